@@ -1,0 +1,1 @@
+"""A debugging tutor for Jupyter that asks questions and never gives the answer."""

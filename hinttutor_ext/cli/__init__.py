@@ -1,0 +1,1 @@
+"""The `hinttutor` command, one file a subcommand."""

@@ -1,0 +1,1 @@
+"""Finds where a bug is and what kind it is, where possible by proving a small fix."""

@@ -1,0 +1,110 @@
+"""What a diagnosis says. Lines count as the student's editor does, in the cell that holds the bug."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hinttutor_ext.diagnosis.changes import Change
+from hinttutor_ext.exercises.outcome import CheckResult, Outcome
+
+Status = Literal["passed", "failed", "syntax_error", "not_started", "error"]
+Basis = Literal["proven", "rule", "guess"]
+Values = tuple[tuple[str, str], ...]
+"""Names, each with its value as shown to the student."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """The stretch of code around the bug that a first hint points at."""
+
+    kind: Literal["loop", "branches", "start", "end", "function", "cell"]
+    first: int
+    last: int
+    function: str | None = None
+
+
+@dataclass(frozen=True)
+class Place:
+    cell: int
+    """An index into `Submission.cells`."""
+    line: int
+    code: str
+    """That line as the student wrote it, without indentation or comment."""
+    region: Region
+    expression: str | None = None
+    """The part of the line in question, where that is less than all of it."""
+    variable: str | None = None
+    """The student's variable that the bug is most about."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of the student's own run."""
+
+    line: int
+    code: str
+    values: Values
+    """The variables after it ran."""
+
+
+@dataclass(frozen=True)
+class Loop:
+    """The student's loop at or around the bug, the first time that it is entered."""
+
+    line: int
+    passes: int
+    variable: str | None = None
+    taken: tuple[str, ...] = ()
+    """The first values of `variable`."""
+
+
+@dataclass(frozen=True)
+class Departure:
+    """The first moment at which the student's run and the fixed one differ, seen from the student's side."""
+
+    line: int
+    visit: int
+    """1 the first time that the line runs, 2 the second, and so on."""
+    before: Values
+    """The variables that the line reads, as it starts."""
+    result: tuple[str, str] | None = None
+    """What the line then made: a variable or a condition, and its value."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Facts about the student's own run on the smallest failing input. None comes from a hidden check."""
+
+    check: CheckResult | None = None
+    arguments: Values = ()
+    line_runs: int | None = None
+    """How many times the line of the bug ran."""
+    loop: Loop | None = None
+    departure: Departure | None = None
+    trace: tuple[Step, ...] = ()
+    trace_is_cut: bool = False
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Private: never shown, stored, logged or put in a hint's prompt."""
+
+    program: str
+    """`Submission.code` with the fix made."""
+    changes: tuple[Change, ...]
+    """What it changes, with lines counted in `Submission.code`."""
+    alternatives: tuple[Change, ...] = ()
+    """Changes from other fixes that also pass; they must not be said either."""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    status: Status
+    pattern: str | None = None
+    basis: Basis | None = None
+    place: Place | None = None
+    evidence: Evidence = Evidence()
+    outcome: Outcome = Outcome()
+    """The worker's own run, or the kernel's where the worker made none."""
+    explanation: str | None = None
+    """For a syntax error or stale state, the cause in plain words; for `error`, what went wrong."""
+    fix: Fix | None = field(default=None, repr=False)

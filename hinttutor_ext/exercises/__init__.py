@@ -1,0 +1,1 @@
+"""What is being checked: the code, its checks and how a run of them went."""

@@ -1,0 +1,60 @@
+"""Checks, and how to find those that a cell holds."""
+
+import ast
+import doctest
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Check:
+    """A check that runs after the student's code, in a fresh run of it.
+
+    A `script` passes if it raises nothing. A `doctest` is one example, prompt and wanted output
+    included. For `output`, the source is what the student's code itself must print.
+    """
+
+    source: str
+    kind: Literal["script", "doctest", "output"] = "script"
+    inputs: tuple[str, ...] | None = None
+    """Answers to `input()`, where they differ from the submission's."""
+    hidden: bool = False
+    continues: bool = False
+    """Runs in the state that the check before it left, as the examples of one docstring do."""
+
+
+def doctest_checks(text: str, *, hidden: bool = False) -> list[Check]:
+    """One check for each example in `text`. Raises ValueError where doctest cannot read it."""
+    examples = [e for e in doctest.DocTestParser().get_examples(text) if not e.options.get(doctest.SKIP)]
+    return [
+        Check(_as_typed(example), "doctest", hidden=hidden, continues=position > 0)
+        for position, example in enumerate(examples)
+    ]
+
+
+def docstring_checks(module: ast.Module) -> list[Check]:
+    """The doctests of a cell, of its functions and classes, and of their methods."""
+    checks = doctest_checks(ast.get_docstring(module) or "")
+    pending = list(module.body)
+    while pending:
+        node = pending.pop(0)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            checks += doctest_checks(ast.get_docstring(node) or "")
+        if isinstance(node, ast.ClassDef):
+            pending[:0] = node.body
+    return checks
+
+
+def is_inline_check(statement: ast.stmt) -> bool:
+    """Whether a top-level statement is an assert, or a loop, `try` or `with` that holds one."""
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return False
+    if isinstance(statement, ast.Assert):
+        return True
+    children = [child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.stmt)]
+    children += [inner for handler in getattr(statement, "handlers", ()) for inner in handler.body]
+    return any(is_inline_check(child) for child in children)
+
+
+def _as_typed(example: doctest.Example) -> str:
+    return ">>> " + "\n... ".join(example.source.splitlines()) + "\n" + example.want

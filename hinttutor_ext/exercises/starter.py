@@ -1,0 +1,39 @@
+"""Tells starter code from a first try."""
+
+import ast
+
+from hinttutor_ext.exercises.checks import is_inline_check
+
+
+def is_placeholder(module: ast.Module) -> bool:
+    """Whether the code is empty, or holds blanks to fill in and no function with any work in it."""
+    statements = [s for s in module.body if not is_inline_check(s) and not _is_docstring(s)]
+    if all(isinstance(s, ast.Import | ast.ImportFrom | ast.Pass) for s in statements):
+        return not any(is_inline_check(s) for s in module.body)
+    functions = [
+        node
+        for statement in statements
+        for node in ast.walk(statement)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+    ]
+    blank = [all(_is_blank(s) or _is_docstring(s) for s in function.body) for function in functions]
+    blank += [True for s in statements if _is_blank(s) and not isinstance(s, ast.Pass)]
+    return bool(blank) and all(blank)
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Constant(value=str())):
+            return True
+    return False
+
+
+def _is_blank(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Return(value=None):
+            return True
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+        case ast.Expr(value=value) | ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.Return(value):
+            return isinstance(value, ast.Constant) and value.value is ...
+    return False

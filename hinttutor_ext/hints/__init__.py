@@ -1,0 +1,1 @@
+"""Turns a diagnosis into words that help and do not give the fix away."""

@@ -1,0 +1,1 @@
+"""The IPython side: magics, capture of a run, and the panel."""

@@ -1,0 +1,1 @@
+"""Runs jobs that execute student code in a separate, confined process."""

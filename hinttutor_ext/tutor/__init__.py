@@ -1,0 +1,1 @@
+"""The tutoring loop: gates, ladder, post-mortems and the store."""

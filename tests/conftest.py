@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Call with what a newcomer must install: it skips the test, or fails it in CI."""
+
+    def report(reason):
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's bug sets and course notebooks, which are kept beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the bug sets and course notebooks in ../shared")
+    return folder
