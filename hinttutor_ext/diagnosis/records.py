@@ -103,7 +103,7 @@ class Diagnosis:
     basis: Basis | None = None
     place: Place | None = None
     evidence: Evidence = Evidence()
-    outcome: Outcome = Outcome()
+    outcome: Outcome = field(default_factory=Outcome)
     """The worker's own run, or the kernel's where the worker made none."""
     explanation: str | None = None
     """For a syntax error or stale state, the cause in plain words; for `error`, what went wrong."""

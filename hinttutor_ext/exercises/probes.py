@@ -56,7 +56,7 @@ class _AssertProber(ast.NodeTransformer):
         wrappers = {claim.subject: "got"}
         if not isinstance(claim.expected, bool):
             wrappers[claim.expected] = "expected"
-        node.test = _Wrapper(wrappers).visit(node.test)
+        _Wrapper(wrappers).visit(node)
         return ast.copy_location(ast.With(items=[ast.withitem(start)], body=[node]), node)
 
     def _leave(self, node: ast.stmt) -> ast.stmt:

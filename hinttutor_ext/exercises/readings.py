@@ -9,7 +9,7 @@ from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
 from hinttutor_ext.exercises.shown import shorten, show, show_error
 
 LineFinder = Callable[[str, int], int | None]
-"""Maps a frame's file name and line to a line of `Submission.code`; None for code that is not the student's."""
+"""Maps a frame's file name and line to a line of `Submission.code`; None outside the student's code."""
 
 UNSET: Final = object()
 

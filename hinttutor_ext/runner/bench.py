@@ -13,7 +13,7 @@ class Bench(Protocol):
         """Call `run`, which executes student code, with the files as the student left them.
 
         Past `seconds` of processor time, or of sleep, `Stopped` is raised inside it. If it ignores that, or
-        takes the process down, the job starts over in a new process, where this call raises `Stopped` at once.
+        takes the process down, the job starts over in a new process, where this call only raises `Stopped`.
         """
 
     def out_of_time(self) -> bool:
