@@ -1,0 +1,42 @@
+"""What is asked of the hints, and what comes back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.submission import Submission
+
+Warmth = Literal["warm", "partly", "cold"]
+Score = Literal["explained", "partly", "not_yet", "unscored"]
+
+
+@dataclass(frozen=True)
+class HintRequest:
+    submission: Submission
+    diagnosis: Diagnosis
+    level: int
+    hypothesis: str = ""
+    """What the student typed: their theory of the bug, or their answer to a level 4 hint."""
+    earlier: tuple[str, ...] = ()
+    """The texts of the hints already given on this exercise, oldest first."""
+    avoid: tuple[str, ...] = ()
+    """Concepts that the course has not taught yet."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    text: str
+    level: int
+    line: int | None = None
+    """In the cell that holds the bug. A first hint has none, unless it explains a syntax error."""
+    source: Literal["template", "model"] = "template"
+    warmth: Warmth | None = None
+    """How near the hypothesis came, where a proven diagnosis can tell."""
+    drafts_refused: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: Score
+    reply: str
