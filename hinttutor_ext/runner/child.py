@@ -1,0 +1,88 @@
+"""The life of a job's own process: settle in, be confined, run the job, post the reply."""
+
+import os
+import site
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from inspect import signature
+from pathlib import Path
+from pkgutil import resolve_name
+from traceback import extract_tb
+from typing import Any, NoReturn
+
+import msgspec
+
+from hinttutor_ext.runner.bench import Bench
+from hinttutor_ext.runner.confinement import confine
+from hinttutor_ext.runner.files.overlay import Overlay
+from hinttutor_ext.runner.files.redirects import redirect_file_functions
+from hinttutor_ext.runner.ledger import MAX_REPLY_BYTES, Ledger, ledger_in_file
+from hinttutor_ext.runner.messages import Order, Reply, Start, failed
+from hinttutor_ext.runner.stopping import obey_stops
+from hinttutor_ext.runner.trials import Trials
+
+
+def main() -> None:
+    """Where a spawned process begins."""
+    ledger = ledger_in_file(Path(sys.argv[1]))
+    ledger.pid = os.getpid()
+    run_job(msgspec.json.decode(sys.stdin.buffer.read(), type=Start), ledger)
+
+
+@cache
+def load_job(name: str) -> tuple[Callable[[Any, Bench], object], msgspec.json.Decoder[Any]]:
+    """The function, and a decoder for the type of its first parameter."""
+    function = resolve_name(name)
+    first, *_ = signature(function, eval_str=True).parameters.values()
+    return function, msgspec.json.Decoder(Any if first.annotation is first.empty else first.annotation)
+
+
+def run_job(start: Start, ledger: Ledger) -> NoReturn:
+    try:
+        function, decoder = load_job(start.order.job)
+        argument = decoder.decode(start.order.argument)
+        bench = _prepare(start, ledger)
+    except Exception as error:
+        reply = failed(f"the job could not be started: {error}")
+    else:
+        reply = _call(function, argument, bench)
+    encoded = msgspec.json.encode(reply)
+    if len(encoded) > MAX_REPLY_BYTES:
+        encoded = msgspec.json.encode(failed(f"the job's result is over {MAX_REPLY_BYTES >> 20} MB"))
+    ledger.post(encoded)
+    os._exit(0)  # Student code may have left threads and exit handlers behind.
+
+
+def _prepare(start: Start, ledger: Ledger) -> Bench:
+    order = start.order
+    empty, temporary = order.writable / "empty", order.writable / "temporary"
+    for made in (empty, temporary):
+        made.mkdir(parents=True, exist_ok=True)
+    os.chdir(order.folder or empty)
+    tempfile.tempdir = os.environ["TMPDIR"] = str(temporary)
+    _extend_import_path(order)
+    overlay = Overlay(order.writable / "copies")
+    obey_stops(ledger)
+    confine(start, ledger)
+    redirect_file_functions(overlay)
+    return Trials(ledger, start.skipped, overlay.restore)
+
+
+def _extend_import_path(order: Order) -> None:
+    """As in IPython, the folder comes after the standard library and before installed packages."""
+    installed = {*site.getsitepackages(), site.getusersitepackages()}
+    position = next((index for index, entry in enumerate(sys.path) if entry in installed), len(sys.path))
+    sys.path[position:position] = [str(Path.cwd()), *(e for e in order.import_path if e not in sys.path)]
+    sys.dont_write_bytecode = True
+
+
+def _call(function: Callable[[Any, Bench], object], argument: object, bench: Bench) -> Reply:
+    try:
+        return Reply(msgspec.Raw(msgspec.json.encode(function(argument, bench))))
+    except BaseException as error:
+        # The message is left out: it could quote a fix, and a failure may be shown to the student.
+        where = extract_tb(error.__traceback__)[-1]
+        place = f"{Path(where.filename).name}, line {where.lineno}"
+        return failed(f"the job raised {type(error).__name__} ({place})")

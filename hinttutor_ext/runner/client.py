@@ -1,0 +1,123 @@
+"""Starts jobs without waiting for them, in a worker that is there only while it is needed."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Condition, Thread, current_thread
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from hinttutor_ext.runner.connection import Connection
+from hinttutor_ext.runner.job import Failure, Job
+from hinttutor_ext.runner.messages import Order
+
+__all__ = ["Failure", "Job", "Runner"]
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class _Request:
+    job: Job[Any]
+    order_in: Callable[[str], Order]
+    """Takes the scratch folder. Encoding a large argument is left to the runner's own thread."""
+    result_type: Any
+
+
+class Runner:
+    """Runs one job at a time: starting another cancels the one before."""
+
+    def __init__(self, *, idle_seconds: float = 300, fork: bool = hasattr(os, "fork")) -> None:
+        self._idle_seconds = idle_seconds
+        self._fork = fork
+        self._changed = Condition()
+        self._latest: Job[Any] | None = None
+        self._waiting: _Request | None = None
+        self._thread: Thread | None = None
+        self._connection: Connection | None = None
+
+    def start(
+        self, job: str, argument: object, result_type: type[Result], *, folder: Path | None, seconds: float
+    ) -> Job[Result]:
+        """Call `job`, a "module:function", as `function(argument, bench)` in a confined process.
+
+        The argument arrives as the type that the function declares. Without a `folder`, the job works in an
+        empty one. `seconds` go by the clock, from when the worker is ready.
+        """
+        where, path = str(folder.absolute()) if folder else None, tuple(map(str, sys.path))
+
+        def order_in(scratch: str) -> Order:
+            encoded = msgspec.Raw(msgspec.json.encode(argument))
+            return Order(job, encoded, seconds, where, path, scratch, self._fork)
+
+        started: Job[Result] = Job()
+        with self._changed:
+            earlier, self._latest = self._latest, started
+            self._waiting = _Request(started, order_in, result_type)
+            if self._thread is None:
+                self._thread = Thread(target=self._serve, name="hinttutor-runner", daemon=True)
+                self._thread.start()
+            self._changed.notify()
+        if earlier:
+            earlier.cancel()
+        return started
+
+    def close(self) -> None:
+        """Cancel the job and end the worker. A later `start` brings a new one."""
+        with self._changed:
+            latest, thread = self._latest, self._thread
+            self._latest = self._waiting = None
+            self._changed.notify()
+        if latest:
+            latest.cancel()
+        if thread and thread is not current_thread():
+            thread.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _serve(self) -> None:
+        while request := self._next_request():
+            try:
+                request.job.finish(self._run(request))
+            except Exception as error:  # Whatever it is, someone may be waiting for this job.
+                request.job.finish(Failure(f"the job could not be run: {error}"))
+            del request  # An idle thread must not keep the notebook's variables alive.
+
+    def _next_request(self) -> _Request | None:
+        """None once the runner is closed or has been idle, and then the worker is gone."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or not self._latest, self._idle_seconds)
+            request, self._waiting = self._waiting, None
+            if request is None:
+                if self._connection:
+                    self._connection.close()
+                self._thread = self._connection = None
+            return request
+
+    def _run(self, request: _Request) -> object:
+        if self._connection and not self._connection.is_open:
+            self._connection.close()
+            self._connection = None
+        self._connection = self._connection or Connection()
+        with TemporaryDirectory(prefix="hinttutor-", ignore_cleanup_errors=True) as scratch:
+            order = request.order_in(os.path.realpath(scratch))
+            mark = order.cancel_mark
+            request.job.add_done_callback(lambda _: _touch(mark))
+            reply = self._connection.exchange(order)
+        if reply.failure:
+            return Failure(reply.failure)
+        return msgspec.json.decode(reply.result, type=request.result_type)
+
+
+def _touch(mark: Path) -> None:
+    with suppress(OSError):  # After the job, its folder is gone.
+        mark.touch()

@@ -1,0 +1,20 @@
+"""Confinement by the Linux kernel. None of it needs privileges."""
+
+import os
+import signal
+
+from hinttutor_ext.runner.confinement import landlock, seccomp
+from hinttutor_ext.runner.confinement.libc import prctl
+from hinttutor_ext.runner.messages import Start
+
+_SET_PARENT_DEATH_SIGNAL = 1
+_SET_NO_NEW_PRIVILEGES = 38
+
+
+def restrict(start: Start) -> list[str]:
+    prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    if os.getppid() != start.supervisor:  # It died before the request above.
+        os._exit(1)
+    prctl(_SET_NO_NEW_PRIVILEGES, 1)
+    held = {"Landlock": landlock.restrict(start.order.writable), "seccomp": seccomp.restrict()}
+    return [name for name, holds in held.items() if holds]

@@ -1,0 +1,1 @@
+"""Lets student code read the real files and write to throwaway copies."""

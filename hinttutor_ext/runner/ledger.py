@@ -1,0 +1,51 @@
+"""Memory shared by a job's process and its supervisor. It outlives a crash, and costs no system call."""
+
+import ctypes
+import mmap
+from pathlib import Path
+
+MAX_REPLY_BYTES = 16 * 2**20
+
+
+class Ledger(ctypes.Structure):
+    _fields_ = (
+        ("pid", ctypes.c_int64),
+        ("trial", ctypes.c_int64),
+        ("seconds", ctypes.c_double),
+        ("imports", ctypes.c_int64),
+        ("stop", ctypes.c_int64),
+        ("out_of_time", ctypes.c_bool),
+        ("_length", ctypes.c_uint32),
+        ("_reply", ctypes.c_char * MAX_REPLY_BYTES),
+    )
+
+    pid: int
+    trial: int
+    """The number of the running trial, from 1; 0 between trials."""
+    seconds: float
+    """What that trial is allowed."""
+    imports: int
+    """How many modules the job has loaded. Each one starts the trial's time afresh."""
+    stop: int
+    """The trial that the supervisor wants stopped."""
+    out_of_time: bool
+
+    @property
+    def reply(self) -> bytes:
+        """Empty until the job has finished."""
+        return bytes(self._reply[: self._length])
+
+    def post(self, reply: bytes) -> None:
+        self._reply = reply
+        self._length = len(reply)
+
+
+def ledger_for_fork() -> Ledger:
+    return Ledger.from_buffer(mmap.mmap(-1, ctypes.sizeof(Ledger)))
+
+
+def ledger_in_file(path: Path) -> Ledger:
+    with path.open("a+b") as file:
+        if not file.tell():
+            file.truncate(ctypes.sizeof(Ledger))
+        return Ledger.from_buffer(mmap.mmap(file.fileno(), 0))

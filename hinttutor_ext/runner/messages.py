@@ -1,0 +1,50 @@
+"""What passes between the caller and its worker: one line of JSON each way for a job."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+
+@dataclass(frozen=True)
+class Order:
+    job: str
+    argument: msgspec.Raw = field(repr=False)
+    seconds: float
+    folder: str | None
+    import_path: tuple[str, ...]
+    """The caller's `sys.path`, which a notebook may have added to."""
+    scratch: str
+    """An empty folder that is deleted after the job."""
+    fork: bool
+
+    @property
+    def cancel_mark(self) -> Path:
+        """The caller makes this file to cancel. Unlike a pipe, it can be polled on every system."""
+        return Path(self.scratch, "cancelled")
+
+    @property
+    def writable(self) -> Path:
+        """The only folder that the job's process can write to."""
+        return Path(self.scratch, "writable")
+
+
+@dataclass(frozen=True)
+class Reply:
+    result: msgspec.Raw = field(repr=False)
+    failure: str | None = None
+
+
+def failed(reason: str) -> Reply:
+    return Reply(msgspec.Raw(b"null"), reason)
+
+
+@dataclass(frozen=True)
+class Start:
+    """One start of a job, in a process of its own."""
+
+    order: Order
+    skipped: frozenset[int]
+    """The trials that took an earlier process down."""
+    supervisor: int
+    """Its process id."""

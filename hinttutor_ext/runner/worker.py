@@ -1,0 +1,61 @@
+"""The warm process that takes orders. It runs no student code, and has no thread, so it is safe to fork."""
+
+import gc
+import os
+import select
+import shutil
+import sys
+from contextlib import suppress
+
+import msgspec
+import psutil
+
+from hinttutor_ext.runner.child import load_job
+from hinttutor_ext.runner.job import Failure
+from hinttutor_ext.runner.messages import Order, Reply, failed
+from hinttutor_ext.runner.supervisor import supervise
+
+_CALLER_CHECK_SECONDS = 1
+
+
+def main() -> None:
+    caller = psutil.Process(int(sys.argv[1]))
+    orders, replies = (os.fdopen(os.dup(fd), mode) for fd, mode in ((0, "rb"), (1, "wb")))
+    for fd in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), fd)
+    if sys.platform == "win32":
+        from hinttutor_ext.runner.confinement.windows import end_children_with_this_process
+
+        end_children_with_this_process()
+    while _await_order(orders.fileno(), caller) and (line := orders.readline()):
+        replies.write(msgspec.json.encode(_carry_out(line, caller)) + b"\n")
+        replies.flush()
+        del line
+
+
+def _await_order(fd: int, caller: psutil.Process) -> bool:
+    """The pipe's end is not proof enough of life: a process that the kernel forked may hold it open."""
+    while sys.platform != "win32" and not select.select([fd], [], [], _CALLER_CHECK_SECONDS)[0]:
+        if not _lives(caller):
+            return False
+    return True
+
+
+def _lives(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _carry_out(line: bytes, caller: psutil.Process) -> Reply:
+    order = msgspec.json.decode(line, type=Order)
+    try:
+        if order.fork:
+            load_job(order.job)
+            gc.freeze()  # Else the child's collector would copy every page that it shares with this process.
+        outcome = supervise(order, wanted=lambda: _lives(caller) and not order.cancel_mark.exists())
+    except Exception as error:
+        outcome = Failure(f"the job could not be started: {error}")
+    finally:
+        shutil.rmtree(order.scratch, ignore_errors=True)  # The caller may be dead by now.
+    return failed(outcome.reason) if isinstance(outcome, Failure) else outcome
