@@ -1,30 +1,73 @@
-"""The template files: what there is to say about each pattern."""
+"""The template files: all that there is to say about each pattern."""
 
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-import msgspec
+from hinttutor_ext.hints.lexicon import Phrases, read_data
+
+FALLBACK = "unclassified"
+
+Wordings = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Ladder:
+    region: Wordings = ()
+    line: Wordings = ()
+    kind: Wordings = ()
+    edge_case: Wordings = ()
+
+    def at(self, level: int) -> Wordings:
+        return (self.region, self.line, self.kind, self.edge_case)[level - 1]
 
 
 @dataclass(frozen=True)
 class Template:
     title: str
     lesson: str
+    hints: Ladder
+    names: Phrases = ()
+    """What the class of bug is called. Only hints from level 3 may say these."""
+    described_as: Phrases = ()
+    """How a student who has understood the bug would put it."""
+    symptoms: Phrases = ()
+    """How one who has only noticed its effect would."""
+    doubted_when: Phrases = ()
+    doubts: Wordings = ()
+    """Reasons from the student's run against this pattern, for a hypothesis that says one of those."""
+    concepts: Phrases = ()
+    """What its hints take for granted. They are passed over where a course has not taught it yet."""
+    stands_alone: bool = False
+    """The shared hints, which are about a failing run, do not suit it."""
+
+
+@dataclass(frozen=True)
+class Shared:
+    hints: Ladder
+    replies: dict[str, Wordings]
 
 
 @cache
-def templates() -> dict[str, Template]:
-    return {
-        file.name.removesuffix(".toml"): msgspec.toml.decode(file.read_bytes(), type=Template)
-        for file in (files(__package__) / "templates").iterdir()
-    }
+def patterns() -> tuple[str, ...]:
+    names = (file.name for file in files(__package__).joinpath("templates").iterdir())
+    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
+
+
+@cache
+def template_of(pattern: str | None) -> Template:
+    return read_data(f"templates/{pattern if pattern in patterns() else FALLBACK}.toml", Template)
+
+
+@cache
+def shared() -> Shared:
+    return read_data("shared.toml", Shared)
 
 
 def title_of(pattern: str) -> str:
-    template = templates().get(pattern)
-    return template.title if template else pattern.replace("_", " ")
+    """A store may hold a pattern from another version, which is then shown by its own name."""
+    return template_of(pattern).title if pattern in patterns() else pattern.replace("_", " ")
 
 
 def lesson_of(pattern: str) -> str:
-    return templates().get(pattern, templates()["unclassified"]).lesson
+    return template_of(pattern).lesson

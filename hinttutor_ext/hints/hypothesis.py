@@ -1,8 +1,24 @@
-"""Answers the student's theory of the bug."""
+"""Answers the student's theory of the bug: on the track, partly, or a reason to doubt it."""
 
+import re
 from dataclasses import dataclass
 
+from hinttutor_ext.diagnosis.records import Fix
+from hinttutor_ext.hints.catalog import Wordings, patterns, shared, template_of
+from hinttutor_ext.hints.facts import facts_of
+from hinttutor_ext.hints.guard import LINE_LEVEL, Guard
+from hinttutor_ext.hints.prose import Prose, spelled_out
 from hinttutor_ext.hints.records import HintRequest, Warmth
+from hinttutor_ext.hints.relevance import Relevance, relevance
+from hinttutor_ext.hints.wording import Facts, choose, fill
+
+_PROPOSAL = re.compile(
+    r"""\b(?:should|must|needs?|ha(?:s|ve)\ to|ought)\ (?:to\ )?
+        (?:be|use|add|put|change|replace|remove|swap|move|write|say|start|go|return|a|an|\W)
+    | (?:^|\bi\ (?:will|could|can)\ |\b(?:try|just|maybe)\ )
+        (?:change|replace|swap|use|add|put|move|make)\b""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -12,4 +28,72 @@ class Response:
 
 
 def respond_to_hypothesis(request: HintRequest) -> Response:
-    return Response()
+    """Empty where nothing is proven, or where the sentence gives nothing to judge."""
+    submission, diagnosis = request.submission, request.diagnosis
+    if (
+        not request.hypothesis
+        or diagnosis.basis != "proven"
+        or not diagnosis.fix
+        or diagnosis.status != "failed"
+    ):
+        return Response()
+    if not Prose(request.hypothesis).is_english(submission.code):
+        return Response()
+    facts = facts_of(submission, diagnosis)
+    found = _relevance(request, diagnosis.fix)
+    doubts = _doubts(request, facts)
+    warmth = _warmth(found, is_refuted=bool(doubts))
+    if proposes_a_change(request.hypothesis):
+        # Every guess at the fix gets the same words, or they could be tried here one by one.
+        warmth, wordings = "partly" if warmth == "warm" else warmth, shared().replies["proposal"]
+    elif warmth:
+        wordings = (doubts if warmth == "cold" else ()) + shared().replies[warmth]
+    else:
+        return Response()
+    # An opener is about the student's own words, so it may name the line that they named.
+    guard = Guard(submission, diagnosis, LINE_LEVEL, points_at_bug=False)
+    return Response(warmth, choose(wordings, {**facts, **_suspicion(request, found)}, request, guard) or "")
+
+
+def proposes_a_change(text: str) -> bool:
+    return bool(_PROPOSAL.search(spelled_out(text)))
+
+
+def _relevance(request: HintRequest, fix: Fix) -> Relevance:
+    return relevance(request.hypothesis, request.submission, fix.changes, request.diagnosis.pattern)
+
+
+def _warmth(found: Relevance, *, is_refuted: bool) -> Warmth | None:
+    is_astray = bool(found.elsewhere) or is_refuted
+    if found.cause and (found.is_anchored or not is_astray):
+        return "warm"
+    if is_astray and not found.operand:
+        return "cold"
+    return "partly" if found.is_anchored or found.symptom else None
+
+
+def _doubts(request: HintRequest, facts: Facts) -> Wordings:
+    """What the run has to say against the other patterns that the hypothesis describes."""
+    prose = Prose(request.hypothesis)
+    others = (template_of(pattern) for pattern in patterns() if pattern != request.diagnosis.pattern)
+    return tuple(
+        doubt
+        for template in others
+        for doubt in template.doubts
+        if prose.mentions_any(template.doubted_when) and fill(doubt, facts)
+    )
+
+
+def _suspicion(request: HintRequest, found: Relevance) -> Facts:
+    """The one line that the student wrongly suspects, where it is in the cell of the bug."""
+    evidence, place = request.diagnosis.evidence, request.diagnosis.place
+    cell, line = request.submission.locate(found.elsewhere[0]) if len(found.elsewhere) == 1 else (None, 0)
+    if not place or cell != place.cell:
+        return {"suspect": None, "unreached": None}
+    code = request.submission.cells[place.cell].source.split("\n")[line - 1 : line]
+    is_traced = (
+        bool(evidence.trace) and not evidence.trace_is_cut and not request.diagnosis.outcome.first_error
+    )
+    is_statement = bool(code and re.match(r"\s+(?:return\b|[\w.\[\]]+ ?[-+*]?=|[\w.]+\()", code[0]))
+    is_unreached = is_traced and is_statement and all(step.line != line for step in evidence.trace)
+    return {"suspect": f"line {line}", "unreached": f"line {line}" if is_unreached else None}

@@ -1,11 +1,72 @@
-"""Scores a student's explanation of a bug against the change that they made."""
+"""Scores a student's explanation of a bug against the change that they really made."""
 
+from hinttutor_ext.diagnosis.changes import Change, changes_between
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.records import Verdict
+from hinttutor_ext.hints.catalog import lesson_of, shared
+from hinttutor_ext.hints.edits import changed_lines
+from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.prose import Prose
+from hinttutor_ext.hints.records import HintRequest, Score, Verdict
+from hinttutor_ext.hints.relevance import Relevance, relevance
+from hinttutor_ext.hints.wording import choose
 
 __all__ = ["Verdict", "score_explanation"]
 
+MIN_EXPLAINING_WORDS = 5
+MIN_REASONING_WORDS = 9
+MAX_CHANGED_LINES = 8
+"""Past this it is a rewrite, and nearly any words would touch some part of it."""
+
+_LINKS = ("because|since|so|but|when|which|therefore|cause|mean", "instead of", "rather than")
+_SCORES: dict[str, Score] = {
+    "explained": "explained",
+    "half_explained": "partly",
+    "symptom_only": "partly",
+    "not_yet": "not_yet",
+    "unscored": "unscored",
+}
+
 
 def score_explanation(text: str, before: Submission, after: Submission, diagnosis: Diagnosis) -> Verdict:
-    return Verdict("unscored", "Thank you. That is saved with this exercise.")
+    changes = changes_between(before.code, after.code)
+    pattern = diagnosis.pattern if _is_about(changes, before, diagnosis) else None
+    reply = _judge(Prose(text), relevance(text, before, changes, pattern), before, changes)
+    lines = {before.locate(change.line)[1] for change in changes}
+    is_one_line = len(lines) == 1 and all(len(change.before) == 1 for change in changes)
+    facts = {
+        "lesson": pattern and lesson_of(pattern),
+        "changed": f"line {min(lines)}" if is_one_line else None,
+    }
+    passing = Diagnosis("passed")
+    guard = Guard(after, passing, level=4)
+    return Verdict(
+        _SCORES[reply], choose(shared().replies[reply], facts, HintRequest(after, passing, 4), guard) or ""
+    )
+
+
+def _is_about(changes: tuple[Change, ...], before: Submission, diagnosis: Diagnosis) -> bool:
+    """Whether the student mended the bug that was diagnosed, and not some other."""
+    place = diagnosis.place
+    if not place or not changes:
+        return True
+    start = before.offset(place.cell)
+    suspected = {start + place.line}
+    if diagnosis.basis == "proven":
+        suspected.update(range(start + place.region.first, start + place.region.last + 2))
+    return bool(suspected & changed_lines(changes))
+
+
+def _judge(prose: Prose, found: Relevance, before: Submission, changes: tuple[Change, ...]) -> str:
+    if not prose.is_english(before.code):
+        return "unscored"
+    length = len(set(prose.words))
+    if found.cause and length >= MIN_EXPLAINING_WORDS and (found.is_anchored or not found.elsewhere):
+        return "explained"
+    if not changes or sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES:
+        return "unscored" if length >= MIN_EXPLAINING_WORDS else "not_yet"
+    if found.operand and length >= MIN_REASONING_WORDS and prose.mentions_any(_LINKS):
+        return "explained"
+    if found.operand or ((found.place or found.cause) and not found.elsewhere):
+        return "half_explained"
+    return "symptom_only" if found.symptom and not found.elsewhere else "not_yet"

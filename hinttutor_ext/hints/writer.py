@@ -1,20 +1,63 @@
 """Writes a hint from the templates."""
 
+from time import perf_counter
+
+from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
+from hinttutor_ext.hints.facts import facts_of
+from hinttutor_ext.hints.guard import CLASS_LEVEL, LINE_LEVEL, Guard
+from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
+from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.records import Hint, HintRequest
+from hinttutor_ext.hints.wording import Facts, choose
 
 __all__ = ["Hint", "HintRequest", "write_hint"]
 
+_LAST_RESORT = (
+    "Where do you first lose track?",
+    "Which line are you least sure of?",
+    "What kind of mistake could this be?",
+    "In your own words, what should happen?",
+)
+"""For when a course's `avoid` list rules out every wording."""
+
 
 def write_hint(request: HintRequest) -> Hint:
-    diagnosis = request.diagnosis
-    line = diagnosis.place.line if diagnosis.place else None
-    where = f"line {line}" if line else "your code"
-    wordings = (
-        "Follow your code by hand on the failing input. Where does it first surprise you?",
-        f"Look at {where}. What does it do on the failing input?",
-        f"Something in {where} does not do what the task needs. What did you mean it to do?",
-        "Take the smallest input that fails. In your own words, what should happen for it?",
+    started = perf_counter()
+    diagnosis, level = request.diagnosis, request.level
+    facts = facts_of(request.submission, diagnosis)
+    guard = Guard(request.submission, diagnosis, level)
+    template = _template(request)
+    response = respond_to_hypothesis(request)
+    opener = response.text or _caveat(request, template, facts, guard)
+    body = (
+        choose(_wordings(template, level), facts, request, guard)
+        or choose(_wordings(template_of(None), level), facts, request, guard)
+        or _LAST_RESORT[level - 1]
     )
-    is_typo = diagnosis.status == "syntax_error"
-    text = f"{diagnosis.explanation} " * is_typo + wordings[request.level - 1]
-    return Hint(text, request.level, line if request.level > 1 or is_typo else None)
+    shows_line = level >= LINE_LEVEL or diagnosis.status == "syntax_error"
+    return Hint(
+        text=f"{opener} {body}" if opener else body,
+        level=level,
+        line=diagnosis.place.line if diagnosis.place and shows_line else None,
+        warmth=response.warmth,
+        seconds=perf_counter() - started,
+    )
+
+
+def _template(request: HintRequest) -> Template:
+    status = request.diagnosis.status
+    template = template_of(status if status in ("not_started", "syntax_error") else request.diagnosis.pattern)
+    is_untaught = Prose(". ".join(request.avoid)).mentions_any(template.concepts)
+    return template_of(None) if is_untaught else template
+
+
+def _wordings(template: Template, level: int) -> Wordings:
+    return template.hints.at(level) + (() if template.stands_alone else shared().hints.at(level))
+
+
+def _caveat(request: HintRequest, template: Template, facts: Facts, guard: Guard) -> str | None:
+    """Says that the place is unproven. From level 3, each wording carries its own doubt."""
+    basis = request.diagnosis.basis
+    if basis == "proven" or template.stands_alone or request.level >= CLASS_LEVEL:
+        return None
+    return choose(shared().replies[basis or "guess"], facts, request, guard)

@@ -1,20 +1,67 @@
-"""Refuses any text that would give the fix away."""
+"""Refuses any text that would give the fix away, in code or in words."""
+
+import re
 
 from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.catalog import template_of
+from hinttutor_ext.hints.guard import limits
+from hinttutor_ext.hints.guard.disguise import is_disguised
+from hinttutor_ext.hints.guard.paraphrase import prescribes
+from hinttutor_ext.hints.guard.quoting import Quoting
+from hinttutor_ext.hints.guard.secret import secret_of
+from hinttutor_ext.hints.prose import Prose
+
+MAX_CHARACTERS = 2000
+LINE_LEVEL = 2
+CLASS_LEVEL = 3
 
 
 class Guard:
-    def __init__(self, submission: Submission, diagnosis: Diagnosis, level: int) -> None:
-        own = "".join(submission.code.split())
-        correct = f"{submission.reference or ''}\n{diagnosis.fix.program if diagnosis.fix else ''}"
-        lines = {"".join(line.split()) for line in correct.splitlines() if len(tokens(line)) > 2}
-        self._lines = {line for line in lines if line not in own}
+    def __init__(
+        self, submission: Submission, diagnosis: Diagnosis, level: int, *, points_at_bug: bool = True
+    ) -> None:
+        """`points_at_bug` is false for a reply, which may name a line that the student brought up."""
+        self._submission, self._diagnosis, self._level = submission, diagnosis, level
+        self._points_at_bug = points_at_bug
+        self._secret = secret_of(submission, diagnosis)
+        self._quoting = Quoting(submission, diagnosis, self._secret)
+        self._hidden = limits.hidden_values(submission, diagnosis)
+        self._names = frozenset(token.lower() for token in tokens(submission.code))
+        self._class_names = template_of(diagnosis.pattern).names
 
     def refusal(self, text: str) -> str | None:
         """Why the student must not see `text`, in words that say nothing of the fix; None if they may."""
-        shown = "".join(text.split())
-        if "```" in text or any(line in shown for line in self._lines):
+        if len(text) > MAX_CHARACTERS:
+            return "It is too long."
+        if self._quoting.holds_correct_line(text):
             return "It holds code that the student has not written."
+        if self._diagnosis.explanation:
+            text = text.replace(self._diagnosis.explanation, "")
+        return self._leak(text) or self._overstep(text)
+
+    def _leak(self, text: str) -> str | None:
+        if self._quoting.holds_new_code(text):
+            return "It holds code that the student has not written."
+        if limits.shows_any(text, self._hidden):
+            return "It uses a value that the student has not been shown."
+        masked = self._quoting.masked(text)
+        if is_disguised(masked, self._submission.code):
+            return "It is not in plain English."
+        for name in self._class_names:
+            masked = re.sub(rf"(?i)\b{'[- ]'.join(map(re.escape, name.split()))}\b", "this kind", masked)
+        if prescribes(masked, self._secret, self._names):
+            return "It tells the student what to change, or what the code should do."
+        return None
+
+    def _overstep(self, text: str) -> str | None:
+        if self._diagnosis.status == "syntax_error" or not self._points_at_bug:
+            return None
+        if self._level < LINE_LEVEL and limits.pinpoints(text, self._diagnosis):
+            return "It points at one line, which is too much for a first hint."
+        if self._level < CLASS_LEVEL and Prose(self._quoting.masked(text)).mentions_any(self._class_names):
+            return "It names the kind of bug, which is too much at this level."
+        if self._level >= LINE_LEVEL and limits.misdirects(text, self._submission, self._diagnosis):
+            return "It points at another line than the one that it should be about."
         return None

@@ -1,0 +1,20 @@
+"""The facts that wordings are filled from. Each is a phrase, a truth, or None where it is not known."""
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.facts.failure import failure_facts
+from hinttutor_ext.hints.facts.place import place_facts
+from hinttutor_ext.hints.facts.run import run_facts
+
+_IS = {"proven": "is", "rule": "seems to be"}
+
+
+def facts_of(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | bool | None]:
+    return {
+        "is": _IS.get(diagnosis.basis or "", "may be"),
+        "proven": diagnosis.basis == "proven",
+        "explanation": diagnosis.explanation,
+        **place_facts(submission, diagnosis.place),
+        **failure_facts(diagnosis),
+        **run_facts(submission, diagnosis),
+    }

@@ -1,0 +1,90 @@
+"""Facts about where the bug is, and what kind of line that is."""
+
+import re
+
+from hinttutor_ext.diagnosis.changes import tokens
+from hinttutor_ext.diagnosis.records import Place, Region
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.facts.phrasing import quoted
+
+_NOWHERE = Place(cell=0, line=0, code="", region=Region("cell", 0, 0))
+_LINE_SHAPES = {
+    "on_loop": r"^(?:for|while)\b",
+    "on_while": r"^while\b",
+    "on_condition": r"^(?:if|elif|while)\b",
+    "on_return": r"^return\b",
+    "on_assignment": r"^[\w.\[\], ]+ ?[-+*/]?=(?!=)",
+    "on_definition": r"^(?:async )?def\b",
+    "on_import": r"^(?:import|from)\b",
+}
+_FOCUS_SHAPES = {
+    "has_range": r"\brange\(",
+    "has_slice": r"[\w)\]]\[[^\[\]]*:",
+    "has_index": r"[\w)\]]\[[^\[\]:]+\]",
+    "has_call": r"\w\(",
+    "has_comparison": r"[<>]|[=!]=",
+    "has_print": r"\bprint\(",
+}
+
+
+def place_facts(submission: Submission, known: Place | None) -> dict[str, str | bool | None]:
+    place = known or _NOWHERE
+    line = line_in_cell(submission, place, place.line) if known else None
+    function = place.region.function
+    focus = place.expression or place.code.removesuffix(":")
+    value = place.expression or _value_of(place.code)
+    return {
+        "line": line,
+        "where": line or "your code",
+        "region": _region(submission, place) if known else None,
+        "function": quoted(function),
+        "owner": quoted(function) or "your code",
+        "code": quoted(place.code.removesuffix(":")),
+        "focus": quoted(focus),
+        "value": quoted(value)
+        if value and re.search(r"[A-Za-z_]\w*(?<!True)(?<!False)(?<!None)\b", value)
+        else None,
+        "condition": quoted(_value_of(place.code))
+        if re.match(_LINE_SHAPES["on_condition"], place.code)
+        else None,
+        "variable": quoted(place.variable),
+        "in_loop": place.region.kind == "loop",
+        "recursive": bool(function) and _calls_itself(submission.code, function),
+        **{name: bool(re.search(shape, place.code)) for name, shape in _LINE_SHAPES.items()},
+        **{name: bool(re.search(shape, focus)) for name, shape in _FOCUS_SHAPES.items()},
+    }
+
+
+def line_in_cell(submission: Submission, place: Place, line: int) -> str:
+    label = submission.cells[place.cell].label
+    return f"line {line} of {label}" if label else f"line {line}"
+
+
+def _region(submission: Submission, place: Place) -> str:
+    region, label = place.region, submission.cells[place.cell].label
+    owner = quoted(region.function) or label or "this cell"
+    lines = submission.cells[place.cell].source.split("\n")[region.first - 1 : region.last]
+    # Numbers would give the line away where the region holds no other.
+    is_wide = sum(bool(tokens(line)) for line in lines) > 1
+    span = f"lines {region.first} to {region.last}"
+    phrase = {
+        "loop": f"the loop on {span}" if is_wide else None,
+        "branches": f"the branches on {span}" if is_wide else None,
+        "start": f"the first part of {owner}",
+        "end": f"the last part of {owner}",
+    }.get(region.kind) or (f"the body of {owner}" if region.function else owner)
+    return phrase if label in phrase else f"{phrase} in {label}"
+
+
+def _value_of(code: str) -> str | None:
+    """The expression that a simple line works out."""
+    found = re.fullmatch(
+        r"(?:if|elif|while) ?(.+):|for .+? in (.+):|return (.+)|[\w.\[\]]+ ?[-+*/]?= ?([^=].*)", code
+    )
+    return next(filter(None, found.groups())).strip() if found else None
+
+
+def _calls_itself(code: str, function: str | None) -> bool:
+    name = re.escape(function or "")
+    body = re.search(rf"^( *)(?:async )?def {name}\(.*\n((?:\1[ \t].*\n|\s*\n)*)", code, re.MULTILINE)
+    return bool(body and re.search(rf"(?<![\w.])(?:self\.)?{name}\(", body[2]))

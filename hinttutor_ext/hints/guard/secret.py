@@ -1,0 +1,70 @@
+"""What must not be said about one bug, worked out from the edits that would mend it."""
+
+from dataclasses import dataclass
+
+from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.edits import read_edit
+from hinttutor_ext.hints.lexicon import Phrases, edit_words, english, spoken
+from hinttutor_ext.hints.prose import Prose
+
+MAX_REFERENCE_TOKENS = 14
+"""A reference that differs by more is another solution, and no edit of the student's."""
+
+
+@dataclass(frozen=True)
+class Secret:
+    changes: tuple[Change, ...]
+    added: frozenset[str]
+    telling: Phrases
+    leaning: Phrases
+    operands: Phrases
+    """The ways to say each token that is added."""
+    new_names: Phrases
+    """The added names that the student has not met here, and that are no everyday words."""
+
+
+def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
+    fixes = [_towards_reference(submission)]
+    if diagnosis.fix:
+        fixes += [diagnosis.fix.changes, *((change,) for change in diagnosis.fix.alternatives)]
+    edits = [read_edit(changes) for changes in fixes if changes]
+    words = [words for edit in edits for words in edit.words]
+    added = frozenset(token for edit in edits for token in edit.added)
+    met = Prose(f"{submission.code} {submission.task}")
+    # With no edit to go by, any edit might be the right one.
+    telling = words if edits or diagnosis.status == "passed" else edit_words().values()
+    return Secret(
+        changes=tuple(change for changes in fixes for change in changes),
+        added=added,
+        telling=tuple(phrase for kind in telling for phrase in kind.telling),
+        leaning=tuple(phrase for kind in words for phrase in kind.leaning),
+        operands=tuple(phrase for token in added for phrase in spoken(token)),
+        new_names=tuple(token for token in added if _is_new_name(token, met)),
+    )
+
+
+def _is_new_name(token: str, met: Prose) -> bool:
+    is_everyday = token.lower() in english().function_words | english().common_words
+    return token.isidentifier() and len(token) > 2 and not is_everyday and not met.mentions(token)
+
+
+def _towards_reference(submission: Submission) -> tuple[Change, ...]:
+    if not submission.reference:
+        return ()
+    changes = changes_between(_flush(submission.code), _flush(submission.reference))
+    size = sum(max(len(old), len(new)) for change in changes for old, new in change.replacements)
+    return changes if size <= MAX_REFERENCE_TOKENS else ()
+
+
+def _flush(code: str) -> str:
+    """With each depth as one space, since the reference may be indented in another style."""
+    lines = [line.expandtabs() for line in code.split("\n")]
+    widths = [len(line) - len(line.lstrip()) for line in lines]
+    open_blocks, flushed = [0], []
+    for line, width in zip(lines, widths, strict=True):
+        if tokens(line):
+            open_blocks = [*(outer for outer in open_blocks if outer < width), width]
+        flushed.append(" " * (len(open_blocks) - 1) + line.strip())
+    return "\n".join(flushed)

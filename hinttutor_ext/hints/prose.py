@@ -1,0 +1,110 @@
+"""Reads English as a run of word stems, in which phrases can be looked for.
+
+In a phrase, `a|b` is either word and `..` is a gap of a few words: `stop|end .. early`.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from Stemmer import Stemmer
+
+from hinttutor_ext.hints.lexicon import english
+
+GAP = ".."
+MAX_GAP_WORDS = 4
+MIN_ENGLISH_SHARE = 0.34
+
+_WORD = re.compile(r"\d+\.\d+|\w+|[-+*/%<>=!]=|\*\*|//|[-+*/%<>=\[]")
+_HYPHEN = re.compile(r"(?<=[a-z]{2})-(?=[a-z]{2})")
+_NEGATION = re.compile(r"\b(is|are|was|were|do|does|did|has|have|had|could|should|would|need)n'?t\b")
+_PRONOUN_ONE = re.compile(
+    r"\b(the|this|that|which|each|every|other|another|same|next|first|last|right|wrong|only) one\b"
+    r"(?! (?:more|less|fewer))|\bone (?=of\b|that\b|by one\b|at a time\b)"
+)
+
+
+class Prose:
+    def __init__(self, text: str) -> None:
+        plain = _PRONOUN_ONE.sub(r"\1 ", _HYPHEN.sub(" ", spelled_out(text)))
+        self.words: list[str] = _WORD.findall(plain)
+        self._stems = [stem(word) for word in self.words]
+
+    def mentions(self, phrase: str) -> bool:
+        parts = _parts(phrase)
+        return bool(parts) and any(self._matches(parts, start) for start in range(len(self._stems)))
+
+    def mentions_any(self, phrases: Iterable[str]) -> bool:
+        return any(self.mentions(phrase) for phrase in phrases)
+
+    def count(self, phrases: Iterable[str]) -> int:
+        """At how many different words one of the phrases starts."""
+        patterns = list(filter(None, map(_parts, phrases)))
+        return sum(
+            any(self._matches(parts, start) for parts in patterns) for start in range(len(self._stems))
+        )
+
+    def is_english(self, context: str = "") -> bool:
+        """Words of `context`, such as the student's code, and single letters count for neither side."""
+        neutral = set(Prose(context)._stems) - _english_stems()
+        words = [word for word in self._stems if word.isalpha() and word not in neutral]
+        words = [word for word in words if len(word) > 1 or not word.isascii()]
+        if len(words) < 3:
+            return all(word.isascii() for word in words)
+        return sum(word in _english_stems() for word in words) / len(words) >= MIN_ENGLISH_SHARE
+
+    def _matches(self, parts: tuple[frozenset[str], ...], start: int) -> bool:
+        if not parts:
+            return True
+        if GAP in parts[0]:
+            return any(self._matches(parts[1:], start + skipped) for skipped in range(MAX_GAP_WORDS + 1))
+        return (
+            start < len(self._stems)
+            and self._stems[start] in parts[0]
+            and self._matches(parts[1:], start + 1)
+        )
+
+
+def spelled_out(text: str) -> str:
+    """In lower case, with contractions undone, whether or not they were typed with an apostrophe."""
+    text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    text = re.sub(r"\bwon'?t\b", "will not", re.sub(r"\bcan(?:'|no)?t\b", "can not", text))
+    text = _NEGATION.sub(r"\1 not", text).replace("let's", "let us")
+    text = re.sub(r"\b(it|that|what|there|here)'s\b", r"\1 is", text)
+    for short, full in (("'ll", " will"), ("'re", " are"), ("'ve", " have"), ("'d", " would"), ("'m", " am")):
+        text = re.sub(rf"(?<=[a-z]){short}\b", full, text)
+    return re.sub(r"(?<=[a-z])'s\b", "", text)
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    word = english().same_as.get(word, word)
+    # A stemmer must not be shared between threads, and costs little to make.
+    return str(Stemmer("english").stemWord(word)) if word.isalpha() else word
+
+
+def named_lines(text: str) -> list[range]:
+    """Each line or stretch of lines that the text gives by number."""
+    number = "|".join([r"\d{1,6}", *(word for word, same in english().same_as.items() if same.isdigit())])
+    stretch = rf"\b({number})\b(?:\s*(?:-|\N{{EN DASH}}|to|through)\s*({number})\b)?"
+    lists = re.finditer(rf"\blines?\s*(?:number |#)?((?:{stretch}(?:,? and |,? or |, )?)+)", text.lower())
+    return [
+        range(int(stem(first)), int(stem(last or first)) + 1)
+        for found in lists
+        for first, last in re.findall(stretch, found[1])
+    ]
+
+
+def without_line_numbers(text: str) -> str:
+    return re.sub(r"(?i)\b(lines?) ?\d+(?:(?:,? and |,? or |, | to |-)\d+)*", r"\1", text)
+
+
+@lru_cache(maxsize=4096)
+def _parts(phrase: str) -> tuple[frozenset[str], ...]:
+    words = _HYPHEN.sub(" ", phrase.lower()).split()
+    return tuple(frozenset(map(stem, word.split("|"))) for word in words)
+
+
+@cache
+def _english_stems() -> frozenset[str]:
+    return frozenset(map(stem, english().function_words | english().common_words))

@@ -1,0 +1,51 @@
+"""Fills wordings with facts, and picks one that is true, new to the student and past the guard.
+
+A wording is text with `{fact}` slots. It may open with conditions, as in `[on_loop !raised] ...`:
+facts that must hold, or must not. It is used only if those are met and each slot has its fact.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.guard.quoting import SPAN
+from hinttutor_ext.hints.prose import Prose
+from hinttutor_ext.hints.records import HintRequest
+
+Facts = Mapping[str, str | bool | None]
+
+_CONDITIONS = re.compile(r"\[([\w! ]+)\] ")
+_SLOT = re.compile(r"\{(\w+)\}")
+
+
+def fill(wording: str, facts: Facts) -> str | None:
+    """A slot with a capital, such as `{Line}`, starts a sentence. An unknown fact raises KeyError."""
+    conditions = _CONDITIONS.match(wording)
+    text = wording[conditions.end() :] if conditions else wording
+    needs = [*(conditions[1].split() if conditions else ()), *map(str.lower, _SLOT.findall(text))]
+    met = [bool(facts[need.removeprefix("!")]) != need.startswith("!") for need in needs]
+    if not all(met):
+        return None
+
+    def value(slot: re.Match[str]) -> str:
+        fact = str(facts[slot[1].lower()])
+        return fact[0].upper() + fact[1:] if slot[1][0].isupper() else fact
+
+    return _SLOT.sub(value, text)
+
+
+def choose(wordings: Iterable[str], facts: Facts, request: HintRequest, guard: Guard) -> str | None:
+    """The first that has not been given yet, or else the one given longest ago."""
+
+    def last_given(text: str) -> int:
+        return max((turn for turn, hint in enumerate(request.earlier) if text in hint), default=-1)
+
+    texts = filter(None, (fill(wording, facts) for wording in wordings))
+    return next(
+        (
+            text
+            for text in sorted(texts, key=last_given)
+            if not Prose(SPAN.sub("", text)).mentions_any(request.avoid) and guard.refusal(text) is None
+        ),
+        None,
+    )
