@@ -1,0 +1,1 @@
+"""One file a protocol. Each imports its library when it is first asked, inside the deadline."""

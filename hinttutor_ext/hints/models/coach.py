@@ -1,0 +1,95 @@
+"""Words hints and scores post-mortems with a model. Whatever the model does, the student gets an answer."""
+
+from dataclasses import replace
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints import postmortem, writer
+from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
+from hinttutor_ext.hints.models.advice import Advice, Stopwatch
+from hinttutor_ext.hints.models.analysis import Prove, analyse
+from hinttutor_ext.hints.models.asking import Deadline, ask
+from hinttutor_ext.hints.models.drafting import hint_question
+from hinttutor_ext.hints.models.model import Model, Trouble
+from hinttutor_ext.hints.models.names import open_model
+from hinttutor_ext.hints.models.scoring import judge
+from hinttutor_ext.hints.models.vetting import refusal_of, tidied
+from hinttutor_ext.hints.records import Hint, HintRequest, Verdict
+
+MAX_DRAFTS = 3
+_ANALYSIS_SHARE = 0.5
+"""Of a hint's time. The rest is kept for wording it."""
+_ALL_REFUSED = Trouble("none of the model's drafts passed the guard", "Choose a larger model.")
+
+
+def open_coach(name: str, url: str | None, timeout: float) -> "ModelCoach":
+    return ModelCoach(open_model(name, url), timeout)
+
+
+class ModelCoach:
+    def __init__(self, model: Model, timeout: float) -> None:
+        self._model, self._timeout = model, timeout
+        self._analysed: tuple[Submission, Diagnosis, Diagnosis] | None = None
+
+    def write_hint(self, request: HintRequest, prove: Prove | None = None) -> Hint:
+        return self.advise(request, prove).hint
+
+    def advise(self, request: HintRequest, prove: Prove | None = None) -> Advice:
+        if request.diagnosis.status != "failed" or request.diagnosis.pattern == "stale_state":
+            return Advice(writer.write_hint(request), request.diagnosis, {})
+        deadline, watch = Deadline(self._timeout), Stopwatch()
+        if request.diagnosis.basis != "proven":
+            with watch.timing("analysis"):
+                request = replace(request, diagnosis=self._analyse(request, prove))
+        draft, refused = self._draft(request, deadline, watch)
+        hint = writer.write_hint(request)
+        if isinstance(draft, str):
+            opener = respond_to_hypothesis(request)
+            hint = replace(hint, text=f"{opener.text} {draft}".strip(), warmth=opener.warmth, source="model")
+        return Advice(
+            replace(hint, drafts_refused=refused, seconds=watch.total),
+            request.diagnosis,
+            watch.by_stage,
+            drafts=refused + isinstance(draft, str),
+            trouble=draft.reason if isinstance(draft, Trouble) else None,
+        )
+
+    def score_explanation(
+        self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
+    ) -> Verdict:
+        plain = postmortem.score_explanation(text, before, after, diagnosis)
+        judged = judge(self._model, text, before, after, diagnosis, Deadline(self._timeout))
+        # Small models are easily talked into full marks, so these need the other scorer not to object.
+        if judged is None or (judged.score, plain.score) == ("explained", "not_yet"):
+            return plain
+        return judged
+
+    def _analyse(self, request: HintRequest, prove: Prove | None) -> Diagnosis:
+        """The last answer is kept, so that all hints on one attempt are about the same line."""
+        submission, diagnosis, last = request.submission, request.diagnosis, self._analysed
+        if last and last[0] == submission and diagnosis in last[1:]:
+            return last[2]
+        found = analyse(self._model, submission, diagnosis, prove, Deadline(self._timeout * _ANALYSIS_SHARE))
+        if isinstance(found, Trouble):
+            return diagnosis
+        self._analysed = (submission, diagnosis, found)
+        return found
+
+    def _draft(self, request: HintRequest, deadline: Deadline, watch: Stopwatch) -> tuple[str | Trouble, int]:
+        """A draft that the student may see, and how many were refused before it."""
+        with watch.timing("guard"):
+            guard = Guard(request.submission, request.diagnosis, request.level)
+        refusals: list[str] = []
+        while len(refusals) < MAX_DRAFTS:
+            with watch.timing("drafting"):
+                answer = ask(self._model, hint_question(request, refusals), deadline)
+            if isinstance(answer, Trouble):
+                return answer, len(refusals)
+            with watch.timing("guard"):
+                draft = tidied(answer)
+                reason = refusal_of(draft, request, guard)
+            if reason is None:
+                return draft, len(refusals)
+            refusals.append(reason)
+        return _ALL_REFUSED, len(refusals)

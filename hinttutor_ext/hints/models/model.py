@@ -1,0 +1,52 @@
+"""What the tutor needs of a language model."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+REASONING_TOKENS = 2000
+"""Hosted models may reason before they answer, and count that against the same limit."""
+
+
+@dataclass(frozen=True)
+class Question:
+    instructions: str
+    material: str
+    """All that came from the student goes here, and never into the instructions."""
+    temperature: float
+    max_tokens: int
+    schema: dict[str, Any] | None = None
+    """The JSON schema of the answer, where it is not plain text."""
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Why there is no answer. The words are always ours: a server's own could repeat a key."""
+
+    reason: str
+    remedy: str
+
+
+class Model(Protocol):
+    async def answer(self, question: Question) -> str | Trouble:
+        """May raise whatever its library does. Cancelling it closes the connection."""
+
+
+UNREACHABLE = Trouble("the model's server cannot be reached", "Start it, or check `model_url`.")
+SLOW = Trouble("the model did not answer in time", "Raise `model_timeout`, or choose a smaller model.")
+OVERLOADED = Trouble("the model's server is overloaded", "Try again later.")
+NO_SUCH_MODEL = Trouble(
+    "the server does not have that model", "Check its name and `model_url`. `hinttutor model NAME` pulls it."
+)
+KEY_REFUSED = Trouble("the model's server refused the key", "Check the key in your environment.")
+SERVER_FAULT = Trouble("the model's server reported an error", "Look in the server's log.")
+CUT_OFF = Trouble("the model's answer was cut off", "Choose a model that is tuned to follow instructions.")
+MALFORMED = Trouble("the model's answer could not be read", "Check `model_url`, or choose another model.")
+TOO_LONG = Trouble("the code is too long for the model", "Split the cell into smaller ones.")
+
+
+def missing_key(variable: str) -> Trouble:
+    return Trouble("the model needs a key", f"Set {variable} in the environment that Jupyter starts in.")
+
+
+def missing_library(extra: str) -> Trouble:
+    return Trouble(f"the {extra} package is not installed", f'Run: pip install "hinttutor-ext[{extra}]"')
