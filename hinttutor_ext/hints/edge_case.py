@@ -14,7 +14,7 @@ _CLAIM = re.compile(
     r"\b(?:should|must|ought to|supposed to|expects?|expected|(?:answer|result) is)\b(?! not)"
 )
 _CLAIM_END = re.compile(r"\b(?:because|since|but|not|instead|rather|when|if|as)\b")
-_ABOUT_CODE = re.compile(r"[<>=!+]=|\w ?[-+] ?\d|\b(?:change|replace|line \d+|range\()")
+_ABOUT_CODE = re.compile(r"[<>=!+]=|\b[A-Za-z_]\w*(?:[-+]| [-+] )\d|\b(?:change|replace|line \d+|range\()")
 _IN_WORDS = {
     "[]": ("empty list",),
     "()": ("empty tuple",),

@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.records import Fix
 from hinttutor_ext.hints.catalog import Wordings, patterns, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import LINE_LEVEL, Guard
+from hinttutor_ext.hints.guard.quoting import squeezed
 from hinttutor_ext.hints.prose import Prose, spelled_out
 from hinttutor_ext.hints.records import HintRequest, Warmth
 from hinttutor_ext.hints.relevance import Relevance, relevance
@@ -19,6 +20,7 @@ _PROPOSAL = re.compile(
         (?:change|replace|swap|use|add|put|move|make)\b""",
     re.VERBOSE,
 )
+_CODE = re.compile(r"[<>=!+]=|\*\*|//|\b[A-Za-z_]\w* ?[-+*/%] ?\d+|\b\w+\([^()]*[A-Za-z][^()]*\)")
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def respond_to_hypothesis(request: HintRequest) -> Response:
     found = _relevance(request, diagnosis.fix)
     doubts = _doubts(request, facts)
     warmth = _warmth(found, is_refuted=bool(doubts))
-    if proposes_a_change(request.hypothesis):
+    if _proposes_a_change(request.hypothesis, submission.code):
         # Every guess at the fix gets the same words, or they could be tried here one by one.
         warmth, wordings = "partly" if warmth == "warm" else warmth, shared().replies["proposal"]
     elif warmth:
@@ -55,8 +57,12 @@ def respond_to_hypothesis(request: HintRequest) -> Response:
     return Response(warmth, choose(wordings, {**facts, **_suspicion(request, found)}, request, guard) or "")
 
 
-def proposes_a_change(text: str) -> bool:
-    return bool(_PROPOSAL.search(spelled_out(text)))
+def _proposes_a_change(text: str, code: str) -> bool:
+    """Whether it says what to write, or holds a piece of code that the student has not written."""
+    own = squeezed(code)
+    return bool(_PROPOSAL.search(spelled_out(text))) or any(
+        squeezed(piece) not in own for piece in _CODE.findall(text)
+    )
 
 
 def _relevance(request: HintRequest, fix: Fix) -> Relevance:

@@ -13,7 +13,7 @@ from hinttutor_ext.hints.lexicon import english
 
 GAP = ".."
 MAX_GAP_WORDS = 4
-MIN_ENGLISH_SHARE = 0.34
+MIN_ENGLISH_SHARE = 0.3
 
 _WORD = re.compile(r"\d+\.\d+|\w+|[-+*/%<>=!]=|\*\*|//|[-+*/%<>=\[]")
 _HYPHEN = re.compile(r"(?<=[a-z]{2})-(?=[a-z]{2})")

@@ -28,7 +28,7 @@ class Guard:
         self._secret = secret_of(submission, diagnosis)
         self._quoting = Quoting(submission, diagnosis, self._secret)
         self._hidden = limits.hidden_values(submission, diagnosis)
-        self._names = frozenset(token.lower() for token in tokens(submission.code))
+        self._names = frozenset(token for token in tokens(submission.code) if token.isidentifier())
         self._class_names = template_of(diagnosis.pattern).names
 
     def refusal(self, text: str) -> str | None:
@@ -47,7 +47,7 @@ class Guard:
         if limits.shows_any(text, self._hidden):
             return "It uses a value that the student has not been shown."
         masked = self._quoting.masked(text)
-        if is_disguised(masked, self._submission.code):
+        if is_disguised(masked, " ".join(self._names)):
             return "It is not in plain English."
         for name in self._class_names:
             masked = re.sub(rf"(?i)\b{'[- ]'.join(map(re.escape, name.split()))}\b", "this kind", masked)

@@ -31,7 +31,7 @@ OPEN_QUESTION = _any_of(
 
 LOOKING = _any_of(
     r"(?:start|begin) (?:by|there|here|small)\b",
-    r"(?:start|begin) (?:with|from|at) (?:\S+ ){0,3}(?:example|question|exercise|case|input|task|top)\b",
+    r"(?:start|begin) (?:with|from|at) (?:\S+ ){0,3}(?:example|question|exercise|case|input|task|result)\b",
     r"(?:write|put|set|jot|break) (?:\w+ ){0,3}(?:down|aside)\b(?! by)",
     r"write (?:\w+ )?out\b|add up\b|go (?:over|through|back)\b",
     r".*\b(?:by hand|on paper|in (?:your own |plain )?words|aloud|(?:new|spare|another|scratch) cell)\b",
@@ -71,8 +71,9 @@ OTHER_INPUT = _any_of(
 PRESENT_STATE = re.compile(r"\bif (?:\w+ ){1,4}(?:is|are|has)\b")
 
 OBLIGATION = _any_of(
-    r"\b(?:should|must|ought|needs?|needed|requires?|belongs?|would|lacks?|deserves?|(?:has|have|got) to)\b",
-    r"\b(?:(?:meant|supposed) to|is (?:what|where|how)|you want|calls for|is missing an?)\b",
+    r"\b(?:should|must|ought|needs?|needed|requires?|belongs?|lacks?|deserves?)\b",
+    r"\b(?:(?<!you )would|(?:has|have|got) to)\b",
+    r"\b(?:(?:meant|supposed) to|is (?:what|where|how)|(?<!what )you want|calls for an?|is missing an?)\b",
     r"\bthe (?:right|correct|proper) (?!answer|result|output|track|place to look)\w+ (?:\w+ ){0,3}is\b",
     r"\bis the (?:right |correct |proper )?\w+ (?:to use|for (?:this|the job|that))\b",
     r"^(?:(?:could|might)(?!.* ever )|(?:why )?(?:is|are|does|do) not|is there an?)\b",

@@ -15,6 +15,7 @@ _ABOUT_THEIR_RUN = re.compile(rf"\byour?\b|{VALUE}|\b(?:never|not|error|fails?)\
 
 def prescribes(text: str, secret: Secret, names: frozenset[str]) -> bool:
     """`text` has its code and values masked."""
+    names = frozenset(map(str.lower, names))
     return any(_gives_away(sentence, secret, names) for sentence in sentences(without_line_numbers(text)))
 
 

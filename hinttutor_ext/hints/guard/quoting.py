@@ -19,12 +19,14 @@ MIN_LINE_TOKENS = 3
 
 SPAN = re.compile(r"`([^`]+)`")
 _BARE_VALUE = re.compile(r"(?<![\w\])])\[[^A-Za-z\[\]:]*\]|\b\w+\([^()]*\)|\b\w+ ?= ?-?\d+(?:\.\d+)?")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=[A-Za-z])([^*\n]+?)\1(?![\w*])")
+_WORDY = re.compile(r"[^\x00-\x7f]|\w{16}|\w+ \w+ \w+")
 _OPERATOR = re.compile(r"[-+*/%<>=!]+|[\[(]")
 
 
 class Quoting:
     def __init__(self, submission: Submission, diagnosis: Diagnosis, secret: Secret) -> None:
-        self._own = squeezed(submission.code)
+        self._own = squeezed("".join(tokens(submission.code)))
         self._own_tokens = _joined(tokens(submission.code))
         self._functions = set(re.findall(r"\b(?:def|class)\s+(\w+)", submission.code))
         self._shown = set(_shown_values(diagnosis))
@@ -47,27 +49,32 @@ class Quoting:
     def holds_new_code(self, text: str) -> bool:
         if "```" in text or "~~~" in text or any(map(self._is_new, SPAN.findall(text))):
             return True
-        if any(_is_statement(line) and squeezed(line) not in self._own for line in text.splitlines()):
+        if any(_is_statement(line) and not self._is_own(line) for line in text.splitlines()):
             return True
         bare = _joined(_as_dictated(self.masked(text)))
         return any(fragment in bare for fragment in self._fragments)
 
     def masked(self, text: str) -> str:
         """With a placeholder for each value, and for each piece of code that is longer than a word."""
-        text = SPAN.sub(lambda span: self._placeholder(span[1]), text)
+        text = _EMPHASIS.sub(r"\2", SPAN.sub(lambda span: self._placeholder(span[1]), text))
         return _BARE_VALUE.sub(lambda found: VALUE if self._is_value(found[0]) else found[0], text)
 
     def _placeholder(self, span: str) -> str:
+        if _WORDY.search(span) and not self._is_own(span) and not any(span in value for value in self._shown):
+            # Words that come from neither the code nor the run are read as any others.
+            return f"{VALUE}. {span}."
         if self._is_value(span):
             return f"{VALUE} {span}" if span in self._added and span not in self._shown else VALUE
         return f"{CODE} {span}" if len(tokens(span)) == 1 else CODE
 
+    def _is_own(self, span: str) -> bool:
+        """Comments and the insides of strings do not count: a student could plant guesses there."""
+        return "#" not in re.sub(r"'.*'|\".*\"", "", span) and _joined(tokens(span)) in self._own_tokens
+
     def _is_new(self, span: str) -> bool:
+        if self._is_own(span) or self._is_value(span):
+            return False
         parts = tokens(span)
-        if squeezed(span) in self._own and (len(parts) != 1 or _joined(parts) in self._own_tokens):
-            return False
-        if self._is_value(span):
-            return False
         is_from_fix = _joined(parts) in self._correct_tokens or any(
             f in _joined(parts) for f in self._fragments
         )
