@@ -1,0 +1,1 @@
+"""Watches the kernel's own run of a cell."""

@@ -1,0 +1,134 @@
+"""One run of a `%%tutor` cell, from just before it starts to the submission that describes it."""
+
+import ast
+import asyncio
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from IPython.core.interactiveshell import InteractiveShell
+
+from hinttutor_ext.exercises.checks import Check, docstring_checks, is_inline_check
+from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
+from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
+from hinttutor_ext.exercises.running import headline
+from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
+from hinttutor_ext.kernel.capture.checking import run_checks
+from hinttutor_ext.kernel.capture.frames import cell_file
+from hinttutor_ext.kernel.capture.inputs import recording_inputs
+from hinttutor_ext.kernel.capture.time_limit import TimeLimit
+from hinttutor_ext.kernel.capture.variables import Variables
+from hinttutor_ext.kernel.faults import StandsBack
+from hinttutor_ext.kernel.source.definitions import Definitions, files_of
+from hinttutor_ext.kernel.source.header import TutorCell
+from hinttutor_ext.kernel.source.names import DefinitionNode
+from hinttutor_ext.kernel.source.needs import gather_needs
+from hinttutor_ext.kernel.source.plain import parse, plain_python
+from hinttutor_ext.kernel.source.stale import not_run_again, shadowed_builtins
+
+
+class CellRun:
+    def __init__(
+        self, shell: InteractiveShell, cell: TutorCell, definitions: Definitions, seconds: float
+    ) -> None:
+        self.name, self.folder, self.source = cell.name, Path.cwd(), plain_python(cell.lines)
+        self._shell, self._namespace, self._seconds = shell, shell.user_global_ns, seconds
+        self._magics, self._definitions = len(cell.magics), definitions
+        self._module = parse(self.source) or ast.Module([], [])
+        try:
+            self._doctests = docstring_checks(self._module)
+        except ValueError as error:
+            raise StandsBack(f"one of its doctests cannot be read ({error})") from error
+        self._needs = gather_needs(
+            self.source, (headline(check).call for check in self._doctests), definitions
+        )
+        earlier, self._shifts = self._needs.cells()
+        self._code = Submission((*earlier, Cell(self.source)), setup="\n".join(sorted(self._needs.imports)))
+        self._shadowed = shadowed_builtins(self._code.code, self._needs, self._namespace)
+        self._variables = Variables(self._needs.others - {"get_ipython"}, self._namespace)
+        self._inputs: list[str] = []
+        self._recorder, self._watching = CellRecorder(), ExitStack()
+        self._own = self._outcome = Outcome()
+        self.stated: tuple[Check, ...] = ()
+
+    @property
+    def takes_stated_checks(self) -> bool:
+        return not self._own.checks and not self._own.failed
+
+    @property
+    def failed(self) -> bool:
+        return self._outcome.failed
+
+    def start(self) -> None:
+        awaits = self._shell.should_run_async(self.source, transformed_cell=self.source) and not self._magics
+        limit = TimeLimit(self._seconds, self._namespace)
+        self._watching.enter_context(probing(self._shell, self._recorder, self._magics))
+        self._watching.enter_context(recording_inputs(self._inputs, limit))
+        self._watching.enter_context(limit.running(asyncio.current_task() if awaits else None))
+
+    def finish(self, error: BaseException | None) -> BaseException | None:
+        """Takes the error that ended the cell, if any, and returns that of the first check that failed."""
+        with self._watching:
+            readings = self._recorder.readings + (
+                [] if error else run_checks(self._doctests, self._namespace)
+            )
+        self._recorder.readings = []
+        failures = [reading.failure for reading in readings if reading.failure]
+        self._find_own_files([*failures, error] if error else failures)
+        raised = self._describe(error) if error and error not in failures else None
+        results = self._results(readings) + (() if error or failures else self._unprobed_checks())
+        self._own = self._outcome = Outcome(results, raised)
+        return next(iter(failures), None)
+
+    def run_stated(self, checks: tuple[Check, ...]) -> BaseException | None:
+        with TimeLimit(self._seconds, self._namespace).running():
+            readings = run_checks(checks, self._namespace)
+        self.stated, self._outcome = checks, Outcome(self._results(readings))
+        return next((reading.failure for reading in readings if reading.failure), None)
+
+    def submission(self) -> Submission:
+        submission = replace(
+            self._code, checks=self.stated, inputs=tuple(self._inputs), observed=self._outcome
+        )
+        if self._outcome.failed:
+            stale = self._shadowed + not_run_again(self._needs, self._definitions.outdated)
+            submission = replace(submission, variables=self._variables.pickled(), stale=tuple(stale))
+        self._variables.let_go()
+        return submission
+
+    @property
+    def _offset(self) -> int:
+        return self._code.offset(len(self._code.cells) - 1)
+
+    def _find_own_files(self, errors: list[BaseException]) -> None:
+        files = [file for error in errors for file in cell_file(error, self._namespace, self._magics)]
+        for node in self._module.body:
+            if isinstance(node, DefinitionNode):
+                files += files_of(self._namespace.get(node.name))
+        self._shifts = dict.fromkeys(files, self._offset) | self._shifts
+
+    def _find_line(self, file: str, line: int) -> int | None:
+        return self._shifts[file] + line if file in self._shifts else None
+
+    def _describe(self, error: BaseException) -> Raised:
+        if isinstance(error, SyntaxError) and not cell_file(error, self._namespace, self._magics):
+            return Raised(type(error).__name__, error.msg, self._offset + (error.lineno or 1))
+        return describe_error(_as_stop(error), self._find_line)
+
+    def _results(self, readings: list[Reading]) -> tuple[CheckResult, ...]:
+        return tuple(
+            replace(r, failure=r.failure and _as_stop(r.failure)).result(self._find_line) for r in readings
+        )
+
+    def _unprobed_checks(self) -> tuple[CheckResult, ...]:
+        """An assert in a `try` leaves no reading; that the cell ran to its end says that it held."""
+        tries = (s for s in self._module.body if isinstance(s, ast.Try) and is_inline_check(s))
+        return tuple(CheckResult(f"the check on line {statement.lineno}", passed=True) for statement in tries)
+
+
+def _as_stop(error: BaseException) -> BaseException:
+    """An interrupt or the time limit reaches a cell that is waiting at `await` as a cancellation."""
+    return (
+        Stopped().with_traceback(error.__traceback__) if isinstance(error, asyncio.CancelledError) else error
+    )

@@ -1,0 +1,73 @@
+"""What the student can ask about one exercise. The panel and `%tutor` both speak through this."""
+
+import builtins
+from dataclasses import dataclass
+from typing import Any
+
+from hinttutor_ext.kernel.capture.cell_run import CellRun
+from hinttutor_ext.kernel.display.replies import word_refusal
+from hinttutor_ext.kernel.source.names import names_in
+from hinttutor_ext.tutor.events import Event
+from hinttutor_ext.tutor.protocol import Tutor
+from hinttutor_ext.tutor.records import Exercise, Standing, Work
+from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
+from hinttutor_ext.tutor.stated import check_of, read_statement
+
+
+@dataclass(frozen=True)
+class Reply:
+    standing: Standing
+    refusal: str = ""
+    """Empty if the request was met: the standing then holds the answer."""
+    is_early: bool = False
+
+
+@dataclass(frozen=True)
+class Conversation:
+    tutor: Tutor
+    exercise: Exercise
+    run: CellRun
+    namespace: dict[str, Any]
+
+    def submit(self) -> Standing:
+        return self.tutor.submit(self.exercise, Work(self.run.submission(), self.run.folder))
+
+    def hint(self, hypothesis: str) -> Reply:
+        return self._reply(self.tutor.hint(self.exercise, hypothesis))
+
+    def explain(self, text: str) -> Reply:
+        """Answers whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
+        if self.tutor.standing(self.exercise).awaits_edge_case:
+            return self._reply(self.tutor.answer(self.exercise, text))
+        return self._reply(self.tutor.explain(self.exercise, text))
+
+    def rate(self, *, helpful: bool) -> Reply:
+        return self._reply(self.tutor.rate(self.exercise, helpful=helpful))
+
+    def is_check(self, text: str) -> bool:
+        """Once a stated check fails, only a correction of it is a check: "i should be 1" is then a theory."""
+        statement = read_statement(text) if self.run.takes_stated_checks else None
+        if statement is None or not self.run.failed:
+            return statement is not None
+        is_known = any(f"({statement[0]})" in check.source for check in self.run.stated)
+        return is_known and check_of(*statement) not in self.run.stated
+
+    def state_check(self, text: str) -> Reply:
+        """This runs the student's code, so it belongs on the thread that runs cells."""
+        statement = read_statement(text)
+        needed = names_in(statement[0]).needed if statement else set()
+        if unknown := sorted(needed - self.namespace.keys() - vars(builtins).keys()):
+            return Reply(
+                self.tutor.standing(self.exercise), f"Nothing is called `{unknown[0]}` yet. Is it spelt so?"
+            )
+        stated = self.tutor.state_check(self.exercise, text)
+        if not isinstance(stated, Event):
+            return self._reply(stated)
+        self.run.run_stated(self.tutor.standing(self.exercise).stated)
+        return Reply(self.submit())
+
+    def _reply(self, result: Event | Refusal) -> Reply:
+        standing = self.tutor.standing(self.exercise)
+        if isinstance(result, Event):
+            return Reply(standing)
+        return Reply(standing, word_refusal(result, standing), isinstance(result, KeepTrying))

@@ -1,0 +1,46 @@
+"""The panel's widgets and their layout. What they do is in `panel`."""
+
+from typing import Any
+
+from ipywidgets import HTML, Box, Button, Text
+
+from hinttutor_ext.kernel.display.html import style
+
+_DISCONNECTED = (
+    '<p class="ht-aside ht-disconnected">Run the cell again to carry on. Your progress is kept.</p>'
+)
+
+
+class Controls:
+    def __init__(self) -> None:
+        self.main, self.folded, self.notice, self.countdown, self.thanks = (HTML() for _ in range(5))
+        # The text is sent on Enter or on leaving the box, not for each key.
+        self.box = Text(continuous_update=False)
+        self.button = Button()
+        self.helpful, self.unhelpful = (
+            Button(description="This helped"),
+            Button(description="This did not help"),
+        )
+        self.form = _row("ht-form", self.box, self.button)
+        self.rating = _row("ht-rating", self.helpful, self.unhelpful, self.thanks)
+        parts = self.main, self.rating, self.folded, self.form, self.notice, self.countdown
+        self.root = _row("hinttutor", *parts, HTML(style() + _DISCONNECTED))
+
+    def close(self) -> None:
+        _close(self.root)
+
+
+def set_visible(widget: Any, visible: object) -> None:
+    widget.layout.display = None if visible else "none"
+
+
+def _row(css_class: str, *children: Any) -> Any:
+    return Box(children).add_class(css_class)
+
+
+def _close(widget: Any) -> None:
+    for child in getattr(widget, "children", ()):
+        _close(child)
+    for part in widget.layout, getattr(widget, "style", None), widget:
+        if part:
+            part.close()

@@ -1,0 +1,55 @@
+"""A refusal in a coach's voice."""
+
+from hinttutor_ext.tutor.hypotheses import PROMPT
+from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, KeepTrying, NeedsHypothesis, Refusal
+
+_TOO_LONG = f"That is over {MAX_TEXT_CHARACTERS:,} characters. A sentence or two is plenty."
+_STATE_A_CHECK = "Write the call, then `should give`, then a plain value: `double(2) should give 4`."
+_FINISH = f'Finish the sentence "{PROMPT} ..."'
+_FLAWS = {
+    "empty": f"Your theory first, then my hint. {_FINISH}. A wrong guess is fine.",
+    "contentless": f"Give me a little more. {_FINISH} with a line, a value or a step that you doubt.",
+    "repeated": f"You have tried that theory. {_FINISH} with something that you have noticed since.",
+    "too_long": _TOO_LONG,
+}
+_REASONS = {
+    "not_started": "Write a first try and run the cell. Then we have something to talk about.",
+    "passing": "These checks pass, so there is nothing to hint at.",
+    "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {_STATE_A_CHECK}",
+    "run_again": "Run the cell again, so that I can look at your code as it is now.",
+    "no_question": "There is no question open. Once you have fixed a bug, I will ask why it happened.",
+    "no_hint": "There is no hint to rate yet.",
+    "empty": "Put it in a sentence of your own.",
+    "too_long": _TOO_LONG,
+    "not_a_check": _STATE_A_CHECK,
+}
+
+
+def word_refusal(refusal: Refusal, standing: Standing) -> str:
+    if isinstance(refusal, KeepTrying):
+        return countdown(refusal.seconds_left)
+    if isinstance(refusal, NeedsHypothesis):
+        return _FLAWS[refusal.flaw]
+    return word_typo(standing) if refusal.reason == "typo" else _REASONS[refusal.reason]
+
+
+def word_typo(standing: Standing) -> str:
+    typo = standing.run.typo if standing.run else None
+    if typo is None:
+        return _REASONS["run_again"]
+    names_its_line = typo.line is None or f"line {typo.line}" in typo.explanation.lower()
+    return typo.explanation if names_its_line else f"Line {typo.line}: {typo.explanation}"
+
+
+def countdown(seconds: int) -> str:
+    if seconds <= 0:
+        return "You have given it a fair try. Ask again for your first hint."
+    return (
+        f"Keep trying for {clock(seconds)} more: test your theory with a `print` or a small change."
+        " I have kept your sentence for then."
+    )
+
+
+def clock(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"

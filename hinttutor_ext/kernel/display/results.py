@@ -1,0 +1,76 @@
+"""How the last run went."""
+
+from collections.abc import Iterator
+
+from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
+from hinttutor_ext.kernel.display.replies import word_typo
+from hinttutor_ext.tutor.events import Ran
+from hinttutor_ext.tutor.records import Standing
+
+_FAILURES_IN_VIEW = 5
+
+
+def result_of(standing: Standing) -> Iterator[Block]:
+    run, name = standing.run, standing.exercise.name
+    if run is None or run.state == "not_started":
+        yield Heading("Not started", name)
+        yield Say("Write a first try, and run the cell again.")
+    elif run.state == "unchecked":
+        yield Heading("It ran, and has no checks", name)
+    elif run.state == "passing":
+        yield Heading(f"These checks pass ({run.checks} of {run.checks})", name, "passing")
+    elif run.typo:
+        yield Heading("Python could not read this cell", name, "failing")
+        yield Say(word_typo(standing))
+    else:
+        yield from _failure(run, name)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _failure(run: Ran, name: str) -> Iterator[Block]:
+    if run.failures:
+        yield Heading(
+            f"{run.failed} of {counted(run.checks, 'check')} fail{'s' * (run.failed == 1)}", name, "failing"
+        )
+        yield _table(run.failures[:_FAILURES_IN_VIEW], run)
+    else:
+        is_endless = run.error is not None and run.error.kind == ENDLESS
+        yield Heading(
+            "The cell did not finish" if is_endless else "The cell raised an error", name, "failing"
+        )
+    if rest := run.failures[_FAILURES_IN_VIEW:]:
+        yield Group(f"The next {counted(len(rest), 'failing check')}", (_table(rest, run),), is_folded=True)
+    if run.error and run.error.kind == ENDLESS:
+        yield Say(f"It was still running{_where(run.error, run)}. A loop or a recursion may never end.")
+    elif run.error:
+        yield Say(_error(run.error, run))
+
+
+def _table(failures: tuple[CheckResult, ...], run: Ran) -> Table:
+    rows = tuple(
+        (
+            check.call,
+            check.expected or "no error",
+            _error(check.error, run) if check.error else check.got or "",
+        )
+        for check in failures
+    )
+    return Table(("Call", "Expected", "Got"), rows, "{}: expected {}, got {}")
+
+
+def _error(error: Raised, run: Ran) -> str:
+    if error.kind == ENDLESS:
+        return f"no answer: it was still running{_where(error, run)}"
+    return f"{error.kind}{_where(error, run)}" + (f": {error.message}" if error.message else "")
+
+
+def _where(error: Raised, run: Ran) -> str:
+    if error.line is None:
+        return ""
+    cell, line = Submission(run.cells).locate(error.line)
+    return f" on line {line}" + (f" of {run.cells[cell].label}" if run.cells[cell].label else "")

@@ -1,0 +1,62 @@
+"""`%tutor`, and the help for `%%tutor`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import no_var_expand
+
+from hinttutor_ext.kernel.faults import quietly
+from hinttutor_ext.kernel.grading import is_grading
+from hinttutor_ext.kernel.hooks import Hooks
+
+if TYPE_CHECKING:
+    from hinttutor_ext.kernel.desk import Desk
+
+_USAGE = "%tutor hint [HYPOTHESIS], %tutor explain TEXT, %tutor status [--json] or %tutor weak-spots"
+
+
+class TutorMagics:
+    def __init__(self, shell: InteractiveShell, hooks: Hooks) -> None:
+        self._shell, self._hooks = shell, hooks
+
+    @no_var_expand
+    def tutor_cell(self, line: str, cell: str) -> None:
+        """%%tutor [EXERCISE]
+
+        Run the cell as any other, check its asserts and doctests, and offer hints if it fails.
+        """
+        # A typed header never gets here, since it becomes a comment. A call of run_cell_magic does.
+        self._shell.run_cell(f"%%tutor {line}\n{cell}")
+
+    @no_var_expand
+    def tutor_line(self, line: str) -> None:
+        """Talk to the tutor about the exercise that you ran last.
+
+        %tutor hint [HYPOTHESIS]   Say what you think the bug is, and get a hint.
+        %tutor explain TEXT        Say why the bug happened, or answer a level 4 hint.
+        %tutor status [--json]     Show where the exercise stands.
+        %tutor weak-spots          Show the kinds of bug that you meet most.
+        """
+        if is_grading():
+            return
+        command, text, *_ = *line.split(maxsplit=1), "", ""
+        match command.lower().replace("_", "-"), text.strip():
+            case "hint", hypothesis:
+                self._at_desk(lambda desk: desk.hint(hypothesis))
+            case "explain", explanation:
+                self._at_desk(lambda desk: desk.explain(explanation))
+            case "status", "" | "--json" as option:
+                self._at_desk(lambda desk: desk.status(as_json=bool(option)))
+            case "weak-spots", "":
+                self._at_desk(lambda desk: desk.weak_spots())
+            case _:
+                raise UsageError(f"Use {_USAGE}.")
+
+    def _at_desk(self, request: Callable[["Desk"], None]) -> None:
+        try:
+            with quietly():
+                request(self._hooks.desk)
+        except KeyboardInterrupt:  # Its traceback would be all the tutor's frames.
+            print("Stopped. Nothing was used up: ask again when you like.")

@@ -1,0 +1,85 @@
+"""Reads `%%tutor` and `%tutor` as students type them, before IPython can misread them."""
+
+import re
+from dataclasses import dataclass
+from textwrap import dedent
+from tokenize import TokenInfo
+from typing import Any
+
+from IPython.core.inputtransformer2 import EscapedCommand, ipython_prompt
+
+_HEADER = re.compile(r"[\s\ufeff\u200b]*%%\s*tutor(?![\w?])(?P<name>[^#]*)", re.IGNORECASE)
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+_COMMAND = re.compile(r"\s*%\s*tutor(?=\s|$)(?P<words>.*)", re.IGNORECASE)
+_MAGICS_THAT_RUN_PYTHON = ("time", "capture", "prun")
+
+
+@dataclass(frozen=True)
+class TutorCell:
+    name: str
+    lines: tuple[str, ...]
+    """Line for line as in the editor, with the header and other cell magics as comments."""
+    magics: tuple[str, ...] = ()
+    """The lines of the cell magics under the header."""
+    foreign: str = ""
+    """The cell for IPython to run, where a magic such as `%%bash` makes it something other than Python."""
+
+
+def split_lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text)
+
+
+def read_tutor_cell(text: str) -> TutorCell | None:
+    if "%%" not in text:
+        return None
+    lines = split_lines(text)
+    start = _next_statement(lines, 0)
+    if start == len(lines) or not (header := _HEADER.match(lines[start])):
+        return None
+    name, magics, end = " ".join(header["name"].split()).strip("'\""), [], start + 1
+    while (following := _next_statement(lines, end)) < len(lines) and (
+        magic := _CELL_MAGIC.match(lines[following])
+    ):
+        magics.append(lines[following].strip())
+        end = following + 1
+        if magic[1] not in _MAGICS_THAT_RUN_PYTHON:
+            return TutorCell(name, (), tuple(magics), foreign="\n".join([*magics, *lines[end:]]))
+    # IPython would drop blank lines at the top, and every line number with them.
+    comments = [f"# {line.strip().lstrip('# ')}".rstrip() for line in lines[:end]]
+    body = ipython_prompt(dedent("\n".join(lines[end:])).split("\n")) if lines[end:] else []
+    return TutorCell(name, (*comments, *body), tuple(magics))
+
+
+def hide_header(lines: list[str]) -> list[str]:
+    """An input transformer: the cell then runs as any other, with no magic around it."""
+    cell = read_tutor_cell("".join(lines))
+    if cell is None:
+        return lines
+    return (cell.foreign or "\n".join([*cell.magics, *cell.lines])).splitlines(keepends=True)
+
+
+class TutorCommand(EscapedCommand):
+    """Passes a `%tutor` line on as typed. IPython would read a final `?` as a request for help."""
+
+    priority = 0
+
+    @classmethod
+    def find(cls, tokens_by_line: list[list[TokenInfo]]) -> Any:
+        for tokens in tokens_by_line:
+            first = next((token for token in tokens if token.string.strip()), None)
+            if first and first.string == "%" and _COMMAND.match(first.line):
+                return cls(first.start)
+        return None
+
+    def transform(self, lines: list[str]) -> list[str]:
+        line = lines[self.start_line]
+        words = line[line.lower().index("tutor") + len("tutor") :].strip()
+        call = f"{line[: self.start_col]}get_ipython().run_line_magic('tutor', {words!r})\n"
+        return [*lines[: self.start_line], call, *lines[self.start_line + 1 :]]
+
+
+def _next_statement(lines: list[str], start: int) -> int:
+    statements = (
+        n for n in range(start, len(lines)) if lines[n].strip().lstrip("\ufeff")[:1] not in ("", "#")
+    )
+    return next(statements, len(lines))

@@ -1,0 +1,22 @@
+"""Makes the tutor that a kernel's settings ask for."""
+
+from typing import Literal
+
+from hinttutor_ext.kernel.settings import HintTutor
+from hinttutor_ext.tutor.coach import choose_coach
+from hinttutor_ext.tutor.local import LocalTutor
+from hinttutor_ext.tutor.protocol import Tutor
+from hinttutor_ext.tutor.records import Exercise, Rules
+from hinttutor_ext.tutor.store.log import Store, default_path
+
+
+def open_tutor(settings: HintTutor) -> Tutor:
+    def rules(exercise: Exercise) -> Rules:
+        typos: Literal["explained", "gated"] = "gated" if settings.typos == "gated" else "explained"
+        return Rules(settings.struggle_minutes, typos=typos)
+
+    return LocalTutor(
+        Store(default_path()),
+        rules,
+        lambda: choose_coach(settings.model, settings.model_url, settings.model_timeout),
+    )

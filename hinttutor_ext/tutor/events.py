@@ -1,0 +1,116 @@
+"""All that is stored. Field names and `KINDS` are the store's format: add to them, never change them."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+from uuid import uuid4
+
+from hinttutor_ext.diagnosis.records import Basis, Place
+from hinttutor_ext.exercises.outcome import CheckResult, Raised
+from hinttutor_ext.exercises.submission import Cell
+from hinttutor_ext.hints.records import Score, Warmth
+
+State = Literal["not_started", "failing", "passing", "unchecked"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    at: float
+    """Seconds since 1970, by the tutor's clock."""
+    id: str = field(default_factory=lambda: uuid4().hex)
+
+
+@dataclass(frozen=True)
+class Typo:
+    line: int | None
+    explanation: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ran(Event):
+    state: State
+    version: str
+    """Equal for runs of the same code, whatever its comments, spacing and checks."""
+    cells: tuple[Cell, ...] = ()
+    checks: int = 0
+    failed: int = 0
+    failures: tuple[CheckResult, ...] = ()
+    """The first few of the checks that failed."""
+    error: Raised | None = None
+    typo: Typo | None = None
+    """Set for a syntax error that was explained at once. No gate counts such a run."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosed(Event):
+    run: str
+    pattern: str
+    basis: Basis | None = None
+    place: Place | None = None
+    moved_on: bool = False
+    """The bug last hinted at is gone, and this is another."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Held(Event):
+    """A hypothesis that came before the struggle timer had run out."""
+
+    hypothesis: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hinted(Event):
+    run: str
+    level: int
+    hypothesis: str
+    text: str
+    line: int | None = None
+    source: Literal["template", "model"] = "template"
+    warmth: Warmth | None = None
+    drafts_refused: int = 0
+    seconds: float = 0.0
+    trouble: str | None = None
+    """Why the hint is a template's although a model was asked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answered(Event):
+    """The student's own words on the edge case that a level 4 hint asked about."""
+
+    hint: str
+    text: str
+    reply: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rated(Event):
+    hint: str
+    helpful: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explained(Event):
+    run: str
+    """The last failing run before the fix."""
+    text: str
+    score: Score
+    reply: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stated(Event):
+    """What the student says that a call should give."""
+
+    call: str
+    value: str
+
+
+KINDS: dict[str, type[Event]] = {
+    "ran": Ran,
+    "diagnosed": Diagnosed,
+    "held": Held,
+    "hinted": Hinted,
+    "answered": Answered,
+    "rated": Rated,
+    "explained": Explained,
+    "stated": Stated,
+}

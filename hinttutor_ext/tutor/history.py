@@ -1,0 +1,145 @@
+"""Folds the events of one exercise into the facts that gates and dashboards read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hinttutor_ext.tutor.events import (
+    Answered,
+    Diagnosed,
+    Event,
+    Explained,
+    Held,
+    Hinted,
+    Ran,
+    Rated,
+    Stated,
+)
+
+
+@dataclass
+class Ladder:
+    """The hints on one bug."""
+
+    latest: Hinted | None = None
+    failed_attempts: int = 0
+    """Since the first hint at the level of the latest."""
+
+
+@dataclass
+class Episode:
+    """The stretch from a first failing run to the run that passes."""
+
+    last_failure: Ran
+    left_behind: list[str] = field(default_factory=list)
+    """Runs whose hinted bug was fixed while the exercise went on failing."""
+    check_restated: bool = False
+    fixed_by: Ran | None = None
+    explanations: list[Explained] = field(default_factory=list)
+
+    @property
+    def is_explained(self) -> bool:
+        return any(explanation.score == "explained" for explanation in self.explanations)
+
+    def was_a_wrong_check(self, ending: Ran) -> bool:
+        """A cell that passes with no edit at all had stale state, and that is a bug to learn from."""
+        checks_changed = self.check_restated or self.last_failure.cells != ending.cells
+        return checks_changed and self.last_failure.version == ending.version and not self.left_behind
+
+
+class History:
+    """A pure function of the events, made in one pass over them."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.last_run: Ran | None = None
+        self.runs: dict[str, Ran] = {}
+        self.versions: set[str] = set()
+        self.first_failed_at: float | None = None
+        self.has_passed = False
+        self.ladder = Ladder()
+        self.episodes: list[Episode] = []
+        self.diagnoses: dict[str, Diagnosed] = {}
+        self.hints: list[Hinted] = []
+        self.held = ""
+        self.answers: dict[str, Answered] = {}
+        self.ratings: dict[str, bool] = {}
+        self.stated: dict[str, Stated] = {}
+        self._fixed: dict[str, Episode] = {}
+        for event in events:
+            self._take(event)
+
+    @property
+    def open_episode(self) -> Episode | None:
+        return self.episodes[-1] if self.episodes and not self.episodes[-1].fixed_by else None
+
+    @property
+    def just_fixed(self) -> Episode | None:
+        works = self.last_run is not None and self.last_run.state in ("passing", "unchecked")
+        return self.episodes[-1] if works and self.episodes and not self.open_episode else None
+
+    def _take(self, event: Event) -> None:
+        match event:
+            case Ran():
+                self._take_run(event)
+            case Diagnosed():
+                self._take_diagnosis(event)
+            case Hinted():
+                self._take_hint(event)
+            case Held():
+                self.held = event.hypothesis
+            case Answered():
+                self.answers[event.hint] = event
+            case Rated():
+                self.ratings[event.hint] = event.helpful
+            case Explained() if event.run in self._fixed:
+                self._fixed[event.run].explanations.append(event)
+            case Stated():
+                self._take_statement(event)
+
+    def _take_run(self, run: Ran) -> None:
+        self.last_run = self.runs[run.id] = run
+        if run.typo or run.state == "not_started":
+            return
+        is_attempt = run.version not in self.versions
+        self.versions.add(run.version)
+        if run.state != "failing":
+            self.has_passed |= run.state == "passing"
+            self._end_episode(run)
+            return
+        if self.first_failed_at is None:
+            self.first_failed_at = run.at
+        self.ladder.failed_attempts += is_attempt
+        if episode := self.open_episode:
+            episode.last_failure = run
+        else:
+            self.episodes.append(Episode(run))
+
+    def _end_episode(self, run: Ran) -> None:
+        episode = self.open_episode
+        if episode is None or (run.state == "unchecked" and episode.last_failure.checks):
+            return  # Deleting the checks fixes nothing.
+        self.ladder, self.held = Ladder(), ""
+        if episode.was_a_wrong_check(run):
+            self.episodes.pop()
+        else:
+            episode.fixed_by = run
+            self._fixed[episode.last_failure.id] = episode
+
+    def _take_diagnosis(self, diagnosed: Diagnosed) -> None:
+        self.diagnoses[diagnosed.run] = diagnosed
+        if diagnosed.moved_on and self.ladder.latest and (episode := self.open_episode):
+            episode.left_behind.append(self.ladder.latest.run)
+            self.ladder = Ladder()
+
+    def _take_statement(self, stated: Stated) -> None:
+        if stated.call in self.stated and (episode := self.open_episode):
+            episode.check_restated = True
+        self.stated[stated.call] = stated
+
+    def _take_hint(self, hint: Hinted) -> None:
+        self.hints.append(hint)
+        self.held = ""
+        if not self.open_episode:
+            return  # The bug was fixed while this hint was being written.
+        if not self.ladder.latest or hint.level != self.ladder.latest.level:
+            self.ladder.failed_attempts = 0
+        self.ladder.latest = hint

@@ -1,0 +1,81 @@
+"""Tells a theory, however wrong or short, from a text that says nothing."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+
+from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Flaw
+
+PROMPT = "I think the bug is because"
+
+
+def _set_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_PADDING = _set_of(PROMPT.lower()) | _set_of(
+    "a an my maybe perhaps probably please pls plz really just again"
+)
+_EMPTY_WORDS = _PADDING | _set_of(
+    """about all am and answer any anything are at bad be been blah bla broke broken bugs buggy but can cannot
+    cant clue code confused correct could did didnt do does doesnt doing dont dunno error errors fail failed
+    failing fails fix for get give go going got guess had happened happening has have hello help here hi hint
+    hints hmm honestly how hypothesis id idea idek idk ill im in incorrect isnt issue it its ive know lol lost
+    made me messed mistake more need next no nope not nothing of ok okay on problem program reason right show
+    so solution some somehow something somewhere sorry still stuck stuff sure tell test testing thanks that
+    thats there theres thing things this to uh um understand unsure up want was what whatever whats where why
+    will with wont work working works wrong wtf yes you another bar foo lorem ipsum"""
+)
+_KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm abcdefghijklmnopqrstuvwxyz"
+_OPERATORS = "<>=+-*/%[]"
+_LETTERS_IN_AN_UNSPACED_SENTENCE = 5
+
+
+def flaw_in(hypothesis: str, earlier: Iterable[str]) -> Flaw | None:
+    if len(hypothesis) > MAX_TEXT_CHARACTERS:
+        return "too_long"
+    if not hypothesis.strip():
+        return "empty"
+    words = _own_words(hypothesis)
+    if not _says_something(words):
+        return "contentless"
+    return "repeated" if any(words == _own_words(text) for text in earlier) else None
+
+
+def _own_words(text: str) -> list[str]:
+    plain = re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", unicodedata.normalize("NFKC", text).casefold())
+    words = ("".join(characters) for kind, characters in groupby(plain, _kind) if kind)
+    return [word for word in words if word not in _PADDING]
+
+
+def _kind(character: str) -> str | None:
+    """Marks belong to words, as the vowel signs of Indic scripts do; `\\w` would split there."""
+    if character == "_" or unicodedata.category(character)[0] in "LMN":
+        return "word"
+    return "operator" if character in _OPERATORS else None
+
+
+def _says_something(words: list[str]) -> bool:
+    telling = [word for word in words if word not in _EMPTY_WORDS and not _is_mashed(word)]
+    if not any(character.isalpha() for word in words if not _is_mashed(word) for character in word):
+        return False
+    if any(_is_unspaced_sentence(word) for word in telling):
+        return True
+    return bool(telling) and len(set(words)) > 1 and not all(word.isdigit() for word in telling)
+
+
+def _is_mashed(word: str) -> bool:
+    if not (word.isascii() and word.isalpha()) or len(word) < 3:
+        return False
+    if re.fullmatch(r"(.{1,4})\1+.?|[^aeiouy]{5,}|[asdfghjkl]*[sdfghjk]{4}[asdfghjkl]*", word):
+        return True
+    return (
+        word in _KEY_ROWS or word[::-1] in _KEY_ROWS or any(word[:5] == row[:5] for row in _KEY_ROWS.split())
+    )
+
+
+def _is_unspaced_sentence(word: str) -> bool:
+    """Chinese, Japanese and Thai put no spaces between words; like all caseless letters they are "Lo"."""
+    letters = {character for character in word if unicodedata.category(character) == "Lo"}
+    return len(letters) + (len(letters) < len(set(word))) >= _LETTERS_IN_AN_UNSPACED_SENTENCE

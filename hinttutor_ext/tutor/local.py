@@ -1,0 +1,177 @@
+"""The tutor that runs beside the student's code."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
+from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.runner.client import Runner
+from hinttutor_ext.tutor.coach import Coach, TemplateCoach
+from hinttutor_ext.tutor.diagnoses import recall_diagnosis, record_diagnosis
+from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Stated
+from hinttutor_ext.tutor.gates import next_level, refuse_hint
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.identity import name_exercise
+from hinttutor_ext.tutor.records import Exercise, Rules, Standing, WeakSpot, Work
+from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Refusal, Unreadable, refuse_text
+from hinttutor_ext.tutor.runs import describe_run, is_repeat, submission_of
+from hinttutor_ext.tutor.searches import Search, Searches
+from hinttutor_ext.tutor.standings import standing_of, weak_spots_of
+from hinttutor_ext.tutor.stated import read_statement
+from hinttutor_ext.tutor.store.log import Store
+
+
+class LocalTutor:
+    """Implements `Tutor`. The rules and the coach are asked for at each use, so a setting holds at once."""
+
+    def __init__(
+        self,
+        store: Store,
+        rules: Callable[[Exercise], Rules],
+        coach: Callable[[], Coach] = TemplateCoach,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._store, self._rules, self._coach, self._clock = store, rules, coach, clock
+        self._record = partial(record_diagnosis, store, clock)
+        self._searches = Searches(Runner(), self._record)
+
+    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
+        if name:
+            return Exercise(course, name)
+        known = {name: run.cells[-1].source for name, run in self._store.last_runs(course, notebook).items()}
+        return Exercise(course, name_exercise(source, known), notebook)
+
+    def submit(self, exercise: Exercise, work: Work) -> Standing:
+        run = describe_run(work.submission, self._rules(exercise), self._clock())
+        with self._store.writing(exercise) as log:
+            last = History(log.events).last_run
+            run = last if last and is_repeat(run, last) else log.add(run)
+        # After a pass, the search of the last failure runs on: the weak spots need its pattern.
+        if run.state == "failing" and not run.typo:
+            self._searches.start(exercise, run, work)
+        return self._standing(exercise, History(log.events))
+
+    def standing(self, exercise: Exercise, *, wait: bool = False) -> Standing:
+        history, search = self._history(exercise), self._searches.of(exercise)
+        if wait and history.ladder.latest and search:
+            search.join()
+            history = self._history(exercise)
+        return self._standing(exercise, history)
+
+    def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
+        with self._store.writing(exercise) as log:
+            history = History(log.events)
+            hypothesis = hypothesis.strip() or history.held
+            refusal = refuse_hint(history, self._rules(exercise), self._clock(), hypothesis)
+            if isinstance(refusal, KeepTrying) and hypothesis != history.held:
+                log.add(Held(at=self._clock(), hypothesis=hypothesis))
+        if refusal:
+            return refusal
+        if not (search := self._search_of(exercise, history.last_run)):
+            return NotNow("run_again")
+        if diagnosis := search.wait():
+            return self._give_hint(exercise, search, diagnosis, hypothesis)
+        was_replaced = self._searches.of(exercise) is not search
+        return self.hint(exercise, hypothesis) if was_replaced else NotNow("run_again")
+
+    def answer(self, exercise: Exercise, text: str) -> Answered | Refusal:
+        from hinttutor_ext.hints.edge_case import respond_to_edge_case
+
+        standing = self.standing(exercise, wait=True)
+        if not standing.awaits_edge_case:
+            return NotNow("no_question")
+        if refusal := refuse_text(text):
+            return refusal
+        search = self._search_of(exercise, standing.run)
+        if not search or not (diagnosis := search.wait()):
+            return NotNow("run_again")
+        reply = respond_to_edge_case(self._request(exercise, search, diagnosis, text.strip()))
+        answered = Answered(at=self._clock(), hint=standing.hints[-1].hint.id, text=text.strip(), reply=reply)
+        return self._store.add(exercise, answered)
+
+    def rate(self, exercise: Exercise, *, helpful: bool) -> Rated | Refusal:
+        if not (hints := self._history(exercise).hints):
+            return NotNow("no_hint")
+        return self._store.add(exercise, Rated(at=self._clock(), hint=hints[-1].id, helpful=helpful))
+
+    def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
+        history = self._history(exercise)
+        episode = history.just_fixed
+        if not episode or not episode.fixed_by or episode.is_explained:
+            return NotNow("no_question")
+        if refusal := refuse_text(text):
+            return refusal
+        failure, search = episode.last_failure, self._search_of(exercise, episode.last_failure)
+        diagnosis = (search and search.wait()) or recall_diagnosis(history, failure)
+        self._record(exercise, failure, diagnosis)
+        before = search.work.submission if search else submission_of(failure)
+        verdict = self._coach().score_explanation(text, before, submission_of(episode.fixed_by), diagnosis)
+        return self._store.add(
+            exercise,
+            Explained(
+                at=self._clock(), run=failure.id, text=text.strip(), score=verdict.score, reply=verdict.reply
+            ),
+        )
+
+    def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
+        if refusal := refuse_text(text):
+            return refusal
+        if not (statement := read_statement(text)):
+            return Unreadable("not_a_check")
+        return self._store.add(exercise, Stated(at=self._clock(), call=statement[0], value=statement[1]))
+
+    def weak_spots(self) -> tuple[WeakSpot, ...]:
+        self._searches.wait_for_all()
+        return weak_spots_of(map(History, self._store.everything().values()))
+
+    def close(self) -> None:
+        self._searches.close()
+
+    def _history(self, exercise: Exercise) -> History:
+        return History(self._store.events(exercise))
+
+    def _search_of(self, exercise: Exercise, run: Ran | None) -> Search | None:
+        """There is none for a run that another kernel made."""
+        search = self._searches.of(exercise)
+        return search if search and run and search.run.id == run.id else None
+
+    def _standing(self, exercise: Exercise, history: History) -> Standing:
+        search = self._search_of(exercise, history.last_run)
+        diagnosis = search.found if search else None
+        evidence = diagnosis.evidence if diagnosis else Evidence()
+        return standing_of(exercise, history, self._rules(exercise), self._clock(), evidence)
+
+    def _request(self, exercise: Exercise, search: Search, diagnosis: Diagnosis, text: str) -> HintRequest:
+        history, rules = self._history(exercise), self._rules(exercise)
+        earlier = tuple(hint.text for hint in history.hints)
+        return HintRequest(
+            search.work.submission, diagnosis, next_level(history, rules), text, earlier, rules.avoid
+        )
+
+    def _give_hint(
+        self, exercise: Exercise, search: Search, diagnosis: Diagnosis, hypothesis: str
+    ) -> Hinted | Refusal:
+        self._record(exercise, search.run, diagnosis)
+        request = self._request(exercise, search, diagnosis, hypothesis)
+        advice = self._coach().advise(request, partial(self._searches.prove, search.work))
+        if advice.diagnosis != diagnosis:
+            search.found = advice.diagnosis
+            self._record(exercise, search.run, advice.diagnosis)
+        hinted = Hinted(
+            at=self._clock(),
+            run=search.run.id,
+            hypothesis=hypothesis,
+            level=advice.hint.level,
+            text=advice.hint.text,
+            line=advice.hint.line,
+            source=advice.hint.source,
+            warmth=advice.hint.warmth,
+            drafts_refused=advice.hint.drafts_refused,
+            seconds=advice.hint.seconds,
+            trouble=advice.trouble,
+        )
+        with self._store.writing(exercise) as log:
+            # While the hint was written, another request may have spent this hypothesis, or the code passed.
+            refusal = refuse_hint(History(log.events), self._rules(exercise), self._clock(), hypothesis)
+            return refusal or log.add(hinted)

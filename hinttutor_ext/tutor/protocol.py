@@ -1,0 +1,44 @@
+"""The seam between a front end and a tutor, whether that runs in this process or on a server."""
+
+from typing import Protocol
+
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Rated, Stated
+from hinttutor_ext.tutor.records import Exercise, Standing, WeakSpot, Work
+from hinttutor_ext.tutor.refusals import Refusal
+
+
+class Tutor(Protocol):
+    """One student's tutor. Any thread may call it, and any method may raise `Unavailable`.
+
+    A method that returns an event has stored it.
+    """
+
+    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
+        """Find the exercise that a cell belongs to. Stores nothing."""
+
+    def submit(self, exercise: Exercise, work: Work) -> Standing:
+        """Record a run. For a failure, start the search and return without waiting for it."""
+
+    def standing(self, exercise: Exercise, *, wait: bool = False) -> Standing:
+        """With `wait`, first let a running search end if it could restart the ladder."""
+
+    def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
+        """Waits for a running search. An empty hypothesis stands for the one that came too early."""
+
+    def answer(self, exercise: Exercise, text: str) -> Answered | Refusal:
+        """Take the student's answer to a level 4 hint."""
+
+    def rate(self, exercise: Exercise, *, helpful: bool) -> Rated | Refusal:
+        """Rate the latest hint."""
+
+    def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
+        """Score a post-mortem."""
+
+    def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
+        """Make a check of a text such as `double(2) should give 4`."""
+
+    def weak_spots(self) -> tuple[WeakSpot, ...]:
+        """Over all the student's exercises, the most frequent first."""
+
+    def close(self) -> None:
+        """Stop any search, and free what the tutor holds."""

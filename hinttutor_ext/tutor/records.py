@@ -1,0 +1,99 @@
+"""What goes into a tutor, and what comes out. Nothing here can hold a fix."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hinttutor_ext.diagnosis.records import Step
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, State
+
+
+@dataclass(frozen=True)
+class Exercise:
+    course: str
+    name: str
+    notebook: str = ""
+    """Set for an unnamed exercise, which is known only within its notebook."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What an instructor may set for each exercise."""
+
+    struggle_minutes: float = 2
+    highest_level: int = 4
+    typos: Literal["explained", "gated"] = "explained"
+    avoid: tuple[str, ...] = ()
+    """Concepts that the course has not taught yet."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """One run in the kernel. `submission.observed` says how it went."""
+
+    submission: Submission
+    folder: Path | None = None
+    """Where the code ran, for the files that it reads."""
+
+
+@dataclass(frozen=True)
+class Given:
+    """A hint, with what came of it."""
+
+    hint: Hinted
+    is_current: bool
+    """Whether it is about the code as last run."""
+    helpful: bool | None = None
+    answer: Answered | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one exercise stands."""
+
+    exercise: Exercise
+    run: Ran | None = None
+    attempts: int = 0
+    level: int = 1
+    """That of the next hint."""
+    seconds_left: int = 0
+    hints: tuple[Given, ...] = ()
+    is_climbing: bool = False
+    """Whether the latest hint is about a bug that is still there."""
+    held: str = ""
+    """A hypothesis that came too early, and that the next request may use."""
+    asks_why: bool = False
+    explanation: Explained | None = None
+    """The latest post-mortem of the bug that has just been fixed."""
+    trace: tuple[Step, ...] = ()
+    """The student's own run on the smallest failing input, once they have had a hint on this code."""
+    traced: str = ""
+    """The call that `trace` follows."""
+    trace_is_cut: bool = False
+    stated: tuple[Check, ...] = ()
+    """The checks that the student stated, to be run where the cell has none of its own."""
+
+    @property
+    def state(self) -> State:
+        return self.run.state if self.run else "not_started"
+
+    @property
+    def hint_in_view(self) -> Given | None:
+        is_stuck = self.run is not None and self.run.state == "failing" and not self.run.typo
+        return self.hints[-1] if is_stuck and self.is_climbing else None
+
+    @property
+    def awaits_edge_case(self) -> bool:
+        latest = self.hint_in_view
+        return bool(latest and latest.hint.level == 4 and not latest.answer)
+
+
+@dataclass(frozen=True)
+class WeakSpot:
+    pattern: str
+    title: str
+    times: int
+    explained: int
+    still_open: int

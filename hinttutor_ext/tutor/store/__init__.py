@@ -1,0 +1,1 @@
+"""One SQLite file of events, which several kernels may share."""

@@ -1,0 +1,125 @@
+"""One student's events: added to, read back, exported and deleted."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from jupyter_core.paths import jupyter_data_dir
+
+from hinttutor_ext.tutor.events import KINDS, Event, Ran
+from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.tutor.store.database import damaged, transaction
+
+Stored = TypeVar("Stored", bound=Event)
+
+_KIND_NAMES = {kind: name for name, kind in KINDS.items()}
+_COLUMNS = ("course", "notebook", "exercise", "kind", "id", "at", "data")
+_IN_NOTEBOOK = "course = ? AND notebook = ?"
+
+
+def default_path() -> Path:
+    return Path(jupyter_data_dir(), "hinttutor", "store.sqlite")
+
+
+class Log:
+    """The events of one exercise, which nobody else can add to while this is open."""
+
+    def __init__(self, events: list[Event]) -> None:
+        self.events = events
+
+    def add(self, event: Stored) -> Stored:
+        self.events.append(event)
+        return event
+
+
+class Store:
+    """On the student's own machine, `student` is empty."""
+
+    def __init__(self, path: Path, student: str = "") -> None:
+        self.path, self._student = path, student
+
+    @contextmanager
+    def writing(self, exercise: Exercise) -> Iterator[Log]:
+        """What is added to the log is on disk when the block ends."""
+        with transaction(self.path, writes=True) as connection:
+            log = Log(self._events(connection, exercise))
+            known = len(log.events)
+            yield log
+            for event in log.events[known:]:
+                self._insert(connection, exercise, event)
+
+    def add(self, exercise: Exercise, event: Stored) -> Stored:
+        with transaction(self.path, writes=True) as connection:
+            self._insert(connection, exercise, event)
+        return event
+
+    def events(self, exercise: Exercise) -> list[Event]:
+        with transaction(self.path, writes=False) as connection:
+            return self._events(connection, exercise)
+
+    def last_runs(self, course: str, notebook: str) -> dict[str, Ran]:
+        """By the name of the exercise."""
+        latest = f"SELECT max(position) FROM events WHERE student = ? AND {_IN_NOTEBOOK} AND kind = 'ran'"
+        with transaction(self.path, writes=False) as connection:
+            found = self._read(
+                connection, f"position IN ({latest} GROUP BY exercise)", self._student, course, notebook
+            )
+        return {exercise.name: event for exercise, event in found if isinstance(event, Ran)}
+
+    def everything(self) -> dict[Exercise, list[Event]]:
+        events = defaultdict(list)
+        with transaction(self.path, writes=False) as connection:
+            for exercise, event in self._read(connection):
+                events[exercise].append(event)
+        return events
+
+    def export(self) -> list[dict[str, Any]]:
+        """Every row, those of kinds that this release does not know included."""
+        with transaction(self.path, writes=False) as connection:
+            return self._rows(connection)
+
+    def delete(self) -> int:
+        """Returns how many events there were. Their bytes are overwritten."""
+        with transaction(self.path, writes=True) as connection:
+            connection.execute("PRAGMA secure_delete = ON")
+            return connection.execute("DELETE FROM events WHERE student = ?", [self._student]).rowcount
+
+    def _events(self, connection: sqlite3.Connection, exercise: Exercise) -> list[Event]:
+        key = exercise.course, exercise.notebook, exercise.name
+        return [event for _, event in self._read(connection, f"{_IN_NOTEBOOK} AND exercise = ?", *key)]
+
+    def _read(
+        self, connection: sqlite3.Connection, where: str = "1", *values: str
+    ) -> list[tuple[Exercise, Event]]:
+        try:
+            return [
+                (
+                    Exercise(row["course"], row["exercise"], row["notebook"]),
+                    msgspec.convert({**row["data"], "id": row["id"], "at": row["at"]}, KINDS[row["kind"]]),
+                )
+                for row in self._rows(connection, where, *values)
+                if row["kind"] in KINDS
+            ]
+        except (msgspec.ValidationError, TypeError) as error:
+            raise damaged(self.path) from error
+
+    def _rows(self, connection: sqlite3.Connection, where: str = "1", *values: str) -> list[dict[str, Any]]:
+        query = f"SELECT {', '.join(_COLUMNS)} FROM events WHERE student = ? AND {where} ORDER BY position"
+        rows = connection.execute(query, (self._student, *values))
+        try:
+            return [dict(zip(_COLUMNS, (*row, json.loads(data)), strict=True)) for *row, data in rows]
+        except ValueError as error:
+            raise damaged(self.path) from error
+
+    def _insert(self, connection: sqlite3.Connection, exercise: Exercise, event: Event) -> None:
+        data = msgspec.to_builtins(event)
+        key = self._student, exercise.course, exercise.notebook, exercise.name
+        connection.execute(
+            f"INSERT INTO events (student, {', '.join(_COLUMNS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (*key, _KIND_NAMES[type(event)], data.pop("id"), data.pop("at"), json.dumps(data)),
+        )
