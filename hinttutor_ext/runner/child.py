@@ -16,8 +16,7 @@ import msgspec
 
 from hinttutor_ext.runner.bench import Bench
 from hinttutor_ext.runner.confinement import confine
-from hinttutor_ext.runner.files.overlay import Overlay
-from hinttutor_ext.runner.files.redirects import redirect_file_functions
+from hinttutor_ext.runner.files.redirects import redirected_files
 from hinttutor_ext.runner.ledger import MAX_REPLY_BYTES, Ledger, ledger_in_file
 from hinttutor_ext.runner.messages import Order, Reply, Start, failed
 from hinttutor_ext.runner.stopping import obey_stops
@@ -34,6 +33,7 @@ def main() -> None:
 @cache
 def load_job(name: str) -> tuple[Callable[[Any, Bench], object], msgspec.json.Decoder[Any]]:
     """The function, and a decoder for the type of its first parameter."""
+    redirected_files()
     function = resolve_name(name)
     first, *_ = signature(function, eval_str=True).parameters.values()
     return function, msgspec.json.Decoder(Any if first.annotation is first.empty else first.annotation)
@@ -63,10 +63,10 @@ def _prepare(start: Start, ledger: Ledger) -> Bench:
     os.chdir(order.folder or empty)
     tempfile.tempdir = os.environ["TMPDIR"] = str(temporary)
     _extend_import_path(order)
-    overlay = Overlay(order.writable / "copies")
+    overlay = redirected_files()
+    overlay.switch_on(order.writable / "copies")
     obey_stops(ledger)
     confine(start, ledger)
-    redirect_file_functions(overlay)
     return Trials(ledger, start.skipped, overlay.restore)
 
 

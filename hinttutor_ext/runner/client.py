@@ -62,7 +62,7 @@ class Runner:
             if self._thread is None:
                 self._thread = Thread(target=self._serve, name="hinttutor-runner", daemon=True)
                 self._thread.start()
-            self._changed.notify()
+            self._changed.notify_all()
         if earlier:
             earlier.cancel()
         return started
@@ -70,13 +70,13 @@ class Runner:
     def close(self) -> None:
         """Cancel the job and end the worker. A later `start` brings a new one."""
         with self._changed:
-            latest, thread = self._latest, self._thread
+            latest = self._latest
             self._latest = self._waiting = None
-            self._changed.notify()
+            self._changed.notify_all()
         if latest:
             latest.cancel()
-        if thread and thread is not current_thread():
-            thread.join()
+        with self._changed:
+            self._changed.wait_for(lambda: self._thread in (None, current_thread()) or self._latest)
 
     def __enter__(self) -> Self:
         return self
@@ -101,6 +101,7 @@ class Runner:
                 if self._connection:
                     self._connection.close()
                 self._thread = self._connection = None
+                self._changed.notify_all()
             return request
 
     def _run(self, request: _Request) -> object:

@@ -16,6 +16,7 @@ from hinttutor_ext.runner.child import run_job
 from hinttutor_ext.runner.ledger import Ledger, ledger_for_fork, ledger_in_file
 from hinttutor_ext.runner.messages import Start
 from hinttutor_ext.runner.processes import python_command
+from hinttutor_ext.runner.warmth import learn_from, warm_up
 
 
 class Child(Protocol):
@@ -62,6 +63,7 @@ else:
 
     class ForkedChild:
         def __init__(self, start: Start) -> None:
+            warm_up()
             self.ledger = ledger_for_fork()
             self._lifeline, held = os.pipe()  # It closes when the child ends, which `select` can wait for.
             self._pid = os.fork()
@@ -83,3 +85,4 @@ else:
             os.kill(self._pid, SIGKILL)
             os.waitpid(self._pid, 0)
             os.close(self._lifeline)
+            learn_from(self.ledger)

@@ -1,6 +1,5 @@
 """The warm process that takes orders. It runs no student code, and has no thread, so it is safe to fork."""
 
-import gc
 import os
 import select
 import shutil
@@ -14,6 +13,7 @@ from hinttutor_ext.runner.child import load_job
 from hinttutor_ext.runner.job import Failure
 from hinttutor_ext.runner.messages import Order, Reply, failed
 from hinttutor_ext.runner.supervisor import supervise
+from hinttutor_ext.runner.warmth import warm_up
 
 _CALLER_CHECK_SECONDS = 1
 
@@ -31,6 +31,7 @@ def main() -> None:
         replies.write(msgspec.json.encode(_carry_out(line, caller)) + b"\n")
         replies.flush()
         del line
+        warm_up()
 
 
 def _await_order(fd: int, caller: psutil.Process) -> bool:
@@ -52,7 +53,6 @@ def _carry_out(line: bytes, caller: psutil.Process) -> Reply:
     try:
         if order.fork:
             load_job(order.job)
-            gc.freeze()  # Else the child's collector would copy every page that it shares with this process.
         outcome = supervise(order, wanted=lambda: _lives(caller) and not order.cancel_mark.exists())
     except Exception as error:
         outcome = Failure(f"the job could not be started: {error}")

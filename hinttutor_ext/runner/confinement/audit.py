@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hinttutor_ext.runner import warmth
 from hinttutor_ext.runner.files.redirects import WRITING
 from hinttutor_ext.runner.ledger import Ledger
 
@@ -49,6 +50,7 @@ def add_audit_hook(writable: Path, ledger: Ledger) -> None:
     def note_import(args: Arguments) -> None:
         imported.add(args[0])
         ledger.imports = len(imported)
+        warmth.note_import(args[0], ledger)
 
     handlers: dict[str, Callable[[Arguments], None]] = {
         **{event: partial(_refuse, deed) for deed, events in _REFUSED.items() for event in events.split()},

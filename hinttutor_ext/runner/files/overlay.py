@@ -17,13 +17,19 @@ _DEVICES = ("/dev/", "/proc/", "\\\\.\\")
 
 
 class Overlay:
-    def __init__(self, store: Path) -> None:
-        store.mkdir(exist_ok=True)
-        self._store = str(store)
-        self._home = str(Path.cwd())
+    def __init__(self) -> None:
+        self._store = self._home = ""
         self._generation = 0
         self._removed: set[str] = set()
         self.is_untouched = True
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self._store)
+
+    def switch_on(self, store: Path) -> None:
+        """Keep the copies in `store`, and come back to the current folder at each `restore`."""
+        self._store, self._home = str(store), str(Path.cwd())
 
     def restore(self) -> None:
         """Forget every change."""

@@ -5,42 +5,39 @@ import io
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable
-from functools import partial
+import sys
+from functools import cache, partial
+from importlib import reload
 from pathlib import Path
 from typing import Any
 
 from hinttutor_ext.runner.files.listing import Listing
 from hinttutor_ext.runner.files.overlay import Overlay
+from hinttutor_ext.runner.files.redirected import Function, Redirected
 
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
-Function = Callable[..., Any]
 
+@cache
+def redirected_files() -> Overlay:
+    """The process's one overlay, off at first. Call this before importing a library that may keep `open`."""
+    overlay = Overlay()
 
-def redirect_file_functions(overlay: Overlay) -> None:
     def reading(function: Function) -> Function:
         return lambda path, *args, **options: function(overlay.to_read(path), *args, **options)
 
-    def writing(function: Function) -> Function:
-        return lambda path, *args, **options: function(overlay.to_write(path), *args, **options)
-
-    def only_checking(path: str, *_: object, **__: object) -> None:
-        """Modes and times are not kept, but `Path.touch` relies on the error for a missing file."""
-        Path(path).stat()
-
     changes: dict[str, Function] = {
         "open": partial(_open_descriptor, overlay, os.open),
-        "mkdir": writing(os.mkdir),
-        "truncate": writing(os.truncate),
+        "mkdir": partial(_make_folder, overlay, os.mkdir),
+        "truncate": _truncate,
         "remove": overlay.remove,
         "unlink": overlay.remove,
         "rmdir": overlay.remove_folder,
         "rename": partial(_move, overlay, os.rename),
         "replace": partial(_move, overlay, os.replace),
         "chdir": overlay.enter,
-        "chmod": only_checking,
-        "utime": only_checking,
+        "chmod": _only_check,
+        "utime": _only_check,
     }
     views: dict[str, Function] = {
         "stat": reading(os.stat),
@@ -49,50 +46,24 @@ def redirect_file_functions(overlay: Overlay) -> None:
         "listdir": overlay.names_in,
         "scandir": lambda path: Listing(path, overlay.names_in(path)),
     }
+
+    def redirect(module: object, name: str, replacement: Function, *, is_view: bool = False) -> None:
+        applies = (lambda: not overlay.is_untouched) if is_view else (lambda: overlay.is_on)
+        setattr(module, name, Redirected(getattr(module, name), replacement, applies))
+
     # From Python 3.12 on, Windows answers these without calling `os.stat`.
     for name in ("exists", "isdir", "isfile"):
-        _redirect(os.path, name, reading(getattr(os.path, name)), lambda: overlay.is_untouched)
-    for name, replacement in views.items():
-        _redirect(os, name, replacement, lambda: overlay.is_untouched)
-    for name, replacement in changes.items():
-        _redirect(os, name, replacement)
+        redirect(os.path, name, reading(getattr(os.path, name)), is_view=True)
+    for name, replacement in (views | changes).items():
+        redirect(os, name, replacement, is_view=name in views)
     for module in (builtins, io):
-        _redirect(module, "open", partial(_open_file, overlay, module.open))
-    _redirect(shutil, "rmtree", _remove_tree)
-    _redirect(sqlite3, "connect", partial(_connect, overlay, sqlite3.connect))
-    _redirect(sqlite3.dbapi2, "connect", partial(_connect, overlay, sqlite3.dbapi2.connect))
-
-
-def _redirect(module: object, name: str, replacement: Function, unless: Callable[[], bool] = bool) -> None:
-    setattr(module, name, _Redirected(getattr(module, name), replacement, unless))
-
-
-class _Redirected:
-    """An object, as a plain function would turn into a method where a class keeps it as an attribute."""
-
-    def __init__(self, original: Function, replacement: Function, unless: Callable[[], bool]) -> None:
-        self._original, self._replacement, self._unless = original, replacement, unless
-        self.__name__, self.__doc__ = original.__name__, original.__doc__
-
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        if self._unless():
-            return self._original(*args, **options)
-        path, rest, others = self._split(args, options)
-        if not isinstance(path, str | os.PathLike) or path == "" or others.pop("dir_fd", None) is not None:
-            return self._original(*args, **options)
-        try:
-            return self._replacement(os.fspath(path), *rest, **others)
-        except OSError as error:
-            if error.filename:  # The student should not meet the name of a copy.
-                error.filename = os.fspath(path)
-            raise
-
-    def _split(self, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[Any, Any, dict[str, Any]]:
-        others = dict(options)
-        if args:
-            return args[0], args[1:], others
-        keyword = next((key for key in ("file", "path", "src", "database") if key in others), "")
-        return others.pop(keyword, "." if self.__name__ in ("listdir", "scandir") else None), (), others
+        redirect(module, "open", partial(_open_file, overlay, module.open))
+    for module in (sqlite3, sqlite3.dbapi2):
+        redirect(module, "connect", partial(_connect, overlay, module.connect))
+    redirect(shutil, "rmtree", _remove_tree)
+    for name in sys.modules.keys() & {"bz2", "tempfile"}:  # These took the originals as they were imported.
+        reload(sys.modules[name])
+    return overlay
 
 
 def _open_file(
@@ -112,6 +83,21 @@ def _open_descriptor(
     keep_content = not flags & os.O_TRUNC
     where = overlay.to_write(path, keep_content=keep_content) if flags & WRITING else overlay.to_read(path)
     return open_descriptor(where, flags, *args, **options)
+
+
+def _make_folder(overlay: Overlay, make: Function, path: str, mode: int = 0o777) -> None:
+    make(overlay.to_write(path), mode)
+
+
+def _truncate(path: str, length: int) -> None:
+    """Through an open file, since the confinement refuses truncation by name."""
+    with Path(path).open("r+b") as file:
+        file.truncate(length)
+
+
+def _only_check(path: str, *_: object, **__: object) -> None:
+    """Modes and times are not kept, but `Path.touch` relies on the error for a missing file."""
+    Path(path).stat()
 
 
 def _move(overlay: Overlay, move: Function, path: str, dst: str) -> None:
