@@ -1,8 +1,11 @@
 """The difference between two versions of a program, in lines and in tokens."""
 
 import re
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d+\.\d+|\w+|[-+*/%<>=!]=|\*\*=?|//=?|\S""")
 
@@ -33,7 +36,6 @@ def tokens(code: str) -> list[str]:
 def changes_between(before: str, after: str) -> tuple[Change, ...]:
     """Blank lines, comments and spaces within a line are no change."""
     old, new = _code_lines(before), _code_lines(after)
-    matcher = SequenceMatcher(None, [_key(t) for _, t in old], [_key(t) for _, t in new], autojunk=False)
     past_the_end = old[-1][0] + 1 if old else 1
     return tuple(
         Change(
@@ -41,9 +43,32 @@ def changes_between(before: str, after: str) -> tuple[Change, ...]:
             before=tuple(text for _, text in old[i1:i2]),
             after=tuple(text for _, text in new[j1:j2]),
         )
-        for tag, i1, i2, j1, j2 in matcher.get_opcodes()
+        for tag, i1, i2, j1, j2 in _aligned([_key(t) for _, t in old], [_key(t) for _, t in new])
         if tag != "equal"
     )
+
+
+def line_origins(before: str, after: str) -> dict[int, int]:
+    """For each line of `after` that was kept or rewritten, the line of `before` that it comes from."""
+    old, new = _code_lines(before), _code_lines(after)
+    return {
+        new_number: old_number
+        for _, i1, i2, j1, j2 in _aligned([t.strip() for _, t in old], [t.strip() for _, t in new])
+        for (old_number, _), (new_number, _) in zip(old[i1:i2], new[j1:j2], strict=False)
+    }
+
+
+def _aligned(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[str, int, int, int, int]]:
+    """difflib's opcodes. It is quadratic where lines repeat, so the common ends are set aside first."""
+    head = sum(1 for _ in takewhile(bool, map(eq, old, new)))
+    tail = sum(1 for _ in takewhile(bool, map(eq, old[head:][::-1], new[head:][::-1])))
+    old_end, new_end = len(old) - tail, len(new) - tail
+    middle = SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=False).get_opcodes()
+    return [
+        ("equal", 0, head, 0, head),
+        *((tag, i1 + head, i2 + head, j1 + head, j2 + head) for tag, i1, i2, j1, j2 in middle),
+        ("equal", old_end, len(old), new_end, len(new)),
+    ]
 
 
 def _code_lines(code: str) -> list[tuple[int, str]]:

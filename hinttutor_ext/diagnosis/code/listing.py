@@ -1,0 +1,144 @@
+"""A parsed program that knows where each node stands, in the tree and in the text."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TypeVar, cast
+
+from hinttutor_ext.exercises.checks import is_inline_check
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Loop = ast.For | ast.AsyncFor | ast.While
+Located = ast.expr | ast.stmt
+Node = TypeVar("Node", bound=ast.AST)
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
+
+class Listing:
+    """Checks, docstrings and annotations are left out of `find`, so that nothing ever edits them."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tree = ast.parse(text)
+        self.lines = text.split("\n")
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.parent: dict[ast.AST, ast.AST] = {}
+        self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
+        self._index()
+
+    def _index(self) -> None:
+        pending: list[ast.AST] = [self.tree]
+        while pending:
+            node = pending.pop()
+            self._by_type[type(node)].append(node)
+            children = list(ast.iter_child_nodes(node))
+            self.parent.update(dict.fromkeys(children, node))
+            pending += reversed([child for child in children if _is_editable(child, node)])
+
+    def find(self, *kinds: type[Node]) -> list[Node]:
+        return [cast(Node, node) for kind in kinds for node in self._by_type.get(kind, ())]
+
+    def is_editable(self, statement: ast.stmt) -> bool:
+        return _is_editable(statement, self.parent[statement])
+
+    def line_start(self, line: int) -> int:
+        return min(self._line_starts[line - 1], len(self.text))
+
+    def span(self, node: Located | ast.arg) -> tuple[int, int]:
+        end = self._offset(last_line(node), node.end_col_offset or 0)
+        return self._offset(node.lineno, node.col_offset), end
+
+    def _offset(self, line: int, byte_column: int) -> int:
+        text = self.lines[line - 1]
+        column = byte_column if text.isascii() else len(text.encode()[:byte_column].decode(errors="ignore"))
+        return self._line_starts[line - 1] + column
+
+    def of(self, node: Located) -> str:
+        start, end = self.span(node)
+        return self.text[start:end]
+
+    def indent(self, node: Located) -> str:
+        line = self.lines[node.lineno - 1]
+        return line[: len(line) - len(line.lstrip())]
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parent:
+            node = self.parent[node]
+            yield node
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        while not isinstance(node, ast.stmt):
+            node = self.parent[node]
+        return node
+
+    def function(self, node: ast.AST) -> Function | None:
+        return next((outer for outer in self.ancestors(node) if isinstance(outer, Function)), None)
+
+    def scope(self, node: ast.AST) -> Function | ast.Module:
+        return self.function(node) or self.tree
+
+    def loops(self, node: ast.AST) -> list[Loop]:
+        """The loops of the same function whose body holds the node, innermost first."""
+        loops: list[Loop] = []
+        for outer in self.ancestors(node):
+            if isinstance(outer, Function):
+                break
+            if isinstance(outer, Loop) and node in outer.body:
+                loops.append(outer)
+            node = outer
+        return loops
+
+    def siblings(self, statement: ast.stmt) -> list[ast.stmt]:
+        """The block that the statement is part of."""
+        return next(block for block in blocks_of(self.parent[statement]) if statement in block)
+
+    def is_elif(self, node: ast.stmt) -> bool:
+        return isinstance(node, ast.If) and self.text.startswith("elif", self.span(node)[0])
+
+    def statement_at(self, line: int) -> ast.stmt | None:
+        """The innermost statement that covers the line."""
+        covering = [s for s in within(self.tree, ast.stmt) if s.lineno <= line <= last_line(s)]
+        return max(covering, key=lambda statement: statement.lineno, default=None)
+
+
+def last_line(node: Located | ast.arg) -> int:
+    return node.end_lineno or node.lineno
+
+
+def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    blocks = (getattr(node, field, None) for field in ("body", "orelse", "finalbody"))
+    return [block for block in blocks if isinstance(block, list) and block]
+
+
+def within(root: ast.AST, *kinds: type[Node]) -> list[Node]:
+    return [node for node in ast.walk(root) if isinstance(node, kinds)]
+
+
+def own(scope: ast.AST, *kinds: type[Node]) -> list[Node]:
+    """Like `within`, in source order and without entering nested functions or classes."""
+    found: list[Node] = []
+    pending = list(ast.iter_child_nodes(scope))[::-1]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, kinds):
+            found.append(node)
+        if not isinstance(node, Function | ast.ClassDef):
+            pending += list(ast.iter_child_nodes(node))[::-1]
+    return found
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and type(getattr(node.value, "value", None)) is str
+
+
+def _is_editable(node: ast.AST, parent: ast.AST) -> bool:
+    if isinstance(parent, ast.Module) and isinstance(node, ast.stmt) and is_inline_check(node):
+        return False
+    if node is getattr(parent, "annotation", None) or node is getattr(parent, "returns", None):
+        return False
+    if isinstance(parent, ast.JoinedStr):
+        return not isinstance(node, ast.Constant)
+    return not isinstance(node, ast.Assert) and not is_docstring(node)

@@ -1,0 +1,131 @@
+"""Which names a piece of code binds, reads and changes."""
+
+import ast
+import builtins
+
+from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, Listing, own, within
+
+BUILTINS = frozenset(dir(builtins)) | {"display", "get_ipython"}
+RESIZING_METHODS = frozenset({"append", "extend", "insert", "remove", "pop", "clear", "add", "discard"})
+RETURNS_NONE = RESIZING_METHODS - {"pop"} | {"sort", "reverse", "update", "shuffle"}
+
+
+def parameters(function: Function | ast.Lambda) -> list[str]:
+    spec = function.args
+    every = [*spec.posonlyargs, *spec.args, spec.vararg, *spec.kwonlyargs, spec.kwarg]
+    return [argument.arg for argument in every if argument]
+
+
+def reads(node: ast.AST) -> list[str]:
+    return list(dict.fromkeys(n.id for n in within(node, ast.Name) if isinstance(n.ctx, ast.Load)))
+
+
+def assigns(node: ast.AST) -> list[str]:
+    return list(dict.fromkeys(n.id for n in within(node, ast.Name) if isinstance(n.ctx, ast.Store)))
+
+
+def variables(scope: Function | ast.Module) -> list[str]:
+    """Parameters and assigned names, in source order."""
+    names = [] if isinstance(scope, ast.Module) else parameters(scope)
+    names += [name.id for name in own(scope, ast.Name) if isinstance(name.ctx, ast.Store)]
+    names += [argument.arg for argument in own(scope, ast.arg)]
+    return list(dict.fromkeys(names))
+
+
+def bindings(scope: Function | ast.Module) -> list[str]:
+    """Variables, and the names that definitions, imports and handlers bind."""
+    names = variables(scope)
+    names += [node.name for node in own(scope, ast.FunctionDef)]
+    names += [node.name for node in own(scope, ast.AsyncFunctionDef)]
+    names += [node.name for node in own(scope, ast.ClassDef)]
+    names += [(alias.asname or alias.name).partition(".")[0] for alias in own(scope, ast.alias)]
+    names += [node.name for node in own(scope, ast.ExceptHandler) if node.name]
+    return names + [node.name for node in own(scope, ast.MatchAs) if node.name]
+
+
+def unread_variables(listing: Listing, scope: Function | ast.Module) -> set[str]:
+    """Variables that are only ever set or added to."""
+    used = {
+        name.id
+        for name in within(scope, ast.Name)
+        if isinstance(name.ctx, ast.Load) and not _only_feeds_itself(listing, name)
+    }
+    return set(variables(scope)) - used
+
+
+def _only_feeds_itself(listing: Listing, name: ast.Name) -> bool:
+    match listing.statement(name):
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=target, attr="append" | "add" | "extend"))):
+            return target is name and name.id not in _parameters_around(listing, name)
+        case ast.Assign(targets=[ast.Name(id=assigned)]):
+            return assigned == name.id
+    return False
+
+
+def _parameters_around(listing: Listing, node: ast.AST) -> list[str]:
+    function = listing.function(node)
+    return parameters(function) if function else []
+
+
+def root_name(node: ast.AST) -> str | None:
+    """`grid` for `grid[0].cells`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def called_name(node: ast.AST | None) -> str | None:
+    """`sort` for both `sort(x)` and `x.sort()`."""
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+            return name
+    return None
+
+
+def receiver(node: ast.AST) -> ast.expr | None:
+    """`x` for `x.sort()`."""
+    match node:
+        case ast.Call(func=ast.Attribute(value=value)):
+            return value
+    return None
+
+
+def changed_names(node: ast.AST) -> set[str | None]:
+    """Names that are assigned, or whose value may be changed in place."""
+    targets: list[ast.Attribute | ast.Subscript] = within(node, ast.Attribute, ast.Subscript)
+    changed = {root_name(target) for target in targets if not isinstance(target.ctx, ast.Load)}
+    changed |= {root_name(call.func) for call in within(node, ast.Call) if receiver(call)}
+    return changed | set(assigns(node))
+
+
+def resizings(node: ast.AST, collection: str) -> list[ast.Call | ast.Delete]:
+    """The calls and `del`s that add to or take from the collection."""
+    calls = [
+        call
+        for call in within(node, ast.Call)
+        if called_name(call) in RESIZING_METHODS and getattr(receiver(call), "id", None) == collection
+    ]
+    deletes = [
+        delete
+        for delete in within(node, ast.Delete)
+        if isinstance(delete.targets[0], ast.Subscript) and root_name(delete.targets[0]) == collection
+    ]
+    return [*calls, *deletes]
+
+
+def defined_functions(listing: Listing) -> dict[str, Function]:
+    functions: list[Function] = listing.find(*FUNCTIONS)
+    return {function.name: function for function in functions}
+
+
+def value_returns(function: Function) -> list[ast.Return]:
+    return [node for node in own(function, ast.Return) if node.value is not None]
+
+
+def self_calls(function: Function) -> list[ast.Call]:
+    return [
+        call
+        for call in own(function, ast.Call)
+        if called_name(call) == function.name
+        and getattr(receiver(call) or call.func, "id", None) in ("self", function.name)
+    ]

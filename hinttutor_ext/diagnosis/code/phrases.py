@@ -1,0 +1,93 @@
+"""Small facts about expressions, and ways to write their close relatives."""
+
+import ast
+from itertools import pairwise
+
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.code.names import called_name
+from hinttutor_ext.diagnosis.code.patches import operand
+
+SYMBOLS: dict[type[ast.AST], str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.BitXor: "^",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.MatMult: "@",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+
+
+def integer(node: ast.AST | None) -> int | None:
+    """The value of a literal such as `3` or `-1`."""
+    match node:
+        case ast.Constant(value=int(value)) if not isinstance(value, bool):
+            return value
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(value))):
+            return -value
+    return None
+
+
+def shifted(listing: Listing, node: ast.expr, by: int) -> str:
+    """The expression plus `by`, as a person would write it: `n - 1` shifted by 1 is `n`."""
+    if (value := integer(node)) is not None:
+        return str(value + by)
+    base = listing.of(node)
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        if (offset := integer(node.right)) is not None:
+            base, by = listing.of(node.left), by + (offset if isinstance(node.op, ast.Add) else -offset)
+    elif isinstance(node, ast.IfExp | ast.BoolOp | ast.Compare):
+        base = operand(base)
+    return f"{base} {'+' if by > 0 else '-'} {abs(by)}" if by else base
+
+
+def is_position(listing: Listing, node: ast.AST) -> bool:
+    """Whether the node is, or is part of the sum that is, an index, a slice bound or an argument of `range`."""
+    parent = listing.parent[node]
+    if isinstance(parent, ast.BinOp | ast.UnaryOp):
+        return is_position(listing, parent)
+    is_index = isinstance(parent, ast.Subscript) and parent.slice is node
+    return is_index or isinstance(parent, ast.Slice) or called_name(parent) == "range"
+
+
+def is_starting_value(listing: Listing, node: ast.AST) -> bool:
+    """Whether the node is all that is assigned to a variable which is changed again later."""
+    statement = listing.statement(node)
+    if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
+        return False
+    is_whole = node is statement.value or node in getattr(statement.value, "elts", ())
+    later = listing.siblings(statement)[listing.siblings(statement).index(statement) :]
+    return is_whole and any(isinstance(inner, ast.For | ast.While) for s in later for inner in ast.walk(s))
+
+
+def conditions(listing: Listing) -> list[ast.expr]:
+    owners: list[ast.If | ast.While | ast.IfExp] = listing.find(ast.If, ast.While, ast.IfExp)
+    return [owner.test for owner in owners] + [
+        test for c in listing.find(ast.comprehension) for test in c.ifs
+    ]
+
+
+def in_condition(listing: Listing, node: ast.AST) -> bool:
+    chain = [node, *listing.ancestors(node)]
+    return any(
+        inner is getattr(outer, "test", None) or inner in getattr(outer, "ifs", ())
+        for inner, outer in pairwise(chain)
+    )

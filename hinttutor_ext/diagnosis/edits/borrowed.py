@@ -1,0 +1,83 @@
+"""Expressions and statements of the reference, in the student's names."""
+
+import ast
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from hinttutor_ext.diagnosis.changes import tokens
+from hinttutor_ext.diagnosis.code.listing import (
+    own,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    defined_functions,
+)
+from hinttutor_ext.diagnosis.code.phrases import (
+    is_starting_value,
+)
+from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
+from hinttutor_ext.diagnosis.scene import Scene
+
+_ROLES = {"test": "wrong_condition", "iter": "wrong_value", "value": "wrong_value"}
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
+_MAX_STATEMENTS = 30
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    answer = scene.model_answer
+    if answer is None:
+        return
+    models = defined_functions(answer.listing)
+    for function in scene.functions():
+        if function.name in models:
+            mine = list(filter(scene.listing.is_editable, own(function, ast.stmt)))[:_MAX_STATEMENTS]
+            for model in list(filter(answer.listing.is_editable, own(models[function.name], ast.stmt)))[
+                :_MAX_STATEMENTS
+            ]:
+                yield from _parts(scene, answer, model, mine)
+                yield from _statements(scene, answer, model, mine)
+
+
+def _parts(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[ast.stmt]) -> Iterator[Edit]:
+    """The model's condition, range or value in a statement of the same kind."""
+    for role, pattern in _ROLES.items():
+        part = getattr(model, role, None)
+        for text in answer.wordings(part) if part else ():
+            for statement in mine:
+                own_part = getattr(statement, role, None)
+                if (
+                    own_part
+                    and type(statement) is type(model)
+                    and (kept := _kept(scene.text(own_part), text))
+                ):
+                    kind = "initial_value" if is_starting_value(scene.listing, own_part) else pattern
+                    yield scene.replace(kind, 5.4 - 2 * kept, own_part, text)
+
+
+def _kept(before: str, after: str) -> float:
+    """The share of the student's tokens that stay. With none, it would be the reference's answer, not a fix."""
+    return SequenceMatcher(None, tokens(before), tokens(after)).ratio()
+
+
+def _statements(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[ast.stmt]) -> Iterator[Edit]:
+    is_guard = isinstance(model, ast.If) and not model.orelse and len(model.body) == 1
+    if not isinstance(model, _SIMPLE) and not is_guard:
+        return
+    depth = len(answer.listing.loops(model))
+    pattern = (
+        "missing_return" if isinstance(model, ast.Return) else "missing_case" if is_guard else "missing_step"
+    )
+    for rank, text in enumerate(answer.wordings(model)):
+        for statement in mine:
+            if scene.listing.is_elif(statement):
+                continue
+            cost = 4 + 0.4 * rank + 0.8 * abs(len(scene.listing.loops(statement)) - depth)
+            yield scene.edit(pattern, cost, statement, scene.patch.after(statement, text))
+            if statement is scene.listing.siblings(statement)[0] and not isinstance(model, ast.Return):
+                yield scene.edit(pattern, cost, statement, scene.patch.before(statement, text))
+            if (
+                isinstance(statement, _SIMPLE)
+                and not is_guard
+                and (kept := _kept(scene.text(statement), text))
+            ):
+                yield scene.replace("wrong_value", cost + 1.8 - 2 * kept, statement, text)

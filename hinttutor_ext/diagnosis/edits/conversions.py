@@ -1,0 +1,96 @@
+"""A value of the wrong type, or one that needs a last step such as `abs` or `sorted`."""
+
+import ast
+from collections.abc import Iterator
+
+from hinttutor_ext.diagnosis.code.names import (
+    called_name,
+)
+from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+
+_NUMBER = (int, float)
+_COLLECTION = (list, tuple, set, range, dict)
+_WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
+    ("int({})", (str, float), "type_mismatch", 0),
+    ("float({})", (str,), "type_mismatch", 0.2),
+    ("str({})", _NUMBER, "type_mismatch", 0.1),
+    ("list({})", (tuple, set, str, range, dict), "type_mismatch", 0),
+    ("tuple({})", (list, set), "type_mismatch", 0.2),
+    ("[{}]", (object,), "type_mismatch", 0),
+    ("({},)", (object,), "type_mismatch", 0.4),
+    ("len({})", (str, *_COLLECTION), "type_mismatch", 0.3),
+    ("''.join({})", (list,), "type_mismatch", 0.4),
+    ("' '.join({})", (list,), "type_mismatch", 0.6),
+    ("set({})", (list, tuple, str), "missing_step", 0.9),
+    ("sum({})", _COLLECTION, "missing_step", 0.9),
+    ("sorted({})", _COLLECTION, "missing_step", 0.5),
+    ("{}[::-1]", SEQUENCES, "missing_step", 0.5),
+    ("abs({})", _NUMBER, "missing_step", 0.5),
+    ("round({})", (float,), "missing_step", 0.9),
+    ("round({}, 2)", (float,), "missing_step", 0.9),
+    ("-{}", _NUMBER, "wrong_operator", 1),
+    ("{}.lower()", (str,), "missing_step", 0.4),
+    ("{}.upper()", (str,), "missing_step", 0.9),
+    ("{}.strip()", (str,), "missing_step", 0.8),
+    ("{}.split()", (str,), "missing_step", 0.7),
+)
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    values: list[ast.expr] = [
+        *scene.loads(),
+        *scene.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp),
+    ]
+    for node in values:
+        parent = scene.listing.parent[node]
+        is_value = (
+            isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            and getattr(parent, "func", None) is not node
+        )
+        if is_value and not isinstance(parent, ast.Expr):
+            yield from _wrapped(scene, node, _cost(scene, node))
+    for comparison in scene.find(ast.Compare):
+        sides = [comparison.left, comparison.comparators[0]]
+        for shape in ("{}.lower()", "set({})", "sorted({})", "int({})"):
+            if all(scene.may_be(side, *SEQUENCES) for side in sides):
+                patches = [scene.patch.replace(side, _wrap(shape, scene.text(side))) for side in sides]
+                yield scene.edit("missing_step", 4.2, comparison, *patches)
+    for node in scene.find(ast.List, ast.Tuple):
+        yield from _other_brackets(scene, node)
+
+
+def _cost(scene: Scene, node: ast.expr) -> float:
+    if scene.raised("TypeError", "AttributeError", "ValueError", at=node) or called_name(node) == "input":
+        return 2.6
+    parent = scene.listing.parent[node]
+    if isinstance(parent, ast.Return):
+        return 3
+    return 4 if isinstance(parent, ast.Assign | ast.AugAssign | ast.For) else 4.5
+
+
+def _wrapped(scene: Scene, node: ast.expr, cost: float) -> Iterator[Edit]:
+    unsure = 0 if scene.types_of(node) else 0.4
+    for shape, kinds, pattern, extra in _WRAPPINGS:
+        if scene.may_be(node, *kinds):
+            yield scene.replace(pattern, cost + extra + unsure, node, _wrap(shape, scene.text(node)))
+    if isinstance(scene.listing.parent[node], ast.Return | ast.For | ast.comprehension) and scene.may_be(
+        node, *SEQUENCES
+    ):
+        for name in scene.holding(node, int):
+            yield scene.replace("missing_step", cost + 0.3, node, f"{operand(scene.text(node))}[:{name}]")
+
+
+def _wrap(shape: str, text: str) -> str:
+    return shape.format(text if "({}" in shape or "[{}" in shape else operand(text))
+
+
+def _other_brackets(scene: Scene, node: ast.expr) -> Iterator[Edit]:
+    if not isinstance(node, ast.List | ast.Tuple) or not isinstance(node.ctx, ast.Load):
+        return
+    items = ", ".join(map(scene.text, node.elts))
+    other = f"[{items}]" if isinstance(node, ast.Tuple) else f"({items}{',' * (len(node.elts) == 1)})"
+    yield scene.replace("type_mismatch", 3, node, other)
+    if len(node.elts) == 1:
+        yield scene.replace("type_mismatch", 3.2, node, items)

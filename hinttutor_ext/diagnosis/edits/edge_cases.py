@@ -1,0 +1,106 @@
+"""A missing or incomplete case for empty input, for zero, or for the bottom of a recursion."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from hinttutor_ext.diagnosis.code.listing import (
+    Function,
+    Loop,
+    last_line,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    parameters,
+    reads,
+    self_calls,
+)
+from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+
+_EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
+_PLAIN_RESULTS = ("0", "1", "-1", "0.0", "None", "False", "True", "''", "[]", "()", "{}")
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    for function in scene.functions():
+        if self_calls(function):
+            yield from _base_cases(scene, function)
+        yield from _guards(scene, function)
+    for comparison in scene.find(ast.Compare):
+        yield from _any_empty(scene, comparison)
+
+
+def _guards(scene: Scene, function: Function) -> Iterator[Edit]:
+    """Only for the inputs that every teacher asks about, and only with a plain result."""
+    calls = [reading.call.partition("(")[2] for reading in scene.wrong_answers]
+    has_empty = any(_EMPTY.search(call) for call in calls) or scene.raised("IndexError", "ZeroDivisionError")
+    has_zero = any(re.search(r"(?<![\w.])0\b(?!\.)", call) for call in calls)
+    for name in parameters(function):
+        statement = _first_to_need(scene, function, name)
+        types = scene.types(name, function.body[0])
+        if has_empty and types & {*SEQUENCES, dict, set}:
+            test, pattern, cost = f"not {name}", "empty_input", 2.3
+        elif has_zero and types & {int, float}:
+            test, pattern, cost = f"{name} == 0", "missing_case", 3.8
+        else:
+            continue
+        for result in _plain_results(scene):
+            guard = f"if {test}:\n{scene.patch.step}return {result}"
+            yield scene.edit(pattern, cost, statement, scene.patch.before(statement, guard))
+
+
+def _first_to_need(scene: Scene, function: Function, name: str) -> ast.stmt:
+    body = list(filter(scene.listing.is_editable, function.body)) or function.body
+    crashes = {error.line for error in scene.errors}
+    for statement in body:
+        if isinstance(statement, Loop) or crashes & set(range(statement.lineno, last_line(statement) + 1)):
+            return statement
+    return next((statement for statement in body if name in reads(statement)), body[0])
+
+
+def _plain_results(scene: Scene) -> list[str]:
+    wanted = {repr(reading.expected) for reading in scene.wrong_answers}
+    return [result for result in _PLAIN_RESULTS if result in wanted or not wanted]
+
+
+def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
+    first = scene.listing.statement(self_calls(function)[0])
+    statement = next(s for s in function.body if s.lineno <= first.lineno <= last_line(s))
+    for name in parameters(function):
+        if scene.types(name, first) & {int}:
+            tests, results = [f"{name} == 0", f"{name} <= 1"], ["0", "1", name, "[]", "''", "True"]
+        else:
+            tests, results = (
+                [f"not {name}", f"len({name}) <= 1"],
+                ["0", "1", name, "[]", "True", "False", f"{name}[0]"],
+            )
+        others = [other for other in parameters(function) if other != name]
+        for test, result in product(tests, results + others):
+            guard = f"if {test}:\n{scene.patch.step}return {result}"
+            cost = 2.2 if scene.raised("RecursionError", "IndexError", "Endless") else 4
+            yield scene.edit("base_case", cost, statement, scene.patch.before(statement, guard))
+    for call in self_calls(function):
+        for argument in call.args:
+            text = operand(scene.text(argument))
+            for smaller in (
+                f"{text} - 1",
+                f"{text}[1:]",
+                f"{text} + 1",
+                f"{text}[:-1]",
+                f"{text} // 10",
+                f"{text} // 2",
+            ):
+                cost = 1.8 if call in scene.flagged("base_case", ast.Call) else 3.6
+                yield scene.edit("base_case", cost, call, scene.patch.replace(argument, smaller))
+
+
+def _any_empty(scene: Scene, comparison: ast.Compare) -> Iterator[Edit]:
+    """`items == []` misses an empty tuple, and `items == None` misses both."""
+    other = scene.text(comparison.comparators[0])
+    if _EMPTY.fullmatch(other) or other in ("None", "False", "0"):
+        is_equality = isinstance(comparison.ops[0], ast.Eq | ast.Is)
+        test = f"len({scene.text(comparison.left)}) {'==' if is_equality else '>'} 0"
+        if scene.may_be(comparison.left, *SEQUENCES, dict, set):
+            yield scene.replace("empty_input", 1.8, comparison, test)

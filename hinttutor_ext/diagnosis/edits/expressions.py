@@ -1,0 +1,92 @@
+"""Long shots: another of the student's own expressions, or one more term or condition."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from hinttutor_ext.diagnosis.code.listing import (
+    own,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    RETURNS_NONE,
+    called_name,
+    defined_functions,
+    reads,
+)
+from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.code.phrases import (
+    conditions,
+    in_condition,
+)
+from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+
+_POOL_SIZE = 12
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    pools: dict[ast.AST, list[str]] = {}
+    for node in [*scene.loads(), *scene.find(ast.Call, ast.BinOp, ast.Subscript)]:
+        scope, parent = scene.listing.scope(node), scene.listing.parent[node]
+        if isinstance(parent, ast.Expr) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            continue
+        pattern = "wrong_condition" if in_condition(scene.listing, node) else "wrong_value"
+        if not isinstance(node, ast.Name):
+            for name in scene.variables(node)[:_POOL_SIZE]:
+                yield scene.replace(pattern, 4.4 if name in scene.unread(node) else 5, node, name)
+        if scope not in pools:
+            pools[scope] = _pool(scene, node)
+        yield from (scene.replace(pattern, 5.4, node, text) for text in pools[scope])
+        if isinstance(parent, ast.Return | ast.Assign | ast.AugAssign | ast.Compare) and scene.may_be(
+            node, int, float
+        ):
+            yield from _one_more_term(scene, node)
+    for test in filter(scene.is_involved, conditions(scene.listing)):
+        yield from _one_more_condition(scene, test)
+
+
+def _pool(scene: Scene, at: ast.expr) -> list[str]:
+    nodes: list[ast.expr] = own(scene.listing.scope(at), ast.Subscript, ast.Call, ast.BinOp)
+    usable = [
+        n
+        for n in nodes
+        if called_name(n) not in {"range", "print", *RETURNS_NONE} and len(scene.text(n)) < 30
+    ]
+    lengths = [f"len({name})" for name in scene.holding(at, *SEQUENCES)]
+    return list(dict.fromkeys([*lengths, *map(scene.text, usable)]))[:_POOL_SIZE]
+
+
+def _one_more_term(scene: Scene, node: ast.expr) -> Iterator[Edit]:
+    text = operand(scene.text(node))
+    for tail in ("* 2", "/ 2", "// 2", "** 2", "% 2", "% 10", "* 100", "/ 100"):
+        yield scene.replace("missing_step", 5, node, f"{text} {tail}")
+    terms = scene.holding(node, int, float)[:6] + [
+        f"len({name})" for name in scene.holding(node, list, tuple)[:2]
+    ]
+    for symbol, term in product("+-*/", terms):
+        yield scene.replace(
+            "missing_step", 4.6 if term in scene.unread(node) else 5.8, node, f"{text} {symbol} {term}"
+        )
+
+
+def _one_more_condition(scene: Scene, test: ast.expr) -> Iterator[Edit]:
+    text = operand(scene.text(test)) if isinstance(test, ast.BoolOp | ast.IfExp) else scene.text(test)
+    collections, numbers = scene.holding(test, *SEQUENCES, set, dict)[:4], scene.holding(test, int, float)[:5]
+    for items in collections:
+        yield scene.replace("empty_input", 3.4, test, f"not {items} or {text}")
+        yield scene.replace("empty_input", 3.4, test, f"{items} and {text}")
+        for index in numbers:
+            cost = 3.6 if scene.raised("IndexError", at=test) else 5.4
+            yield scene.replace("missing_case", cost, test, f"{index} < len({items}) and {text}")
+    extras = [
+        f"{a} {symbol} {b}" for a, b in combinations([*numbers, "0"], 2) for symbol in ("==", "!=", "<", ">")
+    ]
+    extras += [
+        f"{item} not in {items}" for item, items in product(reads(test)[:3], collections) if item != items
+    ]
+    helpers = [
+        name for name, f in defined_functions(scene.listing).items() if f not in scene.listing.ancestors(test)
+    ]
+    extras += [f"{helper}({name})" for helper, name in product(helpers[:3], reads(test)[:3])]
+    for word, extra in product(("and", "or"), extras):
+        yield scene.replace("missing_case", 6, test, f"{text} {word} {extra}")

@@ -1,0 +1,120 @@
+"""Statements that are indented wrongly or come in the wrong order."""
+
+import ast
+from collections.abc import Iterator
+from itertools import takewhile
+
+from hinttutor_ext.diagnosis.code.listing import (
+    Function,
+    Loop,
+    blocks_of,
+)
+from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.scene import Scene
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    owners: list[ast.If | Loop] = [*scene.find(ast.If), *scene.loops()]
+    for owner in owners:
+        if not scene.listing.is_elif(owner):
+            yield from _moved_out(scene, owner)
+            yield from _moved_in(scene, owner)
+        yield from _else_moved_out(scene, owner)
+    for holder in [scene.listing.tree, *scene.functions(), *owners]:
+        for block in blocks_of(holder):
+            yield from _reordered(scene, [s for s in block if scene.listing.is_editable(s)])
+
+
+def _pattern(statement: ast.stmt, left: ast.stmt) -> str:
+    if isinstance(left, Loop) and isinstance(statement, ast.Return):
+        return "early_return"
+    return "misplaced_statement"
+
+
+def _last_block(scene: Scene, owner: ast.If | Loop) -> list[ast.stmt]:
+    match owner.orelse:
+        case [ast.If() as branch] if scene.listing.is_elif(branch):
+            return _last_block(scene, branch)
+    return owner.orelse or owner.body
+
+
+def _moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
+    block, patch = _last_block(scene, owner), scene.patch
+    outer_loops = scene.listing.loops(owner)[:2]
+    for first in block[-3:] if len(block) > 3 else block[1:] or block:
+        code, removal = patch.lifted(first, block[-1]), patch.remove(first, block[-1])
+        cost = (
+            2.2
+            if isinstance(owner, Loop) and isinstance(first, ast.Return)
+            else 3 + 0.4 * (first is not block[-1])
+        )
+        if first is not block[0]:
+            yield scene.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
+        for loop in outer_loops if isinstance(first, ast.Return) else ():
+            yield scene.edit("early_return", 3, first, removal, patch.after(loop, code))
+    for statement in owner.body if len(owner.body) > 1 else ():
+        if isinstance(statement, ast.Assign):
+            is_reset = statement in scene.flagged("lost_accumulation", ast.Assign)
+            pattern, cost = ("lost_accumulation", EVIDENT) if is_reset else ("misplaced_statement", 3.5)
+            yield scene.edit(
+                pattern,
+                cost,
+                statement,
+                patch.before(owner, patch.lifted(statement)),
+                patch.remove(statement),
+            )
+
+
+def _else_moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
+    """`else: return False` inside a loop, which belongs after it."""
+    loops, patch = scene.listing.loops(owner), scene.patch
+    if not owner.orelse or scene.listing.is_elif(owner.orelse[0]):
+        return
+    code, last = patch.lifted(owner.orelse[0], owner.orelse[-1]), owner.orelse[-1]
+    if loops and isinstance(last, ast.Return):
+        following = scene.listing.siblings(loops[0])[-1]
+        yield scene.edit("early_return", 2.6, last, patch.remove_else(owner))
+        if following is loops[0] or isinstance(following, ast.Pass):
+            yield scene.edit("early_return", 2, last, patch.remove_else(owner), patch.after(loops[0], code))
+    else:
+        yield scene.edit(
+            "branch_structure", 3.6, owner.orelse[0], patch.remove_else(owner), patch.after(owner, code)
+        )
+        yield scene.edit("extra_step", 4, owner.orelse[0], patch.remove_else(owner))
+        if loops:
+            yield scene.edit(
+                "misplaced_statement",
+                3.4,
+                owner.orelse[0],
+                patch.remove_else(owner),
+                patch.after(loops[0], code),
+            )
+
+
+def _moved_in(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
+    siblings, patch = scene.listing.siblings(owner), scene.patch
+    position = siblings.index(owner)
+    following = list(takewhile(scene.listing.is_editable, siblings[position + 1 : position + 4]))
+    for last in following:
+        code = patch.lifted(following[0], last)
+        moved = patch.after(_last_block(scene, owner)[-1], code), patch.remove(following[0], last)
+        yield scene.edit("misplaced_statement", 3 if last is following[0] else 3.4, following[0], *moved)
+    for earlier in siblings[max(position - 3, 0) : position]:
+        if isinstance(earlier, ast.Assign | ast.AugAssign | ast.Return):
+            moved = patch.remove(earlier), patch.before(owner.body[0], patch.lifted(earlier))
+            yield scene.edit("misplaced_statement", 3.3, earlier, *moved)
+            moved = patch.remove(earlier), patch.after(owner.body[-1], patch.lifted(earlier))
+            yield scene.edit("misplaced_statement", 3.6, earlier, *moved)
+
+
+def _reordered(scene: Scene, block: list[ast.stmt]) -> Iterator[Edit]:
+    for position, statement in enumerate(block):
+        if isinstance(statement, Function | ast.ClassDef | ast.Pass | ast.Import | ast.ImportFrom):
+            continue
+        code, removal = scene.patch.lifted(statement), scene.patch.remove(statement)
+        is_early_exit = isinstance(statement, ast.Return)
+        for distance, later in enumerate(block[position + 1 : position + 5]):
+            cost = 2.4 if is_early_exit and later is block[-1] else 3.3 + 0.4 * distance
+            yield scene.edit("misplaced_statement", cost, statement, removal, scene.patch.after(later, code))
+        for earlier in block[max(position - 4, 0) : max(position - 1, 0)]:
+            yield scene.edit("misplaced_statement", 4, statement, scene.patch.before(earlier, code), removal)

@@ -1,0 +1,97 @@
+"""A result that is printed, left behind or never given back."""
+
+import ast
+from collections.abc import Iterator
+
+from hinttutor_ext.diagnosis.code.flow import always_leaves, final_statements
+from hinttutor_ext.diagnosis.code.listing import (
+    Function,
+    last_line,
+    own,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    RETURNS_NONE,
+    called_name,
+    value_returns,
+)
+from hinttutor_ext.diagnosis.code.patches import Patch
+from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+from hinttutor_ext.exercises.readings import Text
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    for function in scene.functions():
+        yield from _printed(scene, function)
+        yield from _left_behind(scene, function)
+        if not always_leaves(function.body) and function.name != "__init__":
+            yield from _appended(scene, function)
+    for statement in scene.find(ast.Return):
+        if statement.value is None or scene.text(statement.value) == "None":
+            for value, cost in _results(scene, statement):
+                yield scene.replace("missing_return", cost + 0.3, statement, f"return {value}")
+        elif not isinstance(statement.value, ast.Name):
+            for value, cost in _results(scene, statement):
+                yield scene.replace("wrong_value", cost + 2, statement.value, value)
+
+
+def _printed(scene: Scene, function: Function) -> Iterator[Edit]:
+    prints = [call for call in own(function, ast.Call) if called_name(call) == "print" and call.args]
+    patches: list[Patch] = []
+    for call in prints:
+        statement = scene.listing.statement(call)
+        if getattr(statement, "value", None) is call:
+            values = [", ".join(map(scene.text, call.args)), scene.text(call.args[-1])]
+            options = [scene.patch.replace(statement, f"return {value}") for value in values]
+            cost = EVIDENT if call in scene.flagged("print_for_return", ast.Call) else 2
+            yield from (scene.edit("print_for_return", cost, call, patch) for patch in options)
+            patches.append(options[1])
+    if len(patches) > 1:
+        yield scene.edit("print_for_return", 0.9 if not value_returns(function) else 2, prints[0], *patches)
+
+
+def _left_behind(scene: Scene, function: Function) -> Iterator[Edit]:
+    endings = final_statements(function.body)
+    bare = [s for s in own(function, ast.Expr) if called_name(s.value) not in {"print", *RETURNS_NONE}]
+    bare = [statement for statement in bare if not isinstance(statement.value, ast.Constant | ast.Yield)]
+    patches = {statement: scene.patch.keyword(statement, "", "return ") for statement in bare}
+    for statement, patch in patches.items():
+        yield scene.edit("missing_return", EVIDENT if statement in endings else 2.2, statement, patch)
+    last = [statement for statement in bare if statement in endings]
+    if len(last) > 1:
+        yield scene.edit("missing_return", 0.9, last[0], *(patches[statement] for statement in last))
+
+
+def _appended(scene: Scene, function: Function) -> Iterator[Edit]:
+    last = function.body[-1]
+    gives_none = any(reading.got is None for reading in scene.wrong_answers) or scene.raised("TypeError")
+    base = 0 if gives_none else 2
+    branch_ends = [s for s in final_statements(function.body) if s is not last and not always_leaves([s])]
+    for value, cost in _results(scene, last):
+        code = f"return {value}"
+        patch = (
+            scene.patch.replace(last, code) if isinstance(last, ast.Pass) else scene.patch.after(last, code)
+        )
+        yield scene.edit("missing_return", base + cost, _ending(scene, last), patch)
+        for ending in branch_ends:
+            yield scene.edit("missing_return", base + cost + 0.4, ending, scene.patch.after(ending, code))
+
+
+def _ending(scene: Scene, last: ast.stmt) -> ast.stmt:
+    """The last line of the function, which is where control falls off."""
+    return scene.listing.statement_at(last_line(last)) or last
+
+
+def _results(scene: Scene, at: ast.stmt) -> Iterator[tuple[str, float]]:
+    """What a function might give back here, with what the checks expect in mind."""
+    wanted = {type(reading.expected) for reading in scene.wrong_answers} - {Text}
+    for name in scene.variables(at)[::-1][:12]:
+        fits = not wanted or bool(scene.types(name, at) & wanted)
+        yield name, (1.6 if name in scene.unread(at) else 2.1) + (0 if fits else 1.2)
+    for name in scene.holding(at, *SEQUENCES, dict, set):
+        yield f"len({name})", 2.2 if int in wanted else 4
+    for name in scene.holding(at, int) if int in wanted else ():
+        yield f"{name} + 1", 3
+    for constant in (True, False, 0, -1, 1, "", list[object]()):
+        if type(constant) in wanted or not wanted:
+            yield repr(constant), 2 if isinstance(constant, bool) else 2.6

@@ -1,0 +1,91 @@
+"""A statement too many, or one too few."""
+
+import ast
+from collections.abc import Iterator
+from itertools import product
+
+from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statements
+from hinttutor_ext.diagnosis.code.listing import (
+    Loop,
+    blocks_of,
+    last_line,
+    own,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    changed_names,
+    reads,
+)
+from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+
+_REMOVABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Delete, ast.Return, ast.Break, ast.Continue, ast.If)
+_MAX_REMOVED_LINES = 3
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    statements: list[ast.stmt] = scene.find(*_REMOVABLE)
+    for statement in statements:
+        if last_line(statement) - statement.lineno < _MAX_REMOVED_LINES and not scene.listing.is_elif(
+            statement
+        ):
+            yield scene.edit(*_surplus(scene, statement), statement, scene.patch.remove(statement))
+    for loop in scene.find(ast.While):
+        yield from _progress(scene, loop)
+    for branch in scene.find(ast.If):
+        if scene.listing.loops(branch) and not always_leaves(branch.body, (*EXITS, ast.Continue)):
+            yield scene.edit(
+                "missing_step", 3.6, branch.body[-1], scene.patch.after(branch.body[-1], "break")
+            )
+    for any_loop in scene.loops():
+        yield from _forgotten(scene, any_loop)
+
+
+def _surplus(scene: Scene, statement: ast.stmt) -> tuple[str, float]:
+    function = scene.listing.function(statement)
+    if isinstance(statement, ast.Return) and function and function.name == "__init__":
+        return "extra_step", EVIDENT
+    if isinstance(statement, ast.Return | ast.Break) and scene.listing.loops(statement):
+        return "early_return", 3
+    if isinstance(statement, ast.Delete) and isinstance(statement.targets[0], ast.Name):
+        return "extra_step", EVIDENT if scene.raised("NameError", "UnboundLocalError") else 3
+    is_stray = function is None and any(error.line == statement.lineno for error in scene.errors)
+    return "extra_step", 2.8 if is_stray else 3.5
+
+
+def _progress(scene: Scene, loop: ast.While) -> Iterator[Edit]:
+    pattern, cost = ("endless_loop", 2) if scene.raised("Endless", "MemoryError") else ("missing_step", 4)
+    for name in filter(scene.variables(loop).__contains__, reads(loop.test)):
+        if scene.types(name, loop) & set(SEQUENCES):
+            updates = [
+                f"{name} = {name}[1:]",
+                f"{name}.pop()",
+                *(f"{name}.remove({v})" for v in assigns(loop)),
+            ]
+        else:
+            updates = [f"{name} += 1", f"{name} -= 1", f"{name} //= 10", f"{name} //= 2"]
+        for update in updates:
+            yield scene.edit(pattern, cost, loop.test, scene.patch.after(loop.body[-1], update))
+            for ending in [*final_statements(loop.body), *own(loop, ast.Continue)]:
+                place = scene.patch.before if isinstance(ending, ast.Continue) else scene.patch.after
+                yield scene.edit(pattern, cost + 0.5, ending, place(ending, update))
+
+
+def _forgotten(scene: Scene, loop: Loop) -> Iterator[Edit]:
+    """An update that belongs at the end of a block of the loop, or once more after it."""
+    endings = [loop.body[-1], *(block[-1] for branch in own(loop, ast.If) for block in blocks_of(branch))]
+    local = list(dict.fromkeys(assigns(loop)))[:4]
+    updates = [f"{name} {sign}= 1" for name in scene.holding(loop, int)[:6] for sign in "+-"]
+    for items, item in product(scene.holding(loop, list)[:4], local):
+        updates += [f"{items}.append({item})", f"{items}.remove({item})"]
+    updates += [
+        f"{name} = {item}" for name, item in product(scene.variables(loop)[:8], local) if name != item
+    ]
+    for ending, update in product(endings[:5], updates):
+        is_idle = update.partition(".")[0].partition(" ")[0] not in changed_names(loop)
+        yield scene.edit("missing_step", 4.6 if is_idle else 5.2, ending, scene.patch.after(ending, update))
+    repeats = [s for s in own(loop, ast.Expr, ast.AugAssign) if s.lineno == last_line(s)]
+    for repeat in repeats:
+        yield scene.edit("missing_step", 4, repeat, scene.patch.after(loop, scene.text(repeat)))
+    for items in scene.holding(loop, list):
+        yield scene.edit("missing_step", 4.6, loop, scene.patch.before(loop, f"{items}.sort()"))

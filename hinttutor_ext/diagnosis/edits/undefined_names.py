@@ -1,0 +1,116 @@
+"""Names that do not exist: misspelt, never imported or never given a first value."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator
+from difflib import get_close_matches
+from importlib import import_module
+
+from hinttutor_ext.diagnosis.code.listing import (
+    own,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    BUILTINS,
+    assigns,
+    bindings,
+    defined_functions,
+    variables,
+)
+from hinttutor_ext.diagnosis.code.patches import Patch
+from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.scene import Scene
+
+_NICKNAMES = {"np": "import numpy as np", "pd": "import pandas as pd"}
+_HOMES = ("math", "collections", "itertools", "functools", "statistics", "string", "random")
+_MISSING = re.compile(r"(?:name|variable|attribute) '(\w+)'")
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    for error in scene.errors:
+        found = _MISSING.search(error.message)
+        if found and error.kind in ("NameError", "UnboundLocalError"):
+            yield from _variable(scene, found[1], error.line, is_unbound=error.kind == "UnboundLocalError")
+        elif found and error.kind == "AttributeError":
+            yield from _attribute(scene, found[1], error.message)
+
+
+def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) -> Iterator[Edit]:
+    uses = [name for name in scene.listing.find(ast.Name) if name.id == missing]
+    here = next((name for name in uses if name.lineno == line), None)
+    if here is None:
+        yield from _renamed_definitions(scene, missing)
+        return
+    uses = [name for name in uses if scene.listing.scope(name) is scene.listing.scope(here)]
+    known = [*scene.variables(here), *bindings(scene.listing.tree)]
+    known = [name for name in dict.fromkeys(known) if name != missing]
+    close = get_close_matches(missing, [*known, *sorted(BUILTINS - {missing})], 2, 0.65)
+    close += [name for name in [*known, "True", "False", "None"] if name.lower() == missing.lower()]
+    for other in dict.fromkeys([*close, *known[:20]]):
+        cost = EVIDENT if other in close and not is_unbound else 2 + is_unbound
+        yield scene.edit("wrong_name", cost, here, *(scene.patch.replace(name, other) for name in uses))
+        if len(uses) > 1:
+            yield scene.replace("wrong_name", cost + 0.8, here, other)
+    if not is_unbound:
+        yield from _imported(scene, here)
+        yield scene.replace("wrong_name", 3.5, here, repr(missing))
+    yield from _started(scene, here)
+
+
+def _renamed_definitions(scene: Scene, wanted: str) -> Iterator[Edit]:
+    """A check uses a name that the student spelt another way."""
+    for name, function in defined_functions(scene.listing).items():
+        start = scene.listing.text.index("def", scene.listing.span(function)[0]) + len("def")
+        start = scene.listing.text.index(name, start)
+        calls = [scene.patch.replace(use, wanted) for use in scene.listing.find(ast.Name) if use.id == name]
+        cost = EVIDENT if get_close_matches(wanted.lower(), [name.lower()]) else 2
+        yield scene.edit("wrong_name", cost, function, Patch(start, start + len(name), wanted), *calls)
+    for name in get_close_matches(wanted, variables(scene.listing.tree)):
+        uses = [use for use in scene.listing.find(ast.Name) if use.id == name]
+        if uses:
+            yield scene.edit(
+                "wrong_name", EVIDENT, uses[0], *(scene.patch.replace(use, wanted) for use in uses)
+            )
+
+
+def _imported(scene: Scene, use: ast.Name) -> Iterator[Edit]:
+    lines = [f"from {home} import {use.id}" for home in _HOMES if hasattr(import_module(home), use.id)]
+    if isinstance(scene.listing.parent[use], ast.Attribute):
+        lines = [_NICKNAMES.get(use.id, f"import {use.id}")] * (
+            use.id in sys.stdlib_module_names | set(_NICKNAMES)
+        )
+    for line in lines:
+        yield scene.edit("wrong_name", EVIDENT, use, scene.patch.before(_outermost(scene, use), line))
+
+
+def _started(scene: Scene, use: ast.Name) -> Iterator[Edit]:
+    statement = _outermost(scene, use)
+    if any(
+        isinstance(loop, ast.For) and use.id in assigns(loop.target)
+        for loop in own(scene.listing.scope(use), ast.For)
+    ):
+        starts, cost = ["0", "-1"], 3.6
+    else:
+        starts, cost = ["0", "[]", "''", "1", "False", "True", "{}", "()"], 2.2
+    for start in starts:
+        yield scene.edit("initial_value", cost, use, scene.patch.before(statement, f"{use.id} = {start}"))
+
+
+def _outermost(scene: Scene, node: ast.AST) -> ast.stmt:
+    """The statement of the function's own block that holds the node."""
+    scope = scene.listing.scope(node)
+    return next(
+        s for s in [node, *scene.listing.ancestors(node)] if isinstance(s, ast.stmt) and s in scope.body
+    )
+
+
+def _attribute(scene: Scene, missing: str, message: str) -> Iterator[Edit]:
+    accesses = scene.listing.find(ast.Attribute)
+    known = [access.attr for access in accesses] + list(defined_functions(scene.listing))
+    known += [
+        name for kind in (str, list, dict, set) if f"'{kind.__name__}'" in message for name in dir(kind)
+    ]
+    uses = [access for access in accesses if access.attr == missing]
+    for other in get_close_matches(missing, sorted(set(known) - {missing}), 3) if uses else ():
+        ends = [scene.listing.span(use)[1] for use in uses]
+        yield scene.edit("wrong_name", 1.5, uses[0], *(Patch(end - len(missing), end, other) for end in ends))

@@ -1,0 +1,1 @@
+"""Facts about the student's own run, for the hints to ask about."""

@@ -1,0 +1,39 @@
+"""A recursive call that every path reaches, or that is given the same problem again."""
+
+import ast
+from collections.abc import Iterator
+
+from hinttutor_ext.diagnosis.code.listing import (
+    Listing,
+    own,
+)
+from hinttutor_ext.diagnosis.code.names import (
+    changed_names,
+    defined_functions,
+    parameters,
+    self_calls,
+)
+from hinttutor_ext.diagnosis.findings import Finding
+
+
+def find(listing: Listing) -> Iterator[Finding]:
+    for function in defined_functions(listing).values():
+        has_choice = bool(
+            own(
+                function,
+                ast.If,
+                ast.IfExp,
+                ast.BoolOp,
+                ast.For,
+                ast.comprehension,
+                ast.While,
+                ast.Try,
+                ast.Match,
+            )
+        )
+        names = [name for name in parameters(function) if name != "self"]
+        is_untouched = not set(names) & changed_names(function)
+        for call in self_calls(function):
+            is_same_problem = bool(names) and [listing.of(argument) for argument in call.args] == names
+            if not has_choice or (is_same_problem and is_untouched):
+                yield Finding("base_case", call, 0.85)

@@ -1,0 +1,19 @@
+"""`[[0] * n] * m`, which repeats one row where separate rows were meant."""
+
+import ast
+from collections.abc import Iterator
+
+from hinttutor_ext.diagnosis.code.listing import (
+    Listing,
+    within,
+)
+from hinttutor_ext.diagnosis.findings import Finding
+
+
+def find(listing: Listing) -> Iterator[Finding]:
+    for product in listing.find(ast.BinOp):
+        match product:
+            case ast.BinOp(left=ast.List(elts=[row]), op=ast.Mult()) if within(
+                row, ast.List, ast.Dict, ast.ListComp
+            ):
+                yield Finding("aliasing", product, 0.75)

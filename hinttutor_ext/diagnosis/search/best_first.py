@@ -1,0 +1,139 @@
+"""Tries edits in order of cost, and builds on those that bring the checks nearer to passing."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+from math import log
+
+from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
+from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.diagnosis.search.judge import Judge
+from hinttutor_ext.diagnosis.search.screening import Screen, Screened
+from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
+from hinttutor_ext.diagnosis.search.trail import Move, Trail
+from hinttutor_ext.diagnosis.trials import work
+from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+
+_MAX_EDITS = 5
+_EACH_FURTHER_EDIT = 0.8
+_LOOK_ON = 1.0
+"""After a fix is found, edits that rank this much lower still get their turn."""
+_LIKELY = 2.6
+_NO_GAIN = 3.6
+_FIRST_EDIT = 1.5
+_STEPS_FOR_A_PROFILE = 10_000
+
+
+@dataclass
+class Found:
+    fixes: list[Trail] = field(default_factory=list)
+    """Best first."""
+    lead: Trail | None = None
+    """The single edit that did the most good without doing harm."""
+    candidates_tried: int = 0
+
+
+class Search:
+    def __init__(self, harness: Harness, judge: Judge, answer: ModelAnswer | None, max_cost: float) -> None:
+        self._harness, self._judge, self._answer, self._max_cost = harness, judge, answer, max_cost
+        self._queue: list[tuple[float, int, Iterator[float]]] = []
+        self._order = count()
+        self._seen: set[int] = set()
+        self._behaviours: Counter[tuple[float, ...]] = Counter()
+        self._found = Found()
+        self._lead_merit = 0.0
+
+    def run(self, version: Version, profile: Profile, budget: int) -> Found:
+        """Each entry of the queue is a version's generator, which tries one edit and yields the next one's rank."""
+        self._seen.add(hash(version.listing.text))
+        self._enqueue(0, self._try_edits(Trail(version.listing.text), 0, version, profile))
+        work_limit, rank_limit = self._harness.spent + budget, float("inf")
+        while self._queue and self._harness.spent < work_limit and not self._harness.bench.out_of_time():
+            rank, _, edits = heapq.heappop(self._queue)
+            if rank > rank_limit:
+                break
+            known = len(self._found.fixes)
+            if (next_rank := next(edits, None)) is not None:
+                self._enqueue(next_rank, edits)
+            for fix in self._found.fixes[known:]:
+                doubt = fix.cost - sum(move.edit.cost for move in fix.moves)
+                rank_limit = min(rank_limit, rank + _LOOK_ON + max(doubt, 0))
+                work_limit = min(
+                    work_limit, self._harness.spent + int(work.AFTER_FIRST_FIX * (1 + max(doubt, 0)))
+                )
+        self._found.fixes.sort(key=lambda fix: fix.cost)
+        return self._found
+
+    def _enqueue(self, rank: float, edits: Iterator[float]) -> None:
+        heapq.heappush(self._queue, (rank, next(self._order), edits))
+
+    def _expand(self, trail: Trail, base: float) -> Iterator[float]:
+        version = self._harness.version(trail.text)
+        profile = version and take_profile(self._harness, version, _STEPS_FOR_A_PROFILE, seconds=1)
+        if version and profile and profile.failing:
+            yield from self._try_edits(trail, base, version, profile)
+
+    def _try_edits(self, trail: Trail, base: float, version: Version, profile: Profile) -> Iterator[float]:
+        edits = ranked_edits(Scene(version.listing, profile, self._answer))
+        self._harness.charge(work.PROPOSED_EDIT * len(edits))
+        screen = Screen(self._harness, version, profile)
+        for cost, edit in edits:
+            if edit.cost > self._max_cost:
+                continue
+            yield base + cost
+            program = version.program.patched(edit.patches)
+            text = program.text
+            if hash(text) in self._seen:
+                continue
+            self._seen.add(hash(text))
+            self._found.candidates_tried += 1
+            changed = (
+                new for new, old in zip(program.blocks, version.program.blocks, strict=True) if new is not old
+            )
+            self._harness.charge(work.COMPILED_CHARACTER * sum(len(block.text) for block in changed))
+            screened = screen(program, is_likely=edit.cost <= _LIKELY)
+            scores = screened.scores or profile.scores
+            mended = frozenset(index for index in profile.failing if scores[index] == 1)
+            helps = any(old + 0.05 < new < 1 for old, new in zip(profile.scores, scores, strict=True))
+            total = trail.cost + cost + (_EACH_FURTHER_EDIT if trail.moves else 0)
+            child = Trail(text, (*trail.moves, Move(edit, version.listing, mended, helps)), total)
+            self._follow(child, base + cost / 2, screened, profile)
+
+    def _follow(self, child: Trail, base: float, screened: Screened, parent: Profile) -> None:
+        edit = child.moves[-1].edit
+        if screened.scores and min(screened.scores) == 1:
+            if (objection := self._judge.objection(child.text)) is not None:
+                self._found.fixes.append(replace(child, cost=child.cost + objection))
+            return
+        if len(child.moves) == 1 and screened.scores:
+            self._weigh_lead(child, screened.scores, parent.scores)
+        setback = self._setback(edit, screened, parent.scores)
+        if setback is not None and len(child.moves) < _MAX_EDITS:
+            self._enqueue(base + setback + _FIRST_EDIT, self._expand(child, base + setback))
+
+    def _setback(self, edit: Edit, screened: Screened, before: list[float]) -> float | None:
+        """How far back in the queue the edits that build on this one start; None for not at all."""
+        if screened.scores is None:
+            if edit.cost <= EVIDENT:
+                return 1.0
+            return _NO_GAIN if screened.behaves_anew and edit.cost < 3.5 else None
+        gain = (sum(screened.scores) - sum(before)) / (len(before) - sum(before))
+        harmed = sum(old == 1 > new for old, new in zip(before, screened.scores, strict=True))
+        self._behaviours[behaviour := tuple(screened.scores)] += 1
+        if edit.cost <= EVIDENT and not harmed:
+            return 0.0
+        shortfall = min(-0.7 * log(gain), _NO_GAIN - 0.8) if gain > 0 else _NO_GAIN - 0.5
+        return shortfall + (0.7 if harmed else 0) + 0.8 * log(self._behaviours[behaviour])
+
+    def _weigh_lead(self, child: Trail, scores: list[float], before: list[float]) -> None:
+        move = child.moves[0]
+        if any(old == 1 > new for old, new in zip(before, scores, strict=True)):
+            return
+        mended = len(move.mended) / sum(old < 1 for old in before)
+        merit = 4 * mended + 2.5 - child.cost
+        if merit > self._lead_merit and (move.mended or move.edit.cost <= EVIDENT):
+            self._found.lead, self._lead_merit = child, merit

@@ -1,0 +1,89 @@
+"""Decides whether a candidate that passed screening is a fix, and one that a teacher would make."""
+
+import ast
+
+from hinttutor_ext.diagnosis.changes import line_origins
+from hinttutor_ext.diagnosis.code.listing import LOOPS, Listing, Loop
+from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, unread_variables
+from hinttutor_ext.diagnosis.reference.oracle import Oracle
+from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, passes_reliably
+from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+from hinttutor_ext.exercises.checks import is_inline_check
+
+_LINE_NO_LONGER_RUN = 2.0
+_LINE_NEVER_RUN = 0.3
+_VARIABLE_NO_LONGER_USED = 2.0
+_DISAGREEING_WITH_THE_REFERENCE = 5.0
+_MOST_LINES_LOST = 2
+_LEAST_AGREEMENT = 0.6
+
+
+class Judge:
+    def __init__(self, harness: Harness, original: Version, profile: Profile, oracle: Oracle | None) -> None:
+        self._harness, self._original, self._profile = harness, original, profile
+        self._oracle = oracle if oracle and oracle.checks else None
+        self._agreed_before = len(self._oracle.agreed(original.program)) if self._oracle else 0
+
+    def objection(self, text: str) -> float | None:
+        """A cost to add for what is doubtful about the fix; None where it is no fix at all."""
+        fixed = self._harness.version(text)
+        if fixed is None or _checks_of(fixed) != _checks_of(self._original):
+            return None
+        profile = take_profile(self._harness, fixed, STEP_LIMIT * 5, 1 + 10 * self._profile.seconds)
+        if profile is None or profile.failing:
+            return None
+        costs = [self._dead_code(fixed, profile), self._wasted_work(fixed), self._disagreement(fixed)]
+        if None in costs or not passes_reliably(self._harness, fixed):
+            return None
+        return sum(filter(None, costs))
+
+    def _dead_code(self, fixed: Version, profile: Profile) -> float | None:
+        origins, reached = line_origins(self._original.listing.text, fixed.listing.text), profile.reached
+        statements: list[ast.stmt] = fixed.listing.find(
+            ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, *LOOPS
+        )
+        entered = {fixed.listing.scope(s) for s in statements if s.lineno in reached}
+        in_use = [s for s in statements if fixed.listing.scope(s) in entered]
+        dead = [s for s in in_use if s.lineno not in reached]
+        reached_before = self._profile.reached
+        lost = [s for s in statements if s.lineno not in reached and origins.get(s.lineno) in reached_before]
+        if (
+            len(lost) > _MOST_LINES_LOST
+            or any(isinstance(s, Loop) for s in lost)
+            or 2 * len(dead) > len(in_use)
+        ):
+            return None
+        return _LINE_NO_LONGER_RUN * len(lost) + _LINE_NEVER_RUN * len(dead)
+
+    def _wasted_work(self, fixed: Version) -> float | None:
+        wasted = _unused(fixed.listing) - _unused(self._original.listing)
+        loops: list[Loop] = fixed.listing.find(*LOOPS)
+        built_in_loops = {
+            name for loop in loops for statement in loop.body for name in changed_names(statement)
+        }
+        if any(name in built_in_loops for _, name in wasted):
+            return None
+        return _VARIABLE_NO_LONGER_USED * len(wasted)
+
+    def _disagreement(self, fixed: Version) -> float | None:
+        """Not all or nothing: a varied input may break the task's assumptions, or show a second bug."""
+        if self._oracle is None:
+            return 0
+        agreed = len(self._oracle.agreed(fixed.program))
+        share = agreed / len(self._oracle.checks)
+        if agreed < self._agreed_before or share < _LEAST_AGREEMENT:
+            return None
+        return _DISAGREEING_WITH_THE_REFERENCE * (1 - share)
+
+
+def _checks_of(version: Version) -> list[object]:
+    inline = [ast.dump(statement) for statement in version.listing.tree.body if is_inline_check(statement)]
+    return [*inline, *(test.check for test in version.tests if test.check)]
+
+
+def _unused(listing: Listing) -> set[tuple[str, str]]:
+    functions = defined_functions(listing).items()
+    return {
+        (name, variable) for name, function in functions for variable in unread_variables(listing, function)
+    }

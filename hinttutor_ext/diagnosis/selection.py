@@ -1,0 +1,87 @@
+"""The one selection: of all that was put forward, the pattern and line that the student is told about."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hinttutor_ext.diagnosis.code.flow import final_statements
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.code.names import defined_functions, self_calls
+from hinttutor_ext.diagnosis.findings import apply_rules
+from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.symptoms import suspect_from
+from hinttutor_ext.exercises.outcome import Outcome
+
+_EMPTY_ARGUMENT = re.compile(r"""[(,]\s*(\[\]|\(\)|\{\}|''|""|set\(\))\s*[,)]""")
+_NOT_REACHED = 0.4
+_NEAR_THE_ERROR = 0.1
+_RETHINK = 0.47
+
+
+def select(
+    listing: Listing, outcome: Outcome, searched: Suspect | None = None, reached: set[int] | None = None
+) -> Suspect:
+    """`searched` is the search's fix or lead. `reached` holds the lines that failing checks ran, if it ran.
+
+    Weights are such that a cause in the code beats a symptom in the error text.
+    """
+    suspects = [*filter(None, [searched]), *_from_rules(listing, outcome, reached)]
+    error = outcome.first_error
+    if error:
+        suspects.append(suspect_from(error, error.line or _last_result_line(listing, outcome, reached)))
+    is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1
+    pattern, weight = ("wrong_approach", _RETHINK) if is_far_off else ("unclassified", 0.2)
+    suspects.append(Suspect(pattern, _last_result_line(listing, outcome, reached), "guess", weight))
+    chosen = max(suspects, key=lambda suspect: suspect.weight)
+    if chosen.basis != "proven" and _only_empty_inputs_fail(outcome):
+        return replace(chosen, pattern=empty_case_pattern(listing, chosen.line))
+    return chosen
+
+
+def is_empty_call(call: str) -> bool:
+    return bool(_EMPTY_ARGUMENT.search(call))
+
+
+def empty_case_pattern(listing: Listing, line: int) -> str:
+    statement = listing.statement_at(line)
+    function = listing.function(statement) if statement else None
+    return "base_case" if function and self_calls(function) else "empty_input"
+
+
+def _only_empty_inputs_fail(outcome: Outcome) -> bool:
+    return 0 < len(outcome.failures) < len(outcome.checks) and all(
+        is_empty_call(c.call) for c in outcome.failures
+    )
+
+
+def _from_rules(listing: Listing, outcome: Outcome, reached: set[int] | None) -> Iterator[Suspect]:
+    error = outcome.first_error
+    gives_none = any(check.got == "None" for check in outcome.failures) or "NoneType" in (
+        error.message if error else ""
+    )
+    for finding in apply_rules(listing):
+        node, weight = finding.node, finding.certainty
+        if finding.pattern in ("missing_return", "print_for_return"):
+            weight = weight + 0.25 if gives_none else weight / 3
+        if reached is not None and listing.statement(node).lineno not in reached:
+            weight *= _NOT_REACHED
+        if error and error.line and (statement := listing.statement_at(error.line)):
+            weight += _NEAR_THE_ERROR if listing.scope(statement) is listing.scope(node) else -_NEAR_THE_ERROR
+        expression = listing.of(node) if isinstance(node, ast.expr) else None
+        yield Suspect(finding.pattern, node.lineno, "rule", min(weight, 0.95), expression, finding.variable)
+
+
+def _last_result_line(listing: Listing, outcome: Outcome, reached: set[int] | None) -> int:
+    """With nothing better to go on: where the answer that the failing check saw was made."""
+    names = set(re.findall(r"\w+", " ".join(check.call for check in outcome.failures[:1])))
+    functions = [function for name, function in defined_functions(listing).items() if name in names]
+    endings = [statement for function in functions for statement in final_statements(function.body)]
+    endings = [
+        statement for statement in endings if reached is None or statement.lineno in reached
+    ] or endings
+    assigned = [
+        name for name in listing.find(ast.Name) if isinstance(name.ctx, ast.Store) and name.id in names
+    ]
+    editable = list(filter(listing.is_editable, listing.tree.body))
+    return next((nodes[-1].lineno for nodes in (endings, assigned, editable, listing.tree.body) if nodes), 1)

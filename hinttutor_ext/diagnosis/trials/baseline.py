@@ -1,0 +1,65 @@
+"""The student's own run: does it fail, every time, and in the way that the kernel saw?"""
+
+from collections.abc import Iterator
+
+from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.nearness import score
+from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+from hinttutor_ext.diagnosis.trials.session import Session
+from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
+
+STEP_LIMIT = 100_000
+_SECONDS = 3.0
+_SECONDS_BEFORE_CALLED_ENDLESS = 1.5
+_REPEATS = 2
+_REPEATS_WITH_CHANCE = 30
+
+
+def take_baseline(harness: Harness, version: Version) -> Profile | None:
+    """None where the run hangs or takes the process down."""
+    profile = take_profile(harness, version, STEP_LIMIT, _SECONDS)
+    observed = harness.submission.observed
+    if profile is None or (observed and any(kind == ENDLESS for _, kind in _failures(observed))):
+        return profile
+    # Many steps need not mean an endless loop: let such tests run at full speed for a while.
+    for index in [index for index, verdict in enumerate(profile.verdicts) if verdict.was_stopped]:
+        test = version.tests[index]
+        verdict = harness.trial(version.program, lambda s: s.run(test, None), _SECONDS_BEFORE_CALLED_ENDLESS)  # noqa: B023
+        if verdict is None or verdict.was_stopped or isinstance(verdict.exception, MemoryError):
+            break
+        verdict.steps = STEP_LIMIT
+        profile.verdicts[index], profile.scores[index] = verdict, score(verdict)
+        profile.errors[index] = version.lines.raised(verdict)
+    return profile
+
+
+def reproduces(own: Outcome, observed: Outcome | None) -> bool:
+    if observed is None:
+        return True
+    seen = _failures(observed)
+    # A limit stops the kernel wherever it happens to be, and the checks after that never run.
+    if any(kind == ENDLESS for _, kind in seen):
+        return any(kind in (ENDLESS, "RecursionError", "MemoryError") for _, kind in _failures(own))
+    return bool(seen) and seen <= _failures(own)
+
+
+def fails_reliably(harness: Harness, version: Version) -> bool:
+    return not harness.may_use_chance or not any(_repeated(harness, version))
+
+
+def passes_reliably(harness: Harness, version: Version) -> bool:
+    return all(_repeated(harness, version))
+
+
+def _repeated(harness: Harness, version: Version) -> Iterator[bool]:
+    def passes(session: Session) -> bool:
+        return all(session.run(test, 5 * STEP_LIMIT).passed for test in version.tests)
+
+    for seed in range(1, _REPEATS_WITH_CHANCE if harness.may_use_chance else _REPEATS):
+        yield bool(harness.trial(version.program, passes, _SECONDS, seed))
+
+
+def _failures(outcome: Outcome) -> set[tuple[str, str | None]]:
+    errors: list[tuple[str, Raised | None]] = [(check.call, check.error) for check in outcome.failures]
+    errors += [("", outcome.error)] if outcome.error else []
+    return {(call, error.kind if error else None) for call, error in errors}

@@ -1,0 +1,134 @@
+"""One version of the program, run against tests one at a time."""
+
+import io
+import pickle
+import random
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+
+from hinttutor_ext.diagnosis.trials.meter import Meter, Observer
+from hinttutor_ext.diagnosis.trials.plan import Item, Test
+from hinttutor_ext.diagnosis.trials.program import Program
+from hinttutor_ext.diagnosis.trials.verdict import Verdict
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.probes import RECORDER, Recorder
+from hinttutor_ext.exercises.readings import Reading
+from hinttutor_ext.exercises.running import Namespace, compile_cell, execute, headline, run_check
+from hinttutor_ext.exercises.submission import Submission
+
+
+@dataclass(frozen=True)
+class Conditions:
+    seed: int | None = None
+    """For `random` and NumPy, where the code may use them."""
+    skip_other_asserts: bool = False
+    """Quicker, but blind to what earlier asserts leave behind: good for screening, not for proof."""
+
+
+class Session:
+    def __init__(
+        self, submission: Submission, program: Program, meter: Meter, conditions: Conditions
+    ) -> None:
+        self._submission, self._program, self._meter, self._conditions = (
+            submission,
+            program,
+            meter,
+            conditions,
+        )
+        self._codes = program.compiled()
+        self._namespace: Namespace = {}
+        self._output = io.StringIO()
+        self._chain: tuple[Item, ...] = ()
+        self._position = 0
+        self._crash: BaseException | None = None
+
+    def run(self, test: Test, limit: int | None, observer: Observer | None = None) -> Verdict:
+        """Goes on from the test before where it can, so that a cell of many asserts runs once."""
+        verdict, steps_before = Verdict(), self._meter.steps
+        try:
+            if test.chain is not self._chain or test.position < self._position:
+                self._start(test)
+            if self._crash is None:
+                self._meter.run(lambda: self._advance(test, verdict), limit, observer)
+        except BaseException as error:  # Also `Stopped`, and the student's `exit()`.
+            self._record(error, test, verdict)
+        verdict.crash, verdict.steps = self._crash, self._meter.steps - steps_before
+        return verdict
+
+    def _start(self, test: Test) -> None:
+        submission = self._submission
+        self._chain, self._position, self._crash = test.chain, 0, None
+        sys.stdout = self._output = io.StringIO()
+        answers = test.check.inputs if test.check and test.check.inputs is not None else submission.inputs
+        self._namespace = {"__name__": "__main__", "display": _ignore, "get_ipython": _NoShell}
+        if submission.variables:
+            self._namespace.update(pickle.loads(submission.variables))
+        self._namespace["input"] = _scripted(answers)
+        if self._conditions.seed is not None:
+            _seed(self._conditions.seed)
+        if submission.setup:
+            execute(_setup_code(submission.setup), self._namespace)
+
+    def _advance(self, test: Test, verdict: Verdict) -> None:
+        while self._position <= test.position:
+            item, is_target = test.chain[self._position], self._position == test.position
+            readings = verdict.readings if is_target else []
+            if isinstance(item, Check):
+                readings.append(run_check(item, self._namespace, self._output.getvalue()))
+            elif item is not None:
+                self._run_block(item, readings, is_target)
+            self._position += 1
+
+    def _run_block(self, index: int, readings: list[Reading], is_target: bool) -> None:
+        if self._program.blocks[index].is_check:
+            if self._conditions.skip_other_asserts and not is_target:
+                return
+            recorder = self._namespace[RECORDER] = Recorder()
+            recorder.readings = readings
+        execute(self._codes[index], self._namespace)
+
+    def _record(self, error: BaseException, test: Test, verdict: Verdict) -> None:
+        """Blame the check if it had started, and otherwise the program."""
+        if self._position == test.position and test.check:
+            verdict.readings.append(headline(test.check))
+            verdict.readings[-1].failure = error
+        if verdict.readings and verdict.readings[-1].failure is error:
+            self._position += 1
+        else:
+            self._crash = error
+
+
+class _NoShell:
+    """Magics and shell escapes do nothing here."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return _ignore
+
+
+def _ignore(*arguments: object, **options: object) -> None:
+    pass
+
+
+def _scripted(answers: tuple[str, ...]) -> Callable[..., str]:
+    remaining = list(answers)
+
+    def answer(prompt: object = "") -> str:
+        if not remaining:
+            raise EOFError("input() was called, and there is no answer to give it")
+        return remaining.pop(0)
+
+    return answer
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(seed)
+
+
+@lru_cache(maxsize=4)
+def _setup_code(setup: str) -> CodeType:
+    return compile_cell(setup, "<setup>")

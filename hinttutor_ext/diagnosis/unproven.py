@@ -1,0 +1,66 @@
+"""A diagnosis that runs none of the student's code: for syntax errors, and when the worker cannot help."""
+
+import re
+from dataclasses import replace
+
+from hinttutor_ext.diagnosis.changes import tokens
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.places import place_of
+from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
+from hinttutor_ext.diagnosis.selection import select
+from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.syntax.mending import Mended, mend, syntax_error
+from hinttutor_ext.exercises.outcome import Outcome, Raised
+from hinttutor_ext.exercises.starter import is_placeholder
+from hinttutor_ext.exercises.submission import Submission
+
+_STALE = {
+    "shadows_builtin": "`{0}` no longer means Python's own `{0}`: a cell that ran earlier used it as a variable, "
+    "and the kernel remembers that even if the cell is gone. Restart the kernel and run your cells again.",
+    "not_run_again": "The kernel still holds an older `{0}` than the one that you see. Run its cell again.",
+}
+
+
+def diagnose_without_running(submission: Submission) -> Diagnosis:
+    if error := syntax_error(submission.code):
+        return diagnose_syntax(submission, error, next(mend(submission.code, error), None))
+    listing, outcome = Listing(submission.code), submission.observed or Outcome()
+    if is_placeholder(listing.tree) and (outcome.failed or not outcome.checks):
+        return Diagnosis("not_started", "not_started", "rule", outcome=outcome)
+    if submission.observed is None:
+        return Diagnosis("error", explanation="The code could not be run.")
+    if not outcome.failed:
+        return Diagnosis("passed", outcome=outcome)
+    visible = [check for check in outcome.failures if not check.hidden]
+    evidence = Evidence(check=min(visible, key=lambda check: len(check.call), default=None))
+    suspect, explanation = _stale_state(submission, outcome) or (select(listing, outcome), None)
+    place = place_of(submission, suspect, listing)
+    return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome, explanation)
+
+
+def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended | None) -> Diagnosis:
+    line = min(max(error.lineno or 1, 1), submission.code.count("\n"))
+    suspect = Suspect("syntax_error", line, "guess", 0.5)
+    # Python's own message may name a line, which it counts in the whole program.
+    message = re.sub(r" *\(?(detected at|on) line \d+\)?", "", error.msg)
+    explanation = f"Python cannot read this line: {message}."
+    if mended:
+        suspect, explanation = (
+            replace(suspect, line=mended.repairs[0].line, basis="rule"),
+            mended.repairs[0].cause,
+        )
+    outcome = Outcome(error=Raised(type(error).__name__, error.msg, line))
+    place = place_of(submission, suspect, None)
+    return Diagnosis("syntax_error", suspect.pattern, suspect.basis, place, Evidence(), outcome, explanation)
+
+
+def _stale_state(submission: Submission, outcome: Outcome) -> tuple[Suspect, str] | None:
+    if not submission.stale:
+        return None
+    stale, error = submission.stale[0], outcome.first_error
+    uses = [
+        number for number, text in enumerate(submission.code.split("\n"), 1) if stale.name in tokens(text)
+    ]
+    line = next((use for use in uses if error and use == error.line), next(iter(uses), 1))
+    suspect = Suspect("stale_state", line, "rule", 0.9, stale.name, stale.name)
+    return suspect, _STALE[stale.reason].format(stale.name)
