@@ -1,0 +1,43 @@
+"""`hinttutor evaluate`: the whole pipeline on a case file."""
+
+from pathlib import Path
+
+import click
+import msgspec
+from tqdm import tqdm
+
+from hinttutor_ext.exercises.cases import read_cases
+from hinttutor_ext.hints.models.advice import Advice
+from hinttutor_ext.hints.models.figures import summarise
+from hinttutor_ext.tutor.batch import on_all_cores
+from hinttutor_ext.tutor.coach import TemplateCoach
+from hinttutor_ext.tutor.evaluation import evaluate_case
+
+
+@click.command()
+@click.argument("cases_file", metavar="CASES", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The results file."
+)
+@click.option("--no-model", is_flag=True, help="Use templates alone, even if a model is set up.")
+def command(cases_file: Path, out: Path, no_model: bool) -> None:
+    """Diagnose each case and write its four hints, with no gates. Both files are JSON Lines."""
+    if out.exists() and out.samefile(cases_file):
+        raise click.UsageError("--out names the case file itself, which would be overwritten.")
+    coach = TemplateCoach()
+    all_advice: list[Advice] = []
+    try:
+        cases = read_cases(cases_file)
+        with out.open("wb") as results:
+            rows = on_all_cores(lambda runner, case: evaluate_case(runner, coach, case), cases)
+            for result, advice in tqdm(rows, total=len(cases), unit="case", mininterval=0.5):
+                results.write(msgspec.json.encode(result) + b"\n")
+                all_advice += [one for one in advice if one.seconds_by_stage]
+                if result.error:
+                    tqdm.write(f"{result.id or 'A case'}: {result.error}", click.get_text_stream("stderr"))
+    except UnicodeDecodeError as error:
+        raise click.ClickException(f"{cases_file} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise click.ClickException(str(error)) from error
+    for name, figure in summarise(all_advice).items():
+        click.echo(f"{name}: {figure}")
