@@ -25,6 +25,9 @@ class Trouble:
     reason: str
     remedy: str
 
+    def __str__(self) -> str:
+        return f"{self.reason[0].upper()}{self.reason[1:]}. {self.remedy}"
+
 
 class Model(Protocol):
     async def answer(self, question: Question) -> str | Trouble:

@@ -3,9 +3,12 @@
 import ctypes
 import os
 import struct
+import sys
 from pathlib import Path
 
 from hinttutor_ext.runner.confinement.libc import syscall
+
+assert sys.platform == "linux"
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1

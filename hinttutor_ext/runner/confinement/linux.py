@@ -2,10 +2,13 @@
 
 import os
 import signal
+import sys
 
 from hinttutor_ext.runner.confinement import landlock, seccomp
 from hinttutor_ext.runner.confinement.libc import keep_only_capabilities, prctl
 from hinttutor_ext.runner.messages import Start
+
+assert sys.platform == "linux"
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_NO_NEW_PRIVILEGES = 38

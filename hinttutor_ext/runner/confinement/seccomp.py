@@ -8,6 +8,8 @@ import sys
 
 from hinttutor_ext.runner.confinement.libc import prctl
 
+assert sys.platform == "linux"
+
 _ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 """Each one's column in the table below, and its AUDIT_ARCH value."""
 _REFUSED: dict[str, tuple[int | None, int | None]] = {

@@ -1,0 +1,108 @@
+"""`hinttutor doctor`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import click
+from jupyter_core.paths import jupyter_path
+from jupyterlab_server.config import get_page_config
+
+from hinttutor_ext.cli._kernel_visit import KernelTrouble, Visit, visit_kernel
+from hinttutor_ext.hints.models.checkup import check_up
+from hinttutor_ext.hints.models.model import Trouble
+from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+from hinttutor_ext.runner.checkup import barriers_here
+from hinttutor_ext.runner.client import Failure
+from hinttutor_ext.tutor.refusals import Unavailable
+from hinttutor_ext.tutor.store.database import transaction
+from hinttutor_ext.tutor.store.log import Store, default_path
+
+_WIDGET_MANAGER = "@jupyter-widgets/jupyterlab-manager"
+_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+_FULL_BARRIERS = (["Landlock", "seccomp"], ["the macOS sandbox"])
+
+
+@dataclass(frozen=True)
+class Finding:
+    state: Literal["ok", "note", "FAIL"]
+    text: str
+
+
+@click.command()
+def command() -> None:
+    """Say what works and what to do next. The exit status is 1 if anything fails."""
+    failed = False
+    for part, finding in _examine():
+        state = click.style(f"{finding.state:<4}", fg=_COLOURS[finding.state])
+        click.echo(f"{state}  {part:<11}  {finding.text}")
+        failed |= finding.state == "FAIL"
+    raise click.exceptions.Exit(int(failed))
+
+
+def _examine() -> Iterator[tuple[str, Finding]]:
+    visit = None
+    try:
+        visit = visit_kernel()
+        yield "kernel", Finding("ok", f"The tutor loads in {visit.python}.")
+    except KernelTrouble as trouble:
+        yield "kernel", Finding("FAIL", str(trouble))
+    yield "widgets", _widgets()
+    yield "store", _store()
+    yield "confinement", _confinement()
+    yield (
+        "model",
+        _model(visit) if visit else Finding("note", "Not tried: its settings come from the kernel."),
+    )
+
+
+def _widgets() -> Finding:
+    lab = get_page_config(jupyter_path("labextensions"))
+    meanwhile = "Until then there is no panel, and `%tutor hint` gives the hints as text."
+    if _WIDGET_MANAGER not in (extension["name"] for extension in lab["federated_extensions"]):
+        return Finding("FAIL", f"Run `pip install jupyterlab_widgets` where JupyterLab is. {meanwhile}")
+    if _WIDGET_MANAGER in lab.get("disabledExtensions", ()):
+        return Finding("FAIL", f"Run `jupyter labextension enable {_WIDGET_MANAGER}`. {meanwhile}")
+    return Finding("ok", "JupyterLab can show the panel.")
+
+
+def _store() -> Finding:
+    path = default_path()
+    nearest = next(folder for folder in path.parents if os.access(folder, os.F_OK))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        return Finding("FAIL", f"{nearest} is no folder that you can write to. Set JUPYTER_DATA_DIR to one.")
+    if not path.exists():
+        return Finding("ok", f"Nothing is stored yet. Records will go to {path}.")
+    try:
+        with transaction(path, writes=True):
+            pass
+        exercises = len(Store(path).everything())
+    except Unavailable as trouble:
+        return Finding("FAIL", str(trouble))
+    return Finding("ok", f"{path} holds {exercises} exercise{'s' * (exercises != 1)}.")
+
+
+def _confinement() -> Finding:
+    barriers = barriers_here()
+    if isinstance(barriers, Failure):
+        return Finding(
+            "FAIL",
+            f"No code can be run, so no hint is proven: {barriers.reason}."
+            " Check that the temporary folder has room, and that you may start processes.",
+        )
+    held = f"Code that the tutor runs is held by: {', '.join([*barriers, 'an audit hook'])}."
+    if barriers in _FULL_BARRIERS:
+        return Finding("ok", held)
+    return Finding("note", f"{held} That stops accidents. Use a container to review code that you distrust.")
+
+
+def _model(settings: Visit) -> Finding:
+    if not settings.model:
+        return Finding(
+            "ok", f"None is set, so hints come from templates. For one: hinttutor model {SUGGESTED}"
+        )
+    seconds = check_up(open_model(settings.model, settings.model_url), settings.model_timeout)
+    if isinstance(seconds, Trouble):
+        return Finding("FAIL", f"{settings.model}: {seconds} Until then hints come from templates.")
+    return Finding("ok", f"{settings.model} answered in {seconds:.1f} s.")

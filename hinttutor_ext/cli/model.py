@@ -1,0 +1,66 @@
+"""`hinttutor model`."""
+
+import click
+from tqdm import tqdm
+
+from hinttutor_ext.cli._ipython_config import config_file, save_settings, saved_settings
+from hinttutor_ext.hints.models.checkup import check_up
+from hinttutor_ext.hints.models.clients.ollama import OllamaModel
+from hinttutor_ext.hints.models.model import NO_SUCH_MODEL, Model, Trouble
+from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+
+_FIRST_ANSWER_SECONDS = 180
+"""The server has to load the model first."""
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--url", default="", help="The address of the model's server, if not its client's default.")
+def command(name: str | None, url: str) -> None:
+    """Set up a model to word the hints.
+
+    NAME is ollama:NAME, anthropic:NAME or openai:NAME. The model is pulled if Ollama lacks it, tried, and
+    saved for all your kernels. `off` goes back to templates. With no NAME, this shows what is saved.
+    """
+    saved = saved_settings()  # A broken file is reported before a long download, not after.
+    if url and name in (None, "off"):
+        raise click.UsageError("--url goes with the name of a model.")
+    if name is None:
+        where = f" at {saved['model_url']}" if saved.get("model_url") else ""
+        nothing = f"No model is saved. To use one, install Ollama and run: hinttutor model {SUGGESTED}"
+        click.echo(f"{saved['model']}{where}" if saved.get("model") else nothing)
+    elif name == "off":
+        save_settings(model="", model_url="")
+        click.echo("Kernels that start from now on take their hints from templates.")
+    else:
+        _set_up(name.strip(), url.strip())
+
+
+def _set_up(name: str, url: str) -> None:
+    try:
+        model = open_model(name, url)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="NAME") from error
+    click.echo(f"Trying {name} ...")
+    seconds = _try(model)
+    if isinstance(seconds, Trouble):
+        raise click.ClickException(f"{seconds} Nothing was saved.")
+    save_settings(model=name, model_url=url)
+    click.echo(f"It answered in {seconds:.1f} s. Kernels that start from now on use it: see {config_file()}.")
+
+
+def _try(model: Model) -> float | Trouble:
+    outcome = check_up(model, _FIRST_ANSWER_SECONDS)
+    if outcome == NO_SUCH_MODEL and isinstance(model, OllamaModel):
+        return _pull(model) or check_up(model, _FIRST_ANSWER_SECONDS)
+    return outcome
+
+
+def _pull(model: OllamaModel) -> Trouble | None:
+    with tqdm(desc=f"Pulling {model.name}", unit="B", unit_scale=True) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        return model.pull(show)
