@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from hinttutor_ext.diagnosis.records import Fix
 from hinttutor_ext.hints.catalog import Wordings, patterns, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import LINE_LEVEL, Guard
@@ -15,7 +14,7 @@ from hinttutor_ext.hints.wording import Facts, choose, fill
 
 _PROPOSAL = re.compile(
     r"""\b(?:should|must|needs?|ha(?:s|ve)\ to|ought)\ (?:to\ )?
-        (?:be|use|add|put|change|replace|remove|swap|move|write|say|start|go|return|a|an|\W)
+        (?:be(?!\ [\d[])|use|add|put|change|replace|remove|swap|move|write|say|start|go|return|a|an|\W)
     | (?:^|\bi\ (?:will|could|can)\ |\b(?:try|just|maybe)\ )
         (?:change|replace|swap|use|add|put|move|make)\b""",
     re.VERBOSE,
@@ -42,12 +41,15 @@ def respond_to_hypothesis(request: HintRequest) -> Response:
     if not Prose(request.hypothesis).is_english(submission.code):
         return Response()
     facts = facts_of(submission, diagnosis)
-    found = _relevance(request, diagnosis.fix)
+    # Another fix may be as good as the chosen one, so a theory about either is on the track.
+    changes = diagnosis.fix.changes + diagnosis.fix.alternatives
+    found = relevance(request.hypothesis, submission, changes, diagnosis.pattern, diagnosis.place)
     doubts = _doubts(request, facts)
     warmth = _warmth(found, is_refuted=bool(doubts))
     if _proposes_a_change(request.hypothesis, submission.code):
-        # Every guess at the fix gets the same words, or they could be tried here one by one.
-        warmth, wordings = "partly" if warmth == "warm" else warmth, shared().replies["proposal"]
+        # Only its place is judged, or guesses at the fix could be tried here one by one.
+        warmth = "partly" if found.place else "cold" if found.elsewhere else None
+        wordings = shared().replies["proposal_in_place" if found.place else "proposal"]
     elif warmth:
         wordings = (doubts if warmth == "cold" else ()) + shared().replies[warmth]
     else:
@@ -65,17 +67,14 @@ def _proposes_a_change(text: str, code: str) -> bool:
     )
 
 
-def _relevance(request: HintRequest, fix: Fix) -> Relevance:
-    return relevance(request.hypothesis, request.submission, fix.changes, request.diagnosis.pattern)
-
-
 def _warmth(found: Relevance, *, is_refuted: bool) -> Warmth | None:
+    """What the fix adds plays no part: to react to it would give it away."""
     is_astray = bool(found.elsewhere) or is_refuted
-    if found.cause and (found.is_anchored or not is_astray):
+    if (found.cause and (found.place or not is_astray)) or (found.removed and found.reasons):
         return "warm"
-    if is_astray and not found.operand:
+    if not found.cause and (is_refuted or (found.elsewhere and not (found.removed or found.symptom))):
         return "cold"
-    return "partly" if found.is_anchored or found.symptom else None
+    return "partly" if found.place or found.symptom or found.cause else None
 
 
 def _doubts(request: HintRequest, facts: Facts) -> Wordings:

@@ -13,12 +13,12 @@ from hinttutor_ext.hints.wording import choose
 
 __all__ = ["Verdict", "score_explanation"]
 
-MIN_EXPLAINING_WORDS = 5
-MIN_REASONING_WORDS = 9
+MIN_ANCHORED_WORDS = 4
+MIN_UNANCHORED_WORDS = 7
+"""A cause that names nothing in the code has to say more to count."""
 MAX_CHANGED_LINES = 8
 """Past this it is a rewrite, and nearly any words would touch some part of it."""
 
-_LINKS = ("because|since|so|but|when|which|therefore|cause|mean", "instead of", "rather than")
 _SCORES: dict[str, Score] = {
     "explained": "explained",
     "half_explained": "partly",
@@ -30,8 +30,9 @@ _SCORES: dict[str, Score] = {
 
 def score_explanation(text: str, before: Submission, after: Submission, diagnosis: Diagnosis) -> Verdict:
     changes = changes_between(before.code, after.code)
-    pattern = diagnosis.pattern if _is_about(changes, before, diagnosis) else None
-    reply = _judge(Prose(text), relevance(text, before, changes, pattern), before, changes)
+    is_about = _is_about(changes, before, diagnosis)
+    pattern, place = (diagnosis.pattern, diagnosis.place) if is_about else (None, None)
+    reply = _judge(Prose(text), relevance(text, before, changes, pattern, place), before, changes)
     lines = {before.locate(change.line)[1] for change in changes}
     is_one_line = len(lines) == 1 and all(len(change.before) == 1 for change in changes)
     facts = {
@@ -60,13 +61,15 @@ def _is_about(changes: tuple[Change, ...], before: Submission, diagnosis: Diagno
 def _judge(prose: Prose, found: Relevance, before: Submission, changes: tuple[Change, ...]) -> str:
     if not prose.is_english(before.code):
         return "unscored"
-    length = len(set(prose.words))
-    if found.cause and length >= MIN_EXPLAINING_WORDS and (found.is_anchored or not found.elsewhere):
+    length, is_operand = len(set(prose.words)), found.removed or found.added
+    is_anchored = is_operand or found.place
+    says_enough = length >= MIN_ANCHORED_WORDS if is_anchored else length >= MIN_UNANCHORED_WORDS
+    if found.cause and says_enough and (is_anchored or not found.elsewhere):
         return "explained"
     if not changes or sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES:
-        return "unscored" if length >= MIN_EXPLAINING_WORDS else "not_yet"
-    if found.operand and length >= MIN_REASONING_WORDS and prose.mentions_any(_LINKS):
+        return "unscored" if length >= MIN_ANCHORED_WORDS else "not_yet"
+    if is_operand and found.reasons:
         return "explained"
-    if found.operand or ((found.place or found.cause) and not found.elsewhere):
+    if is_operand or ((found.place or found.cause) and not found.elsewhere):
         return "half_explained"
     return "symptom_only" if found.symptom and not found.elsewhere else "not_yet"

@@ -5,12 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hinttutor_ext.diagnosis.changes import Change, tokens
+from hinttutor_ext.diagnosis.records import Place
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.catalog import template_of
+from hinttutor_ext.hints.catalog import patterns, template_of
 from hinttutor_ext.hints.edits import PUNCTUATION, changed_lines, read_edit
-from hinttutor_ext.hints.lexicon import spoken
+from hinttutor_ext.hints.lexicon import english, spoken
 from hinttutor_ext.hints.prose import Prose, named_lines, without_line_numbers
 
+MIN_REASONING_WORDS = 9
+
+_LINKS = ("because|since|so|but|when|which|therefore|cause|mean", "instead of", "rather than")
 _EVERYWHERE = PUNCTUATION | {"=", "def", "in", "0", "1", "self"}
 """Tokens so common that to mention one points at no line."""
 
@@ -20,48 +24,60 @@ class Relevance:
     cause: bool
     """It describes a fault of this pattern, or one that this kind of edit mends."""
     symptom: bool
-    operand: bool
-    """It mentions something that the change takes out or puts in."""
+    reasons: bool
+    """It is long enough to hold a cause and its effect, and links two statements."""
+    removed: bool
+    added: bool
+    """It mentions something that the change takes out, or puts in."""
     place: bool
-    """It mentions a changed line, by number or by what is on it."""
+    """It mentions a changed line, by number or by what is on it, or the loop around one."""
     elsewhere: tuple[int, ...]
-    """The unchanged lines that it points at, counted in `Submission.code`."""
-
-    @property
-    def is_anchored(self) -> bool:
-        return self.operand or self.place
+    """The unchanged lines that it blames, counted in `Submission.code`."""
 
 
 def relevance(
-    text: str, submission: Submission, changes: tuple[Change, ...], pattern: str | None
+    text: str, submission: Submission, changes: tuple[Change, ...], pattern: str | None, place: Place | None
 ) -> Relevance:
     prose, template, edit = Prose(without_line_numbers(text)), template_of(pattern), read_edit(changes)
     lines = dict(enumerate(submission.code.split("\n"), 1))
     changed = changed_lines(changes)
     here = {token for number in changed for token in tokens(lines.get(number, ""))}
+    if place and place.region.kind == "loop":
+        here |= {"for", "while"}
     numbered = _numbered(text, submission, min(changed, default=1))
-    pointed_at = [
-        number
-        for number, line in lines.items()
-        if not re.match(r"\s*(?:def|import|from|assert)\b", line)
-        and _mentions_code(prose, set(tokens(line)) - here - edit.added)
-    ]
+    faults = (phrase for words in edit.words for phrase in words.fault)
     return Relevance(
-        cause=prose.mentions_any((*template.described_as, *(p for words in edit.words for p in words.fault))),
+        cause=prose.mentions_any((*template.described_as, *faults)),
         symptom=prose.mentions_any(template.symptoms),
-        operand=_mentions_code(prose, edit.added | edit.removed),
+        reasons=len(set(prose.words)) >= MIN_REASONING_WORDS and prose.mentions_any(_LINKS),
+        removed=_mentions_code(prose, edit.removed),
+        added=_mentions_code(prose, edit.added),
         place=bool(changed.intersection(numbered)) or _mentions_code(prose, here),
-        elsewhere=tuple(
-            number for number in numbered or pointed_at if number in lines and number not in changed
-        ),
+        elsewhere=tuple(line for line in numbered or _blamed(prose, lines, here) if line not in changed),
     )
 
 
 def _numbered(text: str, submission: Submission, near: int) -> list[int]:
     """The student counts lines in the cell that they are looking at."""
     cell, _ = submission.locate(near)
-    in_cell = range(1, submission.cells[cell].line_count + 1)
-    return [submission.offset(cell) + n for n in in_cell if any(n in lines for lines in named_lines(text))]
+    named, in_cell = named_lines(text), range(1, submission.cells[cell].line_count + 1)
+    return [submission.offset(cell) + line for line in in_cell if any(line in lines for lines in named)]
+
+
+def _blamed(prose: Prose, lines: dict[int, str], here: set[str]) -> list[int]:
+    """To mention a variable is often only to describe the symptom, so that counts only with a theory."""
+    has_theory = any(prose.mentions_any(template_of(pattern).described_as) for pattern in patterns())
+    blamed = []
+    for number, line in lines.items():
+        code = " ".join(tokens(line))
+        names = set() if re.match("def |assert ", code) else set(re.findall(r"(\w+) \(", code))
+        names.update(re.findall(r"^(\w+) =(?!=)", code) if has_theory else ())
+        is_other_loop = re.match("for |while ", code) and not here & {"for", "while"}
+        if prose.mentions_any(names - here - english().function_words) or (
+            is_other_loop and prose.mentions("loop")
+        ):
+            blamed.append(number)
+    return blamed
 
 
 def _mentions_code(prose: Prose, code: Iterable[str]) -> bool:

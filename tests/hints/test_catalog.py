@@ -49,3 +49,14 @@ def test_a_pattern_from_another_version_still_has_a_title_and_a_lesson():
     assert title_of("print_for_return") == "printed, not returned"
     assert title_of("new_kind") == "new kind"
     assert lesson_of("../shared") == lesson_of("unclassified")
+
+
+def test_every_reply_doubt_and_lesson_gets_past_the_guard(short_sum):
+    submission, _ = short_sum
+    facts = dict.fromkeys([*facts_of(*short_sum), "unreached", "suspect", "changed"], "`total`")
+    wordings = [wording for group in shared().replies.values() for wording in group]
+    wordings += [doubt for pattern in patterns() for doubt in template_of(pattern).doubts]
+    texts = [fill(unconditional(wording), {**facts, "lesson": "Good."}) for wording in wordings]
+    assert [text for text in texts if Guard(*short_sum, 4).refusal(text)] == []
+    after_passing = Guard(submission, Diagnosis("passed"), 4)
+    assert [lesson for lesson in map(lesson_of, patterns()) if after_passing.refusal(lesson)] == []

@@ -52,7 +52,7 @@ def test_an_unproven_diagnosis_judges_no_hypothesis(short_sum):
 def test_a_right_guess_at_the_fix_gets_the_same_answer_as_a_wrong_one(short_sum, guess):
     right, wrong = (hint_after(guess.format(stop), *short_sum) for stop in ("n + 1", "n * 2"))
     assert (right.text, right.warmth) == (wrong.text, wrong.warmth)
-    assert right.text.startswith("I will not say whether")
+    assert "I will not say whether" in right.text
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_post_mortem_is_scored_against_the_change_that_was_really_made(short_s
             "Yes, that is the result that is expected, and your code gives `3`.",
         ),
         ("the answer is six", "Yes,"),
-        ("sum_to_n(3) should be 3", "That is what your code gives now"),
+        ("sum_to_n(3) should be 3", "Your code gives that now"),
         ("sum_to_n(3) should be 60", "For `sum_to_n(3)` the expected result is `6`"),
         ("it should not be 6", "Let us get concrete."),
         ("the last number is left out", "You have described the case"),

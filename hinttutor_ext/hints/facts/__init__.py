@@ -10,8 +10,9 @@ _IS = {"proven": "is", "rule": "seems to be"}
 
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | bool | None]:
+    is_certain = diagnosis.status == "syntax_error"
     return {
-        "is": _IS.get(diagnosis.basis or "", "may be"),
+        "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),
         "proven": diagnosis.basis == "proven",
         "explanation": diagnosis.explanation,
         **place_facts(submission, diagnosis.place),

@@ -9,9 +9,8 @@ from hinttutor_ext.hints.facts.phrasing import quoted
 _EMPTY = frozenset(("[]", "()", "{}", "''", '""', "set()"))
 _RELATION = re.compile(r"(?:about|anything but|(?:less|more) than|at (?:most|least)|(?:one|none) of) ")
 _ERRORS = {
-    "index_error": ("IndexError",),
-    "key_error": ("KeyError",),
-    "name_error": ("NameError", "UnboundLocalError"),
+    "name_error": ("NameError",),
+    "unbound": ("UnboundLocalError",),
     "type_error": ("TypeError", "AttributeError"),
     "recursion_error": ("RecursionError",),
     "endless": (ENDLESS,),

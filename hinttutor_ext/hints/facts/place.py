@@ -8,14 +8,13 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.facts.phrasing import quoted
 
 _NOWHERE = Place(cell=0, line=0, code="", region=Region("cell", 0, 0))
+_USES_A_NAME = re.compile(r"\b(?!True|False|None)[A-Za-z_]")
 _LINE_SHAPES = {
     "on_loop": r"^(?:for|while)\b",
     "on_while": r"^while\b",
     "on_condition": r"^(?:if|elif|while)\b",
     "on_return": r"^return\b",
-    "on_assignment": r"^[\w.\[\], ]+ ?[-+*/]?=(?!=)",
     "on_definition": r"^(?:async )?def\b",
-    "on_import": r"^(?:import|from)\b",
 }
 _FOCUS_SHAPES = {
     "has_range": r"\brange\(",
@@ -31,19 +30,21 @@ def place_facts(submission: Submission, known: Place | None) -> dict[str, str | 
     place = known or _NOWHERE
     line = line_in_cell(submission, place, place.line) if known else None
     function = place.region.function
-    focus = place.expression or place.code.removesuffix(":")
-    value = place.expression or _value_of(place.code)
+    code = place.code.removesuffix(":").rstrip()
+    # A lone name or literal says too little of the line to ask what it does.
+    is_atom = len(tokens(place.expression or "")) == 1
+    part = None if is_atom else place.expression
+    focus, value = part or code, part or _value_of(place.code)
     return {
         "line": line,
         "where": line or "your code",
         "region": _region(submission, place) if known else None,
         "function": quoted(function),
         "owner": quoted(function) or "your code",
-        "code": quoted(place.code.removesuffix(":")),
+        "code": quoted(code),
+        "atom": quoted(place.expression) if is_atom else None,
         "focus": quoted(focus),
-        "value": quoted(value)
-        if value and re.search(r"[A-Za-z_]\w*(?<!True)(?<!False)(?<!None)\b", value)
-        else None,
+        "value": quoted(value) if value and _USES_A_NAME.search(value) else None,
         "condition": quoted(_value_of(place.code))
         if re.match(_LINE_SHAPES["on_condition"], place.code)
         else None,
@@ -69,7 +70,7 @@ def _region(submission: Submission, place: Place) -> str:
     span = f"lines {region.first} to {region.last}"
     phrase = {
         "loop": f"the loop on {span}" if is_wide else None,
-        "branches": f"the branches on {span}" if is_wide else None,
+        "branches": f"the `if` statement on {span}" if is_wide else None,
         "start": f"the first part of {owner}",
         "end": f"the last part of {owner}",
     }.get(region.kind) or (f"the body of {owner}" if region.function else owner)

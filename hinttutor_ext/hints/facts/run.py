@@ -22,7 +22,6 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | b
     departure = evidence.departure
     return {
         "runs": times(runs) if runs else None,
-        "runs_once": runs == 1,
         "never_runs": runs == 0,
         "raised_here": bool(place and error and error.line == submission.offset(place.cell) + place.line),
         "loop": f"the loop on {line_in_cell(submission, place, evidence.loop.line)}"
@@ -39,7 +38,6 @@ def _loop_facts(known: Loop | None, *, is_counted: bool) -> dict[str, str | bool
     is_whole = is_counted and len(taken) == loop.passes <= MAX_LISTED_PASSES
     return {
         "passes": times(loop.passes) if is_counted and loop.passes >= 0 else None,
-        "one_pass": is_counted and loop.passes == 1,
         "no_pass": is_counted and loop.passes == 0,
         "loop_variable": quoted(loop.variable),
         "taken": f"{'only ' * (len(taken) == 1)}{listed(taken)}" if is_whole and taken else None,
@@ -54,7 +52,7 @@ def _moment_facts(known: Departure | None, runs: int | None) -> dict[str, str | 
     name, value = map(quoted, departure.result or ("", ""))
     is_variable = bool(departure.result and departure.result[0].replace(".", "").isidentifier())
     return {
-        "moment": f"{when} line {departure.line} runs" if known else None,
+        "moment": f"{when} it runs" if known else None,
         "state": _state(departure.before),
         "result": f"{name} {'becomes' if is_variable else 'is'} {value}" if name and value else None,
     }

@@ -42,7 +42,8 @@ def mood_of(sentence: str, names: frozenset[str] = frozenset()) -> Mood:
         # "What could you change?" leaves the change to the student.
         moods += [min(mood, Mood.LEANING) for mood in asked]
         return max(moods) if max(moods) > Mood.STATEMENT else Mood.OPEN_QUESTION
-    return max(*moods, *asked, _states(sentence, is_request=bool(asked), names=names))
+    is_request = bool(asked) and (sentence.endswith("?") or max(asked) is Mood.STATEMENT)
+    return max(*moods, *asked, _states(sentence, is_request=is_request, names=names))
 
 
 def _clauses(sentence: str) -> list[str]:

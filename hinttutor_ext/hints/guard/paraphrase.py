@@ -23,7 +23,7 @@ def _gives_away(sentence: str, secret: Secret, names: frozenset[str]) -> bool:
     mood, prose = mood_of(sentence, names), Prose(sentence)
     if mood is Mood.PRESCRIPTION or prose.mentions_any(secret.new_names):
         return True
-    if mood is Mood.OPEN_QUESTION:
+    if mood is Mood.OPEN_QUESTION or secret.is_over:
         return False
     if prose.mentions_any(secret.telling):
         return True

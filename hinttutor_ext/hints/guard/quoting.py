@@ -151,7 +151,7 @@ def _shown_values(diagnosis: Diagnosis) -> Iterator[str]:
     evidence = diagnosis.evidence
     for check in (evidence.check, *diagnosis.outcome.checks):
         if check and not check.hidden:
-            yield from filter(None, (check.call, check.got, check.expected))
+            yield from filter(None, (check.call, check.call.partition("(")[0], check.got, check.expected))
     yield from (value for _, value in evidence.arguments)
     yield from evidence.loop.taken if evidence.loop else ()
     if departure := evidence.departure:

@@ -15,26 +15,31 @@ MAX_REFERENCE_TOKENS = 14
 
 @dataclass(frozen=True)
 class Secret:
-    changes: tuple[Change, ...]
-    added: frozenset[str]
-    telling: Phrases
-    leaning: Phrases
-    operands: Phrases
+    changes: tuple[Change, ...] = ()
+    added: frozenset[str] = frozenset()
+    telling: Phrases = ()
+    leaning: Phrases = ()
+    operands: Phrases = ()
     """The ways to say each token that is added."""
-    new_names: Phrases
+    new_names: Phrases = ()
     """The added names that the student has not met here, and that are no everyday words."""
+    is_over: bool = False
+    """The checks pass, so a text may say how code ought to be."""
 
 
 def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
+    if diagnosis.status == "passed":
+        return Secret(is_over=True)
     fixes = [_towards_reference(submission)]
     if diagnosis.fix:
         fixes += [diagnosis.fix.changes, *((change,) for change in diagnosis.fix.alternatives)]
     edits = [read_edit(changes) for changes in fixes if changes]
     words = [words for edit in edits for words in edit.words]
     added = frozenset(token for edit in edits for token in edit.added)
-    met = Prose(f"{submission.code} {submission.task}")
+    visible = (check.source for check in submission.checks if not check.hidden)
+    met = Prose(" ".join((*tokens(submission.code), submission.task, *visible)))
     # With no edit to go by, any edit might be the right one.
-    telling = words if edits or diagnosis.status == "passed" else edit_words().values()
+    telling = words if edits else edit_words().values()
     return Secret(
         changes=tuple(change for changes in fixes for change in changes),
         added=added,
