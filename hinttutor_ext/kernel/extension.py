@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -10,9 +9,9 @@ from hinttutor_ext.kernel.faults import silence_repeated_warnings
 from hinttutor_ext.kernel.hooks import Hooks
 from hinttutor_ext.kernel.magics import TutorMagics
 from hinttutor_ext.kernel.settings import HintTutor
-from hinttutor_ext.kernel.source.header import TutorCommand, hide_header
+from hinttutor_ext.kernel.source.transformers import TutorCommand, hide_header
 
-_loaded: WeakKeyDictionary[InteractiveShell, ExitStack] = WeakKeyDictionary()
+_loaded: dict[InteractiveShell, ExitStack] = {}
 
 
 def load(shell: InteractiveShell) -> None:

@@ -28,6 +28,8 @@ def quietly() -> Iterator[None]:
         yield
     except Exception as fault:
         print(describe_fault(fault))
+    except KeyboardInterrupt:  # Its traceback would be all the tutor's frames.
+        print("Hint Tutor was interrupted. Nothing was used up: try again when you like.")
 
 
 def silence_repeated_warnings() -> None:

@@ -29,7 +29,7 @@ class Hooks:
         self._shell, self._settings = shell, settings
         self._definitions = Definitions(shell.user_global_ns)
         self._run: CellRun | None = None
-        self._info: ExecutionInfo | None = None
+        self._text: str | None = None
         self._captured_error: BaseException | None = None
         self._is_captured = False
         for text in shell.history_manager.input_hist_raw if shell.history_manager else ():
@@ -50,7 +50,7 @@ class Hooks:
             return
         with quietly():
             run = self._prepare(cell, info.raw_cell or "")
-            self._run, self._info, self._captured_error = run, info, None
+            self._run, self._text = run, info.raw_cell
             self._is_captured = any(magic.startswith("%%capture") for magic in cell.magics)
             run.start()
 
@@ -59,14 +59,14 @@ class Hooks:
         error = (result.error_before_exec or result.error_in_exec) if result else None
         if result and result.info and not is_grading():
             self._remember(result.info.raw_cell or "", failed=error is not None)
-        if result and result.info is not self._info:
+        if result and result.info and result.info.raw_cell != self._text:
             # A cell within the cell: `%%capture` runs its code so, and keeps any error to itself.
             self._captured_error = self._captured_error or (
                 error if self._run and self._is_captured else None
             )
         elif self._run:
             run, error = self._run, error or self._captured_error
-            self._run = self._info = self._captured_error = None
+            self._run = self._text = self._captured_error = None
             with quietly():
                 failure = run.finish(error)
                 self._fail(result, None if error else failure)

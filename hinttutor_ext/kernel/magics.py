@@ -55,8 +55,5 @@ class TutorMagics:
                 raise UsageError(f"Use {_USAGE}.")
 
     def _at_desk(self, request: Callable[["Desk"], None]) -> None:
-        try:
-            with quietly():
-                request(self._hooks.desk)
-        except KeyboardInterrupt:  # Its traceback would be all the tutor's frames.
-            print("Stopped. Nothing was used up: ask again when you like.")
+        with quietly():
+            request(self._hooks.desk)

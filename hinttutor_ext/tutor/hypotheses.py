@@ -27,6 +27,11 @@ _EMPTY_WORDS = _PADDING | _set_of(
     thats there theres thing things this to uh um understand unsure up want was what whatever whats where why
     will with wont work working works wrong wtf yes you another bar foo lorem ipsum"""
 )
+_SHRUGS = {
+    *("no sé", "no se", "no lo sé", "ni idea", "não sei", "non lo so", "je ne sais pas", "aucune idée"),
+    *("keine ahnung", "ich weiss nicht", "geen idee", "nie wiem", "не знаю", "わかりません", "पता नहीं"),
+}
+"""The like of "idk" in some other languages. Any that is missing here buys one hint, once."""
 _KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm abcdefghijklmnopqrstuvwxyz"
 _OPERATORS = "<>=+-*/%[]"
 _LETTERS_IN_AN_UNSPACED_SENTENCE = 5
@@ -57,12 +62,14 @@ def _kind(character: str) -> str | None:
 
 
 def _says_something(words: list[str]) -> bool:
-    telling = [word for word in words if word not in _EMPTY_WORDS and not _is_mashed(word)]
-    if not any(character.isalpha() for word in words if not _is_mashed(word) for character in word):
+    real = [word for word in words if not _is_mashed(word)]
+    if " ".join(real) in _SHRUGS or not any(character.isalpha() for word in real for character in word):
         return False
-    if any(_is_unspaced_sentence(word) for word in telling):
+    telling = [word for word in real if word not in _EMPTY_WORDS]
+    if any(map(_is_unspaced_sentence, telling)):
         return True
-    return bool(telling) and len(set(words)) > 1 and not all(word.isdigit() for word in telling)
+    is_noise = all(word.isdigit() for word in telling) or all(len(w) == 1 and w.isalnum() for w in real)
+    return not is_noise and len(set(words)) > 1
 
 
 def _is_mashed(word: str) -> bool:

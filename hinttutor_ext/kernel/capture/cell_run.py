@@ -4,6 +4,7 @@ import ast
 import asyncio
 from contextlib import ExitStack
 from dataclasses import replace
+from inspect import CO_COROUTINE
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -11,7 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from hinttutor_ext.exercises.checks import Check, docstring_checks, is_inline_check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
-from hinttutor_ext.exercises.running import headline
+from hinttutor_ext.exercises.running import compile_cell, headline
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
 from hinttutor_ext.kernel.capture.checking import run_checks
@@ -61,11 +62,11 @@ class CellRun:
         return self._outcome.failed
 
     def start(self) -> None:
-        awaits = self._shell.should_run_async(self.source, transformed_cell=self.source) and not self._magics
         limit = TimeLimit(self._seconds, self._namespace)
+        task = asyncio.current_task() if not self._magics and _awaits(self.source) else None
         self._watching.enter_context(probing(self._shell, self._recorder, self._magics))
         self._watching.enter_context(recording_inputs(self._inputs, limit))
-        self._watching.enter_context(limit.running(asyncio.current_task() if awaits else None))
+        self._watching.enter_context(limit.running(task))
 
     def finish(self, error: BaseException | None) -> BaseException | None:
         """Takes the error that ended the cell, if any, and returns that of the first check that failed."""
@@ -125,6 +126,13 @@ class CellRun:
         """An assert in a `try` leaves no reading; that the cell ran to its end says that it held."""
         tries = (s for s in self._module.body if isinstance(s, ast.Try) and is_inline_check(s))
         return tuple(CheckResult(f"the check on line {statement.lineno}", passed=True) for statement in tries)
+
+
+def _awaits(source: str) -> bool:
+    try:
+        return bool(compile_cell(source, "<unknown>").co_flags & CO_COROUTINE)
+    except SyntaxError:
+        return False
 
 
 def _as_stop(error: BaseException) -> BaseException:

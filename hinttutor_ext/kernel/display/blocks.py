@@ -51,6 +51,7 @@ class Group:
     title: str
     blocks: tuple["Block", ...]
     is_folded: bool = False
+    note: str = ""
 
 
 Block = Heading | Say | Quote | Table | Bar | Group
@@ -73,5 +74,5 @@ def _lines(block: Block) -> Iterator[str]:
         case Bar():
             yield f"  {block.label}: {block.text}"
         case Group():
-            yield block.title
+            yield f"{block.title} ({block.note})" if block.note else block.title
             yield indent(as_text(block.blocks), "  ")

@@ -42,7 +42,8 @@ def _html(block: Block) -> str:
         case Group(is_folded=True):
             return f"<details><summary>{escape(block.title)}</summary>{as_html(block.blocks)}</details>"
         case Group():
-            title = f'<p class="ht-title">{escape(block.title)}</p>'
+            note = f'<span class="ht-aside">{escape(block.note)}</span>'
+            title = f'<p class="ht-title"><strong>{escape(block.title)}</strong> {note}</p>'
             return f'<div class="ht-card">{title}{as_html(block.blocks)}</div>'
 
 

@@ -28,7 +28,7 @@ def main_part(standing: Standing) -> Iterator[Block]:
         said = standing.explanation
         yield Group(_SCORES[said.score], (Quote("You said:", said.text), Say(said.reply)))
     elif standing.asks_why:
-        yield Say("You fixed it. Why did the bug happen? Saying so is what makes it stick.")
+        yield Say("That got you past it. One last question: why did the bug happen?")
 
 
 def folded_part(standing: Standing) -> Iterator[Block]:
@@ -91,10 +91,8 @@ def _card(given: Given) -> Group:
         blocks.append(Say(f"No model's hint this time: {hint.trouble}.", is_aside=True))
     if given.answer:
         blocks += Quote("You answered:", given.answer.text), Say(given.answer.reply)
-    age = "" if given.is_current else ", on earlier code"
-    return Group(
-        f"Level {hint.level} hint: {_LEVELS[hint.level]} ({_SOURCES[hint.source]}{age})", tuple(blocks)
-    )
+    note = _SOURCES[hint.source] + ("" if given.is_current else ", on earlier code")
+    return Group(f"Level {hint.level} hint: {_LEVELS[hint.level]}", tuple(blocks), note=note)
 
 
 def _next_step(standing: Standing) -> list[Block]:

@@ -1,16 +1,13 @@
-"""Reads `%%tutor` and `%tutor` as students type them, before IPython can misread them."""
+"""Reads `%%tutor` as students type it, before IPython can misread it."""
 
 import re
 from dataclasses import dataclass
 from textwrap import dedent
-from tokenize import TokenInfo
-from typing import Any
 
-from IPython.core.inputtransformer2 import EscapedCommand, ipython_prompt
+from IPython.core.inputtransformer2 import ipython_prompt
 
 _HEADER = re.compile(r"[\s\ufeff\u200b]*%%\s*tutor(?![\w?])(?P<name>[^#]*)", re.IGNORECASE)
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_COMMAND = re.compile(r"\s*%\s*tutor(?=\s|$)(?P<words>.*)", re.IGNORECASE)
 _MAGICS_THAT_RUN_PYTHON = ("time", "capture", "prun")
 
 
@@ -32,7 +29,7 @@ def split_lines(text: str) -> list[str]:
 def read_tutor_cell(text: str) -> TutorCell | None:
     if "%%" not in text:
         return None
-    lines = split_lines(text)
+    lines = split_lines(text.removesuffix("\n").removesuffix("\r"))
     start = _next_statement(lines, 0)
     if start == len(lines) or not (header := _HEADER.match(lines[start])):
         return None
@@ -48,34 +45,6 @@ def read_tutor_cell(text: str) -> TutorCell | None:
     comments = [f"# {line.strip().lstrip('# ')}".rstrip() for line in lines[:end]]
     body = ipython_prompt(dedent("\n".join(lines[end:])).split("\n")) if lines[end:] else []
     return TutorCell(name, (*comments, *body), tuple(magics))
-
-
-def hide_header(lines: list[str]) -> list[str]:
-    """An input transformer: the cell then runs as any other, with no magic around it."""
-    cell = read_tutor_cell("".join(lines))
-    if cell is None:
-        return lines
-    return (cell.foreign or "\n".join([*cell.magics, *cell.lines])).splitlines(keepends=True)
-
-
-class TutorCommand(EscapedCommand):
-    """Passes a `%tutor` line on as typed. IPython would read a final `?` as a request for help."""
-
-    priority = 0
-
-    @classmethod
-    def find(cls, tokens_by_line: list[list[TokenInfo]]) -> Any:
-        for tokens in tokens_by_line:
-            first = next((token for token in tokens if token.string.strip()), None)
-            if first and first.string == "%" and _COMMAND.match(first.line):
-                return cls(first.start)
-        return None
-
-    def transform(self, lines: list[str]) -> list[str]:
-        line = lines[self.start_line]
-        words = line[line.lower().index("tutor") + len("tutor") :].strip()
-        call = f"{line[: self.start_col]}get_ipython().run_line_magic('tutor', {words!r})\n"
-        return [*lines[: self.start_line], call, *lines[self.start_line + 1 :]]
 
 
 def _next_statement(lines: list[str], start: int) -> int:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from textwrap import dedent
 
-from IPython.core.inputtransformer2 import TRANSFORM_LOOP_LIMIT, TransformerManager, classic_prompt
+from IPython.core.inputtransformer2 import classic_prompt
 
-from hinttutor_ext.kernel.source.header import TutorCommand
+from hinttutor_ext.kernel.source.transformers import replace_magics
 
 _TIMED = re.compile(r"(?P<target>[\w\s,]+=\s*)?%time\s+(?P<code>.+)")
 
@@ -25,19 +25,10 @@ def plain_python(typed: Sequence[str]) -> str:
     if parse(source):
         return source
     lines = classic_prompt([line + "\n" for line in source.split("\n")[:-1]])
-    manager = TransformerManager()
-    manager.token_transformers.append(TutorCommand)
-    for _ in range(TRANSFORM_LOOP_LIMIT):
-        changed, transformed = manager.do_one_token_transform(lines)
-        if not changed:
-            break
-        first = next(n for n, line in enumerate(transformed) if line != lines[n])
-        continued = len(lines) - len(transformed)
-        lines[first : first + continued + 1] = [_stand_in(lines[first]), *["\n"] * continued]
-    return "".join(lines)
+    return "".join(replace_magics(lines, _stand_in))
 
 
-def _stand_in(line: str) -> str:
+def _stand_in(line: str, translated: str) -> str:
     indentation = line.removesuffix(line.lstrip())
     timed = _TIMED.match(line.strip())
     return indentation + (f"{timed['target'] or ''}{timed['code']}" if timed else "pass") + "\n"

@@ -1,0 +1,65 @@
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.outcome import Outcome, Raised
+from hinttutor_ext.exercises.readings import describe_error
+from hinttutor_ext.exercises.running import run_check
+from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.tutor.local import LocalTutor
+from hinttutor_ext.tutor.records import Rules, Work
+from hinttutor_ext.tutor.store.log import Store
+
+
+class Classroom:
+    """What the contract suite needs of an implementation: a tutor, its clock, its rules and a restart."""
+
+    def __init__(self, folder):
+        self.now, self.rules = 1_000_000.0, Rules(struggle_minutes=0)
+        self.store = Store(folder / "store.sqlite")
+        self.tutor = self.connect()
+
+    def connect(self):
+        return LocalTutor(self.store, lambda exercise: self.rules, clock=lambda: self.now)
+
+    def restart(self):
+        self.tutor.close()
+        self.tutor = self.connect()
+
+    def set_rules(self, **rules):
+        self.rules = replace(self.rules, **rules)
+
+    def close(self):
+        self.tutor.close()
+
+
+@pytest.fixture(params=[Classroom], ids=["local"])
+def classroom(request, tmp_path):
+    with closing(request.param(tmp_path)) as classroom:
+        yield classroom
+
+
+@pytest.fixture(scope="session")
+def work():
+    """Runs a cell whose asserts are its last lines, as a kernel would."""
+
+    def find_line(file, line):
+        return line if file == "<cell>" else None
+
+    def run(source):
+        lines, namespace = source.split("\n"), {}
+        checks = [line for line in lines if line.startswith("assert ")]
+        try:
+            exec(
+                compile("\n".join(line for line in lines if line not in checks), "<cell>", "exec"), namespace
+            )
+            outcome = Outcome(tuple(run_check(Check(check), namespace).result(find_line) for check in checks))
+        except SyntaxError as error:
+            outcome = Outcome(error=Raised("SyntaxError", error.msg, error.lineno))
+        except Exception as error:
+            outcome = Outcome(error=describe_error(error, find_line))
+        return Work(Submission((Cell(source),), observed=outcome))
+
+    return run

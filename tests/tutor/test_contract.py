@@ -1,0 +1,207 @@
+"""The rules of the loop, which every `Tutor` must keep."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import count
+
+import pytest
+
+from hinttutor_ext.tutor.events import Hinted
+from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.tutor.refusals import KeepTrying, NeedsHypothesis, NotNow, Unreadable
+
+SUM = Exercise("course", "sum_to_n")
+FIXED = "1, n + 1"
+CHECKS = "assert sum_to_n(3) == 6\nassert sum_to_n(1) == 1\nassert sum_to_n(0) == 0"
+_numbers = count()
+
+
+def theory():
+    return f"the loop misses value {next(_numbers)}"
+
+
+def sum_to_n(bounds="1, n", start="total = 0", step="total += i", checks=CHECKS):
+    return (
+        f"def sum_to_n(n):\n    {start}\n    for i in range({bounds}):\n        {step}\n"
+        f"    return total\n{checks}"
+    )
+
+
+@pytest.fixture
+def run(classroom, work):
+    return lambda source, exercise=SUM: classroom.tutor.submit(exercise, work(source))
+
+
+@pytest.fixture
+def hint(classroom):
+    return lambda hypothesis=None: classroom.tutor.hint(SUM, theory() if hypothesis is None else hypothesis)
+
+
+@pytest.fixture
+def spots(classroom):
+    return lambda: [(s.pattern, s.times, s.explained, s.still_open) for s in classroom.tutor.weak_spots()]
+
+
+def test_only_new_code_is_an_attempt(run):
+    assert run("def sum_to_n(n):\n    ...\n" + CHECKS).attempts == 0
+    assert run(sum_to_n()).attempts == 1
+    assert run("# again\n" + sum_to_n("1,   n")).attempts == 1
+    assert run(sum_to_n(checks="assert sum_to_n(4) == 10")).attempts == 1
+    assert run(sum_to_n("1, n) (:")).attempts == 1
+    assert run(sum_to_n("n")).attempts == 2
+    assert run(sum_to_n()).attempts == 2
+
+
+def test_every_hint_costs_a_fresh_hypothesis(run, hint):
+    run(sum_to_n())
+    assert hint("") == NeedsHypothesis("empty")
+    assert hint("idk") == NeedsHypothesis("contentless")
+    assert hint("word " * 1000) == NeedsHypothesis("too_long")
+    given = hint("range stops early")
+    assert (given.level, given.hypothesis, given.line) == (1, "range stops early", None)
+    assert hint("The range stops early!") == NeedsHypothesis("repeated")
+
+
+def test_the_timer_starts_at_the_first_failure_and_survives_a_restart(classroom, run, hint):
+    classroom.set_rules(struggle_minutes=2)
+    run("def sum_to_n(n):\n    ...\n" + CHECKS)
+    classroom.now += 600
+    assert run(sum_to_n()).seconds_left == 120
+    classroom.now += 45
+    assert hint("range stops early") == KeepTrying(75)
+    classroom.restart()
+    assert run(sum_to_n("n")).seconds_left == 75
+    classroom.now += 75
+    assert hint("").hypothesis == "range stops early"
+    assert hint("") == NeedsHypothesis("empty")
+
+
+def test_two_failed_attempts_unlock_each_level(classroom, run, hint):
+    run(sum_to_n())
+    for level in 1, 2, 3:
+        first = hint()
+        run(sum_to_n(step=f"total += i; print({level})"))
+        classroom.now += 3600
+        again = hint()
+        assert (first.level, again.level) == (level, level)
+        assert first.text != again.text
+        run(sum_to_n(step=f"total += i; print(-{level})"))
+    given = hint()
+    assert (given.level, given.line) == (4, 3)
+    assert classroom.tutor.answer(SUM, " ") == Unreadable("empty")
+    assert classroom.tutor.answer(SUM, "for 1 it should add the 1 itself").reply
+    assert classroom.tutor.answer(SUM, "and again") == NotNow("no_question")
+
+
+def test_the_ladder_ends_at_the_highest_level(classroom, run, hint):
+    classroom.set_rules(highest_level=1)
+    run(sum_to_n())
+    hint()
+    run(sum_to_n("n"))
+    assert run(sum_to_n("0, n")).level == 1
+
+
+def test_the_ladder_restarts_for_the_next_bug(classroom, run, hint, spots):
+    two_bugs = (
+        "def double(n):\n    return n {} 2\ndef last(xs):\n    return xs[{}]\n"
+        "assert double(3) == 6\nassert double(5) == 10\nassert last([4, 7, 9]) == 9\nassert last([5]) == 5"
+    )
+    run(two_bugs.format("+", "len(xs)"))
+    hint()
+    run("x = 1\n" + two_bugs.format("+", "len(xs)"))
+    run("x = 2\n" + two_bugs.format("+", "len(xs)"))
+    second = hint()
+    assert second.level == 2
+    run(two_bugs.format("*", "len(xs)") if second.line == 3 else two_bugs.format("+", "-1"))
+    assert classroom.tutor.standing(SUM, wait=True).level == 1
+    run(two_bugs.format("*", "-1"))
+    assert len(spots()) == 2
+
+
+def test_a_new_slip_beside_the_hinted_bug_does_not_restart_the_ladder(classroom, run, hint):
+    run(sum_to_n())
+    hint()
+    run(sum_to_n("n"))
+    run(sum_to_n(start="totl = 0"))
+    assert classroom.tutor.standing(SUM, wait=True).level == 2
+
+
+def test_a_passing_exercise_that_breaks_starts_again_with_no_timer(classroom, run, hint):
+    classroom.set_rules(struggle_minutes=2)
+    run(sum_to_n(FIXED))
+    assert hint() == NotNow("passing")
+    assert run(sum_to_n()).seconds_left == 0
+    assert hint().level == 1
+
+
+def test_a_fixed_bug_asks_for_a_post_mortem_even_after_a_restart(classroom, run, spots):
+    assert not run(sum_to_n(FIXED), Exercise("course", "first try")).asks_why
+    run(sum_to_n())
+    run(sum_to_n("0, n"))
+    assert spots() == [("off_by_one", 1, 0, 1)]
+    assert classroom.tutor.explain(SUM, "too soon") == NotNow("no_question")
+    classroom.restart()
+    assert run(sum_to_n(FIXED)).asks_why
+    assert classroom.tutor.explain(SUM, "because").score != "explained"
+    assert spots() == [("off_by_one", 1, 0, 0)]
+    reason = "range stops before its end value, so the loop never added n itself"
+    assert classroom.tutor.explain(SUM, reason).score == "explained"
+    assert spots() == [("off_by_one", 1, 1, 0)]
+    assert not classroom.tutor.standing(SUM).asks_why
+
+
+def test_a_fix_that_comes_before_the_search_ends_still_counts_under_its_pattern(run, spots):
+    for name in "one", "two":
+        run(sum_to_n(), Exercise("course", name))
+        run(sum_to_n(FIXED), Exercise("course", name))
+    assert spots() == [("off_by_one", 2, 0, 0)]
+
+
+def test_mending_a_wrong_check_is_no_weak_spot(run, spots):
+    run(sum_to_n(FIXED, checks="assert sum_to_n(3) == 7"))
+    assert not run(sum_to_n(FIXED)).asks_why
+    assert spots() == []
+
+
+def test_deleting_the_checks_fixes_nothing(run, spots):
+    run(sum_to_n())
+    standing = run(sum_to_n("n", checks=""))
+    assert (standing.state, standing.asks_why) == ("unchecked", False)
+    assert spots() == [("off_by_one", 1, 0, 1)]
+
+
+def test_two_courses_keep_their_exercises_apart(classroom, run):
+    run(sum_to_n())
+    assert classroom.tutor.standing(Exercise("another course", "sum_to_n")).attempts == 0
+
+
+def test_two_kernels_spend_a_hypothesis_once(classroom, work):
+    with closing(classroom.connect()) as second, ThreadPoolExecutor() as pool:
+        tutors = classroom.tutor, second
+        for tutor in tutors:
+            tutor.submit(SUM, work(sum_to_n()))
+        replies = list(pool.map(lambda tutor: tutor.hint(SUM, "range stops early"), tutors))
+    assert {type(reply) for reply in replies} == {Hinted, NeedsHypothesis}
+
+
+def test_a_hint_can_be_rated(classroom, run, hint):
+    run(sum_to_n())
+    assert classroom.tutor.rate(SUM, helpful=True) == NotNow("no_hint")
+    hint()
+    classroom.tutor.rate(SUM, helpful=False)
+    assert classroom.tutor.standing(SUM).hints[0].helpful is False
+
+
+def test_the_trace_shows_only_once_a_hint_is_earned(classroom, run, hint, spots):
+    run(sum_to_n())
+    spots()
+    assert classroom.tutor.standing(SUM).trace == ()
+    hint()
+    assert "total = 0" in [step.code for step in classroom.tutor.standing(SUM).trace]
+
+
+def test_a_stated_check_replaces_an_earlier_one_on_the_same_call(classroom):
+    assert classroom.tutor.state_check(SUM, "it should be bigger") == Unreadable("not_a_check")
+    classroom.tutor.state_check(SUM, "sum_to_n(3) should give 7")
+    classroom.tutor.state_check(SUM, "sum_to_n( 3 ) == 6")
+    assert [check.source for check in classroom.tutor.standing(SUM).stated] == ["assert (sum_to_n(3)) == 6"]

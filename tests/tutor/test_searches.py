@@ -1,0 +1,54 @@
+"""The order of searches, with jobs that end when the test says so."""
+
+from queue import Queue
+
+import pytest
+
+from hinttutor_ext.diagnosis import jobs
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.runner.job import CANCELLED, LATE, Job
+from hinttutor_ext.tutor.records import Exercise
+
+ONE, OTHER = Exercise("course", "one"), Exercise("course", "other")
+
+
+def failing(number):
+    return f"x = [{number}][1]"
+
+
+@pytest.fixture
+def next_job(monkeypatch):
+    started = Queue()
+
+    def start(*_):
+        started.put(job := Job())
+        return job
+
+    monkeypatch.setattr(jobs, "start_diagnosis", start)
+    return lambda: started.get(timeout=30)
+
+
+def test_a_newer_attempt_cancels_the_search_and_neither_waits_for_it(classroom, work, next_job):
+    classroom.tutor.submit(ONE, work(failing(1)))
+    first = next_job()
+    classroom.tutor.submit(ONE, work(failing(2)))
+    assert first.wait(30) == CANCELLED
+    next_job().finish(Diagnosis("failed", "wrong_index"))
+    assert [spot.pattern for spot in classroom.tutor.weak_spots()] == ["wrong_index"]
+
+
+def test_another_exercise_waits_its_turn(classroom, work, next_job):
+    classroom.tutor.submit(ONE, work(failing(1)))
+    first = next_job()
+    classroom.tutor.submit(OTHER, work(failing(2)))
+    first.finish(Diagnosis("failed", "boundary"))
+    next_job().finish(Diagnosis("failed", "scope"))
+    assert [spot.pattern for spot in classroom.tutor.weak_spots()] == ["boundary", "scope"]
+
+
+@pytest.mark.parametrize("result", [LATE, Diagnosis("passed")])
+def test_a_worker_that_is_late_or_sees_no_failure_still_leaves_a_hint(classroom, work, next_job, result):
+    classroom.tutor.submit(ONE, work(failing(1)))
+    next_job().finish(result)
+    assert classroom.tutor.hint(ONE, "the list is too short").level == 1
+    assert classroom.store.export()[1]["data"]["basis"] in ("rule", "guess")
