@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from hinttutor_ext.diagnosis.changes import Change, tokens
 from hinttutor_ext.hints.lexicon import EditWords, edit_words
 
+MAX_EDIT_TOKENS = 300
+"""A longer change is a rewrite, and comparing it token by token would take quadratic time."""
+
 PUNCTUATION = frozenset("()]{}.,:;")
 
 _TOKEN_SWAPS = {
@@ -40,13 +43,14 @@ class Edit:
 
 def read_edit(changes: Iterable[Change]) -> Edit:
     """The changes are those of one fix, so that a line taken from here and put there reads as a move."""
-    changes = tuple(changes)
+    changes = tuple(filter(is_small, changes))
     before = [line for change in changes for line in change.before]
     after = [line for change in changes for line in change.after]
     replacements = [pair for change in changes for pair in change.replacements]
     if before and Counter(tokens("\n".join(before))) == Counter(tokens("\n".join(after))):
         is_moved = sorted(map(tokens, before)) == sorted(map(tokens, after))
         kinds = {"swapped"} if not is_moved else {"moved", "swapped"} if replacements else {"moved"}
+        kinds.update(kind for old, new in replacements for kind in _kinds_of(old, new) if kind == "flipped")
         operands = frozenset(token for old, _ in replacements for token in old) - PUNCTUATION
         return Edit(frozenset(kinds), frozenset() if is_moved else operands, operands)
     kinds = {kind for old, new in replacements for kind in _kinds_of(old, new)}
@@ -57,6 +61,10 @@ def read_edit(changes: Iterable[Change]) -> Edit:
         frozenset(token for _, new in replacements for token in new) - PUNCTUATION,
         frozenset(token for old, _ in replacements for token in old) - PUNCTUATION,
     )
+
+
+def is_small(change: Change) -> bool:
+    return len(tokens("\n".join(change.before + change.after))) <= MAX_EDIT_TOKENS
 
 
 def changed_lines(changes: Iterable[Change]) -> set[int]:
@@ -88,5 +96,4 @@ def _kinds_of(old: list[str], new: list[str]) -> Iterator[str]:
 def _is_shift(was: str, now: str) -> bool:
     if was.isdecimal() and now.isdecimal():
         return abs(float(was) - float(now)) == 1
-    steps = {"+ 1", "- 1", "1 +", "1 -", "1 ,"}
-    return (not was or not now) and (was + now).strip("() ") in steps
+    return any((step in f" {was} ") != (step in f" {now} ") for step in (" + 1 ", " - 1 ", " 1 + ", " 1 - "))

@@ -29,10 +29,13 @@ class Prose:
         plain = _PRONOUN_ONE.sub(r"\1 ", _HYPHEN.sub(" ", spelled_out(text)))
         self.words: list[str] = _WORD.findall(plain)
         self._stems = [stem(word) for word in self.words]
+        self._vocabulary = frozenset(self._stems)
 
     def mentions(self, phrase: str) -> bool:
         parts = _parts(phrase)
-        return bool(parts) and any(self._matches(parts, start) for start in range(len(self._stems)))
+        if not parts or parts[0].isdisjoint(self._vocabulary):
+            return False
+        return any(self._matches(parts, start) for start in range(len(self._stems)))
 
     def mentions_any(self, phrases: Iterable[str]) -> bool:
         return any(self.mentions(phrase) for phrase in phrases)
@@ -46,8 +49,7 @@ class Prose:
 
     def is_english(self, context: str = "") -> bool:
         """Words of `context`, such as the student's code, and single letters count for neither side."""
-        neutral = set(Prose(context)._stems) - _english_stems()
-        words = [word for word in self._stems if word.isalpha() and word not in neutral]
+        words = [word for word in self._stems if word.isalpha() and word not in _unusual_stems(context)]
         words = [word for word in words if len(word) > 1 or not word.isascii()]
         if len(words) < 3:
             return all(word.isascii() for word in words)
@@ -108,3 +110,8 @@ def _parts(phrase: str) -> tuple[frozenset[str], ...]:
 @cache
 def _english_stems() -> frozenset[str]:
     return frozenset(map(stem, english().function_words | english().common_words))
+
+
+@lru_cache(maxsize=2)
+def _unusual_stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, Prose(text).words)) - _english_stems()

@@ -41,6 +41,7 @@ def test_refuses_code_that_the_student_has_not_written(short_sum, draft):
         "Have you tried making the stop bigger?",
         "Could you extend the loop?",
         "The loop has to reach n.",
+        "Start at `2`.",
         "Remember that the range should include n.",
         "A stop that is one bigger covers everything.",
     ],

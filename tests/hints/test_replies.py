@@ -127,3 +127,10 @@ def test_any_text_gets_a_reply(short_sum, text):
     assert hint_after(text, *short_sum).text.endswith("?")
     assert respond_to_edge_case(HintRequest(*short_sum, 4, text)).endswith("?")
     assert verdict_on(text, *short_sum).reply
+
+
+def test_an_explanation_of_a_rewrite_is_left_unscored(short_sum):
+    rewritten = "".join(f"part_{number} = {number} * 2\n" for number in range(2000))
+    assert (
+        verdict_on("I threw it away and did the whole thing again", *short_sum, rewritten).score == "unscored"
+    )

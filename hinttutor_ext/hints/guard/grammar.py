@@ -30,9 +30,11 @@ OPEN_QUESTION = _any_of(
 )
 
 LOOKING = _any_of(
-    r"(?:start|begin) (?:by|there|here|small)\b",
+    r"(?:start|begin) (?:by|there|here|small|with your)\b",
+    r".*\b(?:console|terminal|interpreter|shell|debugger)\b",
     r"(?:start|begin) (?:with|from|at) (?:\S+ ){0,3}(?:example|question|exercise|case|input|task|result)\b",
     r"(?:write|put|set|jot|break) (?:\w+ ){0,3}(?:down|aside)\b(?! by)",
+    r"(?:break|split) .* into (?:\w+ )?(?:pieces|parts|steps)\b|pull up\b|take the \w+ ['\d]",
     r"write (?:\w+ )?out\b|add up\b|go (?:over|through|back)\b",
     r".*\b(?:by hand|on paper|in (?:your own |plain )?words|aloud|(?:new|spare|another|scratch) cell)\b",
     r"take (?:a |another |your )?(?:\w+ )?(?:look|moment|time|step|input|example|case|_value_)\b",
@@ -40,7 +42,8 @@ LOOKING = _any_of(
     r"(?:use|add|put|insert|make) (?:\w+ ){0,2}(?:print|table|trace|debugger|prediction|note)",
     r"\w+ (?:me|us|yourself|what|which|how|where|why)\b",
     r"\w+ (?:the |an? |your )?(?:\w+ )?(?:input|example)s?\b(?! (?:line|call|statement))",
-    r"(?:call|pass|use|enter|give|feed|test|start|begin) (?:\w+ ){0,3}_value_",
+    r"(?:call|pass|use|enter|give|feed|test|start|begin|store|save) (?:\w+ ){0,3}_value_",
+    r"(?:call|test) (?:it|(?:the|your) (?:function|code)) (?:with|on)\b",
     r"make sure you (?:understand|know|can)\b",
     r"compare .*\b(?:task|expected|description|wording|result|output)\b",
     r"count (?:\w+ ){0,3}(?:passes|times|iterations|comparisons|calls|steps|items|names)\b",
@@ -49,7 +52,8 @@ LOOKING = _any_of(
 
 SUGGESTION = _any_of(
     r"\b(?:how|what) about (?:\w+ing|an? (?!empty|list|string|negative)|_code_|just\b)",
-    r"\bwhy (?:not\b(?!\?)|do not you\b)",
+    r"\bwhy (?:not\b(?!\?)|do not you\b|is not there\b)",
+    r"\b(?:option|way|idea|thing to do) (?:\w+ )?is to\b|\bis called for\b|\bis the (?:one|way) to\b",
     r"(?:^|, )(?:would|should|could) not\b",
     r"\b(?:is there (?:a|any)|any) reason\b.*\bnot\b",
     r"^(?!wh|how).*\b(?:would|will|might|could)\b.*"
@@ -72,22 +76,23 @@ PRESENT_STATE = re.compile(r"\bif (?:\w+ ){1,4}(?:is|are|has)\b")
 
 OBLIGATION = _any_of(
     r"\b(?:should|must|ought|needs?|needed|requires?|belongs?|lacks?|deserves?)\b",
-    r"\b(?:(?<!you )would|(?:has|have|got) to)\b",
+    r"\b(?:(?<!you )(?<!\bi )would|(?:has|have|got) to)\b",
     r"\b(?:(?:meant|supposed) to|is (?:what|where|how)|(?<!what )you want|calls for an?|is missing an?)\b",
     r"\bthe (?:right|correct|proper) (?!answer|result|output|track|place to look)\w+ (?:\w+ ){0,3}is\b",
     r"\bis the (?:right |correct |proper )?\w+ (?:to use|for (?:this|the job|that))\b",
     r"^(?:(?:could|might)(?!.* ever )|(?:why )?(?:is|are|does|do) not|is there an?)\b",
     r"^(?:did|do) you (?:\w+ )?(?:mean|intend|want) to\b",
 )
-CONTRAST = re.compile(r"\b(?:instead|rather than|in place of|wants|whereas)\b|, (?:not|but an?) \w+")
+CONTRAST = re.compile(r"\b(?:instead|rather than|in place of|wants|want an?|whereas)\b|, (?:not|but an?) \w+")
 ACT_AS_SUBJECT = re.compile(
-    r"(?:^|[,;:] (?:and |so |but )?)(?!\w*thing|string|missing|according|during)(?=(\w{2,}ing\b.*))"
+    r"(?:^|[,;:] (?:and |so |but )?)(?!\w*thing|string|missing|according|during)"
+    r"(?=(\w{2,}ing\b(?! \w+[^s]s (?:at|from|in)\b).*))"
 )
 """As in "adding one gives the last term"."""
 EMBEDDED_QUESTION = re.compile(r"\b(?<!is )(?:what|which|where|when|why|how|whether)\b.*")
 ABOUT_THE_RESULT = _any_of(
     r"(?:\b(?:result|answer|output)|_value_) (?:\w+ )?(?:should|must|would|\w+ to) (?:be|give)\b",
-    r"\b(?:should|to) (?:be|give|return|produce|get) _value_(?! \d)",
+    r"\b(?:should|to) (?:be|give|return|produce|get) _value_",
     r"\bthe (?:check|test|task)s? (?:expects?|wants?)\b",
     r"\b(?:gives|returns|got|get|produces) (?:\S+|'[^']*'),? (?:instead of|rather than|not)\b",
 )
@@ -98,5 +103,9 @@ ASKED_OF_YOU = re.compile(
     r"|(?:remember|forget|sure|try|help|better) to|suggest|recommend)"
     rf" (?:want to )?{_ADVERBS}(?=(\w+.*))"
 )
-TRYING = re.compile(rf"\b(?:try|tried|consider(?:ed)?|(?:think|thought) (?:about|of)) {_ADVERBS}(\w+ing\b.*)")
+TRYING = re.compile(
+    rf"\b(?:try|tried|consider(?:ed)?|(?:think|thought) (?:about|of)|happens after) {_ADVERBS}(\w+ing\b.*)"
+)
+HAVE_YOU = re.compile(r"^(?:have|did) you (?:tr(?:y|ied) )?(?!tr[iya]|look|check|print|read|notic|see|test)")
+"""Asks whether something other than looking was done."""
 IF_YOU = re.compile(rf"\b(?:if|suppose|imagine) (?:you|we) (?:were to )?{_ADVERBS}(\w+.*)")

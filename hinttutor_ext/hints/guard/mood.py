@@ -40,7 +40,7 @@ def mood_of(sentence: str, names: frozenset[str] = frozenset()) -> Mood:
     asked = [_asks(found[1]) for found in grammar.ASKED_OF_YOU.finditer(sentence)]
     if sentence.endswith("?") and grammar.OPEN_QUESTION.search(sentence):
         # "What could you change?" leaves the change to the student.
-        moods += [min(mood, Mood.LEANING) for mood in asked]
+        moods += [Mood.LEANING for mood in asked if mood is Mood.PRESCRIPTION]
         return max(moods) if max(moods) > Mood.STATEMENT else Mood.OPEN_QUESTION
     is_request = bool(asked) and (sentence.endswith("?") or max(asked) is Mood.STATEMENT)
     return max(*moods, *asked, _states(sentence, is_request=is_request, names=names))
@@ -102,7 +102,9 @@ def _states(sentence: str, *, is_request: bool, names: frozenset[str]) -> Mood:
     if grammar.OBLIGATION.search(sentence):
         return Mood.OBLIGATION
     acts = (_asks(found[1]) for found in grammar.ACT_AS_SUBJECT.finditer(sentence))
-    is_leaning = grammar.CONTRAST.search(sentence) or any(mood > Mood.STATEMENT for mood in acts)
+    is_leaning = (
+        grammar.CONTRAST.search(sentence) or grammar.HAVE_YOU.match(sentence) or Mood.PRESCRIPTION in acts
+    )
     return Mood.LEANING if is_leaning else Mood.STATEMENT
 
 

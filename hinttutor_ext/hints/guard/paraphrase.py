@@ -4,13 +4,13 @@ import re
 
 from hinttutor_ext.hints.guard.mood import CODE, VALUE, Mood, mood_of, sentences
 from hinttutor_ext.hints.guard.secret import Secret
-from hinttutor_ext.hints.lexicon import code_words
+from hinttutor_ext.hints.lexicon import code_words, verbs
 from hinttutor_ext.hints.prose import Prose, without_line_numbers
 
 MIN_WORDS_IN_A_DESCRIPTION = 3
 """A plain statement with this many of the edit's words describes the mended code."""
 
-_ABOUT_THEIR_RUN = re.compile(rf"\byour?\b|{VALUE}|\b(?:never|not|error|fails?)\b")
+_ABOUT_THEIR_RUN = re.compile(rf"\byour?\b|{VALUE}|\b(?:never|not|error|fail\w*)\b")
 
 
 def prescribes(text: str, secret: Secret, names: frozenset[str]) -> bool:
@@ -21,14 +21,21 @@ def prescribes(text: str, secret: Secret, names: frozenset[str]) -> bool:
 
 def _gives_away(sentence: str, secret: Secret, names: frozenset[str]) -> bool:
     mood, prose = mood_of(sentence, names), Prose(sentence)
-    if mood is Mood.PRESCRIPTION or prose.mentions_any(secret.new_names):
+    if mood is Mood.PRESCRIPTION or prose.mentions_any(secret.new_names + secret.telling):
         return True
     if mood is Mood.OPEN_QUESTION or secret.is_over:
         return False
-    if prose.mentions_any(secret.telling):
-        return True
-    of_the_edit = prose.count(secret.leaning + secret.operands)
     if mood is Mood.STATEMENT:
-        return of_the_edit >= MIN_WORDS_IN_A_DESCRIPTION and not _ABOUT_THEIR_RUN.search(sentence)
-    is_about_code = prose.mentions_any((*code_words().parts, CODE))
-    return bool(of_the_edit) or (mood is Mood.OBLIGATION and (is_about_code or not secret.changes))
+        return _describes_the_edit(sentence, prose, secret)
+    if prose.mentions_any(secret.leaning + secret.operands):
+        return True
+    return mood is Mood.OBLIGATION and (prose.mentions_any((*code_words().parts, CODE)) or not secret.changes)
+
+
+def _describes_the_edit(sentence: str, prose: Prose, secret: Secret) -> bool:
+    is_inquiry = sentence.partition(" ")[0] in verbs().inquiring | {"go"} and " that " not in sentence
+    if is_inquiry or _ABOUT_THEIR_RUN.search(sentence):
+        return False
+    if any(prose.mentions_any(old) and prose.mentions_any(new) for old, new in secret.renamings):
+        return not re.search(r"\d|\?$", sentence)
+    return prose.count(secret.leaning + secret.operands) >= MIN_WORDS_IN_A_DESCRIPTION

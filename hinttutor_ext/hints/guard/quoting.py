@@ -18,9 +18,10 @@ MIN_LINE_TOKENS = 3
 """A shorter line, such as `else:`, is also ordinary prose."""
 
 SPAN = re.compile(r"`([^`]+)`")
-_BARE_VALUE = re.compile(r"(?<![\w\])])\[[^A-Za-z\[\]:]*\]|\b\w+\([^()]*\)|\b\w+ ?= ?-?\d+(?:\.\d+)?")
+_BARE_VALUE = re.compile(r"(?<![\w\])])\[[^A-Za-z\[\]:]+\]|\b\w+\([^()]*\)|\b\w+ ?= ?-?\d+(?:\.\d+)?")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=[A-Za-z])([^*\n]+?)\1(?![\w*])")
 _WORDY = re.compile(r"[^\x00-\x7f]|\w{16}|\w+ \w+ \w+")
+_SIMPLE_VALUE = re.compile(r"-?\d+|True|False|None|\[\]|''|\"\"")
 _OPERATOR = re.compile(r"[-+*/%<>=!]+|[\[(]")
 
 
@@ -64,7 +65,9 @@ class Quoting:
             # Words that come from neither the code nor the run are read as any others.
             return f"{VALUE}. {span}."
         if self._is_value(span):
-            return f"{VALUE} {span}" if span in self._added and span not in self._shown else VALUE
+            # A simple value could be what the fix puts in, as well as an input.
+            is_simple = _SIMPLE_VALUE.fullmatch(span) or (span in self._added and span not in self._shown)
+            return span if is_simple else VALUE
         return f"{CODE} {span}" if len(tokens(span)) == 1 else CODE
 
     def _is_own(self, span: str) -> bool:
@@ -92,6 +95,8 @@ class Quoting:
                 return not any(isinstance(node, ast.Name | ast.BinOp) for node in ast.walk(value))
             case ast.Assign(value=ast.Constant() | ast.UnaryOp(operand=ast.Constant())):
                 return _joined(tokens(text)) not in self._correct_tokens
+            case ast.Assign(targets=[ast.Name()], value=ast.Call() as call):
+                return self._is_value(ast.unparse(call)) and _joined(tokens(text)) not in self._correct_tokens
         return False
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.edits import read_edit
+from hinttutor_ext.hints.edits import is_small, read_edit
 from hinttutor_ext.hints.lexicon import Phrases, edit_words, english, spoken
 from hinttutor_ext.hints.prose import Prose
 
@@ -23,6 +23,8 @@ class Secret:
     """The ways to say each token that is added."""
     new_names: Phrases = ()
     """The added names that the student has not met here, and that are no everyday words."""
+    renamings: tuple[tuple[Phrases, Phrases], ...] = ()
+    """The ways to say each name that is replaced, and the name that replaces it."""
     is_over: bool = False
     """The checks pass, so a text may say how code ought to be."""
 
@@ -34,6 +36,7 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
     if diagnosis.fix:
         fixes += [diagnosis.fix.changes, *((change,) for change in diagnosis.fix.alternatives)]
     edits = [read_edit(changes) for changes in fixes if changes]
+    changes = tuple(change for fix in fixes for change in fix)
     words = [words for edit in edits for words in edit.words]
     added = frozenset(token for edit in edits for token in edit.added)
     visible = (check.source for check in submission.checks if not check.hidden)
@@ -41,12 +44,18 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
     # With no edit to go by, any edit might be the right one.
     telling = words if edits else edit_words().values()
     return Secret(
-        changes=tuple(change for changes in fixes for change in changes),
+        changes=changes,
         added=added,
         telling=tuple(phrase for kind in telling for phrase in kind.telling),
         leaning=tuple(phrase for kind in words for phrase in kind.leaning),
         operands=tuple(phrase for token in added for phrase in spoken(token)),
         new_names=tuple(token for token in added if _is_new_name(token, met)),
+        renamings=tuple(
+            (spoken(old[0]), spoken(new[0]))
+            for change in filter(is_small, changes)
+            for old, new in change.replacements
+            if len(old) == len(new) == 1 and old[0].isidentifier() and new[0].isidentifier()
+        ),
     )
 
 
@@ -59,6 +68,8 @@ def _towards_reference(submission: Submission) -> tuple[Change, ...]:
     if not submission.reference:
         return ()
     changes = changes_between(_flush(submission.code), _flush(submission.reference))
+    if not all(map(is_small, changes)):
+        return ()
     size = sum(max(len(old), len(new)) for change in changes for old, new in change.replacements)
     return changes if size <= MAX_REFERENCE_TOKENS else ()
 
