@@ -36,3 +36,5 @@ def silence_repeated_warnings() -> None:
     """IPython has already warned of an odd escape or `is`; the tutor's own parses must not do so again."""
     for category in SyntaxWarning, DeprecationWarning:
         warnings.filterwarnings("ignore", category=category, module="<unknown>")
+    # "Never awaited" blames whichever line lets go of the coroutine, and for a checked value that is ours.
+    warnings.filterwarnings("ignore", "coroutine", RuntimeWarning, module=r"hinttutor_ext\.")

@@ -157,3 +157,14 @@ def test_nothing_is_shown_stored_or_started_while_grading(start_kernel, sum_to_n
     assert kernel.run("%tutor hint the range stops early").of("stream") == []
     assert kernel.run("import psutil; psutil.Process().children()").value == "[]"
     assert not kernel.store.exists()
+
+
+def test_a_doctest_can_await(kernel):
+    run = kernel.run('%%tutor\nasync def one():\n    """\n    >>> await one()\n    1\n    """\n    return 1')
+    assert "These checks pass" in run.panel
+
+
+def test_a_coroutine_that_was_never_awaited_does_not_point_at_the_tutor(kernel):
+    run = kernel.run("%%tutor\nasync def one():\n    return 1\nassert one() == 1")
+    assert "got <coroutine" in run.panel
+    assert "hinttutor" not in run.stream("stderr")

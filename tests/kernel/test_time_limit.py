@@ -63,3 +63,10 @@ def test_the_limit_works_without_an_interval_timer(monkeypatch):
     namespace = {}
     with pytest.raises(time_limit.TimeLimitReached), time_limit.TimeLimit(0.05, namespace).running():
         exec("while True: pass", namespace)
+
+
+@needs_interval_timer
+def test_a_doctest_that_waits_for_ever_is_stopped(hurried):
+    run = hurried.run('%%tutor\n"""\n>>> await asyncio.sleep(100)\n"""\nimport asyncio\nx = 1')
+    assert run.errors == ["TimeLimitReached"]
+    assert hurried.run("await asyncio.sleep(0, 'alive')").value == "'alive'"

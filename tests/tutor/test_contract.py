@@ -6,8 +6,10 @@ from itertools import count
 
 import pytest
 
+from hinttutor_ext.exercises.outcome import CheckResult, Outcome
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.tutor.events import Hinted
-from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.tutor.records import Exercise, Work
 from hinttutor_ext.tutor.refusals import KeepTrying, NeedsHypothesis, NotNow, Unreadable
 
 SUM = Exercise("course", "sum_to_n")
@@ -205,3 +207,13 @@ def test_a_stated_check_replaces_an_earlier_one_on_the_same_call(classroom):
     classroom.tutor.state_check(SUM, "sum_to_n(3) should give 7")
     classroom.tutor.state_check(SUM, "sum_to_n( 3 ) == 6")
     assert [check.source for check in classroom.tutor.standing(SUM).stated] == ["assert (sum_to_n(3)) == 6"]
+
+
+def test_nothing_of_a_hidden_check_is_shown_or_stored(classroom):
+    hidden = CheckResult("sum_to_n(777)", False, "302253", "301476", hidden=True)
+    submission = Submission((Cell(sum_to_n(checks="")),), observed=Outcome((hidden,)))
+    standing = classroom.tutor.submit(SUM, Work(submission))
+    classroom.tutor.weak_spots()
+    assert standing.state == "failing"
+    kept = repr((standing.run.failures, [row["data"] for row in classroom.store.export()]))
+    assert not any(secret in kept for secret in ("(777)", "'302253'", "'301476'"))

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from hinttutor_ext.exercises.readings import Stopped
-from hinttutor_ext.exercises.running import CHECK_FILE
+from hinttutor_ext.exercises.running import execute
 from hinttutor_ext.kernel.capture.alarms import Alarm
 from hinttutor_ext.kernel.capture.frames import is_tutors
 
@@ -98,7 +98,7 @@ class TimeLimit:
 
     def _student_frame(self, innermost: FrameType) -> FrameType | None:
         for frame, _ in walk_stack(innermost):
-            if frame.f_globals is self._namespace or frame.f_code.co_filename == CHECK_FILE:
+            if frame.f_globals is self._namespace or frame.f_code is execute.__code__:
                 return frame
             if is_tutors(frame):
                 break
