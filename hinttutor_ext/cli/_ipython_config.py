@@ -2,26 +2,41 @@
 
 import json
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 from IPython.paths import get_ipython_dir
 
+from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
+
 _SECTION = "HintTutor"
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    model: str = ""
+    model_url: str = ""
+    model_timeout: float = DEFAULT_TIMEOUT_SECONDS
 
 
 def config_file() -> Path:
     return Path(get_ipython_dir(), "profile_default", "ipython_config.json")
 
 
-def saved_settings() -> dict[str, Any]:
-    return dict(_read().get(_SECTION, {}))
+def saved_model() -> ModelSettings:
+    try:
+        return msgspec.convert(_read().get(_SECTION, {}), ModelSettings)
+    except msgspec.ValidationError as error:
+        raise click.ClickException(f"A setting in {config_file()} is wrong: {error}.") from error
 
 
 def save_settings(**settings: str) -> None:
     """The file is replaced in one step, since it may hold the user's other settings."""
-    config = _read() | {_SECTION: saved_settings() | settings}
+    config = _read()
+    config.setdefault(_SECTION, {}).update(settings)
     file = config_file().resolve()
     draft = file.with_suffix(".new")
     try:

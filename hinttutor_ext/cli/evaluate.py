@@ -1,16 +1,18 @@
 """`hinttutor evaluate`: the whole pipeline on a case file."""
 
+import sys
 from pathlib import Path
 
 import click
 import msgspec
 from tqdm import tqdm
 
+from hinttutor_ext.cli._ipython_config import config_file, saved_model
 from hinttutor_ext.exercises.cases import read_cases
 from hinttutor_ext.hints.models.advice import Advice
 from hinttutor_ext.hints.models.figures import summarise
 from hinttutor_ext.tutor.batch import on_all_cores
-from hinttutor_ext.tutor.coach import TemplateCoach
+from hinttutor_ext.tutor.coach import Coach, TemplateCoach, choose_coach
 from hinttutor_ext.tutor.evaluation import evaluate_case
 
 
@@ -24,7 +26,7 @@ def command(cases_file: Path, out: Path, no_model: bool) -> None:
     """Diagnose each case and write its four hints, with no gates. Both files are JSON Lines."""
     if out.exists() and out.samefile(cases_file):
         raise click.UsageError("--out names the case file itself, which would be overwritten.")
-    coach = TemplateCoach()
+    coach = TemplateCoach() if no_model else _saved_coach()
     all_advice: list[Advice] = []
     try:
         cases = read_cases(cases_file)
@@ -34,10 +36,21 @@ def command(cases_file: Path, out: Path, no_model: bool) -> None:
                 results.write(msgspec.json.encode(result) + b"\n")
                 all_advice += [one for one in advice if one.seconds_by_stage]
                 if result.error:
-                    tqdm.write(f"{result.id or 'A case'}: {result.error}", click.get_text_stream("stderr"))
+                    tqdm.write(f"{result.id or 'A case'}: {result.error}", sys.stderr)
     except UnicodeDecodeError as error:
         raise click.ClickException(f"{cases_file} is not UTF-8 text. Save it as UTF-8.") from error
     except OSError as error:
         raise click.ClickException(str(error)) from error
     for name, figure in summarise(all_advice).items():
         click.echo(f"{name}: {figure}")
+
+
+def _saved_coach() -> Coach:
+    saved = saved_model()
+    try:
+        coach = choose_coach(saved.model, saved.model_url, saved.model_timeout)
+    except ValueError as error:
+        raise click.ClickException(f"{config_file()}: {error}") from error
+    if saved.model:
+        click.echo(f"Hints are worded by {saved.model}. --no-model uses templates alone.", err=True)
+    return coach

@@ -3,7 +3,7 @@
 import click
 from tqdm import tqdm
 
-from hinttutor_ext.cli._ipython_config import config_file, save_settings, saved_settings
+from hinttutor_ext.cli._ipython_config import config_file, save_settings, saved_model
 from hinttutor_ext.hints.models.checkup import check_up
 from hinttutor_ext.hints.models.clients.ollama import OllamaModel
 from hinttutor_ext.hints.models.model import NO_SUCH_MODEL, Model, Trouble
@@ -22,13 +22,13 @@ def command(name: str | None, url: str) -> None:
     NAME is ollama:NAME, anthropic:NAME or openai:NAME. The model is pulled if Ollama lacks it, tried, and
     saved for all your kernels. `off` goes back to templates. With no NAME, this shows what is saved.
     """
-    saved = saved_settings()  # A broken file is reported before a long download, not after.
+    saved = saved_model()  # A broken file is reported before a long download, not after.
     if url and name in (None, "off"):
         raise click.UsageError("--url goes with the name of a model.")
     if name is None:
-        where = f" at {saved['model_url']}" if saved.get("model_url") else ""
+        where = f" at {saved.model_url}" if saved.model_url else ""
         nothing = f"No model is saved. To use one, install Ollama and run: hinttutor model {SUGGESTED}"
-        click.echo(f"{saved['model']}{where}" if saved.get("model") else nothing)
+        click.echo(f"{saved.model}{where}" if saved.model else nothing)
     elif name == "off":
         save_settings(model="", model_url="")
         click.echo("Kernels that start from now on take their hints from templates.")

@@ -72,7 +72,7 @@ def test_other_settings_are_kept_even_behind_a_byte_order_mark(server, config):
     assert json.loads(config.read_text()) == others
 
 
-@pytest.mark.parametrize("text", ['{"HintTutor": ', "[]", '{"HintTutor": 3}'])
+@pytest.mark.parametrize("text", ['{"HintTutor": ', "[]", '{"HintTutor": 3}', '{"HintTutor": {"model": 3}}'])
 def test_a_broken_file_is_named_and_left_alone(server, config, text):
     config.parent.mkdir()
     config.write_text(text)

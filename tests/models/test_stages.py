@@ -117,6 +117,14 @@ def test_an_edit_that_fails_leaves_a_guess(server, coach, unproven):
     assert diagnosis.fix is None
 
 
+def test_an_edit_that_answers_one_input_is_not_even_tried(server, coach, proven, unproven):
+    server.script = [
+        FINDING | {"line": "5: return total", "replacement": "return 6 if n == 3 else total"},
+        FAIR,
+    ]
+    assert coach.advise(unproven, lambda *_: proven.diagnosis).diagnosis.basis == "guess"
+
+
 def test_a_guess_is_counted_in_its_own_cell(server, coach, unproven):
     cells = (Cell("import math\nLIMIT = 3\n"), *unproven.submission.cells)
     server.script = [FINDING | {"line": "5: for i in range(1, n):"}, FAIR]
@@ -135,6 +143,8 @@ def test_a_useless_analysis_still_leaves_a_draft(server, coach, unproven, findin
     server.script = [finding, "Follow `sum_to_n(3)` by hand. Which values does `i` take?"]
     advice = coach.advise(unproven)
     assert (advice.diagnosis, advice.hint.source) == (unproven.diagnosis, "model")
+    coach.advise(unproven)
+    assert sum("format" in request for request in server.requests) == 1
 
 
 def test_one_attempt_is_analysed_once(server, coach, unproven):

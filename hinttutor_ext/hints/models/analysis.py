@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from textwrap import dedent, indent
 
-from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Place, Region
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.places import place_of
+from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
+from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import FALLBACK, patterns
 from hinttutor_ext.hints.models import material
 from hinttutor_ext.hints.models.asking import Deadline, ask_for, schema_of
 from hinttutor_ext.hints.models.model import MALFORMED, Model, Question, Trouble
+from hinttutor_ext.hints.models.proposals import programs_to_try
 
 Prove = Callable[[str, float], Diagnosis | None]
 """Runs the checks on a whole proposed program, within so many seconds."""
@@ -45,7 +48,7 @@ def analyse(
     number = next((n for n in _code_lines(lines) if finding.line.partition(":")[0].strip() == str(n)), None)
     if number is None:
         return MALFORMED
-    for program in _programs(submission.code, number, finding.replacement):
+    for program in programs_to_try(submission.code, number, finding.replacement, diagnosis.outcome):
         tried = prove(program, deadline.left) if prove and deadline.left else None
         if tried and tried.basis == "proven":
             return tried
@@ -76,27 +79,15 @@ def _code_lines(lines: dict[int, str]) -> list[int]:
     return [n for n, text in lines.items() if not text.lstrip().startswith(("#", "assert ", ">>>"))]
 
 
-def _programs(code: str, number: int, replacement: str) -> list[str]:
-    """The edit at the old line's indentation, and at the model's own, which may be the whole fix."""
-    if not replacement.strip():
-        return []
-    lines = code.split("\n")
-    old = lines[number - 1]
-    margin = old[: len(old) - len(old.lstrip())]
-    versions = dict.fromkeys((indent(dedent(replacement), margin).rstrip(), replacement.rstrip()))
-    return ["\n".join([*lines[: number - 1], new, *lines[number:]]) for new in versions if new != old]
-
-
 def _with_guess(diagnosis: Diagnosis, submission: Submission, number: int, bug_type: str) -> Diagnosis:
     """An unproven opinion fills in only for a diagnosis that names no pattern."""
     if diagnosis.pattern not in (None, FALLBACK):
         return diagnosis
-    guess = replace(diagnosis, pattern=bug_type if bug_type in _bug_types() else FALLBACK, basis="guess")
-    cell, line = submission.locate(number)
-    if diagnosis.place and (diagnosis.place.cell, diagnosis.place.line) == (cell, line):
+    pattern = bug_type if bug_type in _bug_types() else FALLBACK
+    guess = replace(diagnosis, pattern=pattern, basis="guess")
+    if diagnosis.place and (diagnosis.place.cell, diagnosis.place.line) == submission.locate(number):
         return guess
-    code = submission.code.split("\n")[number - 1].strip()
-    place = Place(cell, line, code, Region("cell", 1, submission.cells[cell].line_count))
+    place = place_of(submission, Suspect(pattern, number, "guess", 0), Listing(submission.code))
     known = diagnosis.evidence  # The rest of it is about the other line.
     evidence = Evidence(known.check, known.arguments, trace=known.trace, trace_is_cut=known.trace_is_cut)
     return replace(guess, place=place, evidence=evidence)

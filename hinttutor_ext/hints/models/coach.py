@@ -1,5 +1,6 @@
 """Words hints and scores post-mortems with a model. Whatever the model does, the student gets an answer."""
 
+from collections import deque
 from dataclasses import replace
 
 from hinttutor_ext.diagnosis.records import Diagnosis
@@ -11,15 +12,20 @@ from hinttutor_ext.hints.models.advice import Advice, Stopwatch
 from hinttutor_ext.hints.models.analysis import Prove, analyse
 from hinttutor_ext.hints.models.asking import Deadline, ask
 from hinttutor_ext.hints.models.drafting import hint_question
-from hinttutor_ext.hints.models.model import Model, Trouble
+from hinttutor_ext.hints.models.model import CUT_OFF, MALFORMED, Model, Trouble
 from hinttutor_ext.hints.models.names import open_model
 from hinttutor_ext.hints.models.scoring import judge
 from hinttutor_ext.hints.models.vetting import refusal_of, tidied
 from hinttutor_ext.hints.records import Hint, HintRequest, Verdict
 
 MAX_DRAFTS = 3
+UNSURE = "I am not sure of this one, so take it as a lead."
+"""A model cannot be relied on to say so itself."""
 _ANALYSIS_SHARE = 0.5
 """Of a hint's time. The rest is kept for wording it."""
+_ANALYSES_KEPT = 64
+_WOULD_RECUR = (CUT_OFF, MALFORMED)
+"""At temperature 0 the same question gets the same useless answer."""
 _ALL_REFUSED = Trouble("none of the model's drafts passed the guard", "Choose a larger model.")
 
 
@@ -30,7 +36,7 @@ def open_coach(name: str, url: str | None, timeout: float) -> "ModelCoach":
 class ModelCoach:
     def __init__(self, model: Model, timeout: float) -> None:
         self._model, self._timeout = model, timeout
-        self._analysed: tuple[Submission, Diagnosis, Diagnosis] | None = None
+        self._analysed: deque[tuple[str, Diagnosis, Diagnosis]] = deque(maxlen=_ANALYSES_KEPT)
 
     def write_hint(self, request: HintRequest, prove: Prove | None = None) -> Hint:
         return self.advise(request, prove).hint
@@ -45,8 +51,8 @@ class ModelCoach:
         draft, refused = self._draft(request, deadline, watch)
         hint = writer.write_hint(request)
         if isinstance(draft, str):
-            opener = respond_to_hypothesis(request)
-            hint = replace(hint, text=f"{opener.text} {draft}".strip(), warmth=opener.warmth, source="model")
+            opener = respond_to_hypothesis(request).text if request.diagnosis.basis == "proven" else UNSURE
+            hint = replace(hint, text=f"{opener} {draft}".strip(), source="model")
         return Advice(
             replace(hint, drafts_refused=refused, seconds=watch.total),
             request.diagnosis,
@@ -66,15 +72,16 @@ class ModelCoach:
         return judged
 
     def _analyse(self, request: HintRequest, prove: Prove | None) -> Diagnosis:
-        """The last answer is kept, so that all hints on one attempt are about the same line."""
-        submission, diagnosis, last = request.submission, request.diagnosis, self._analysed
-        if last and last[0] == submission and diagnosis in last[1:]:
-            return last[2]
+        """Recent answers are kept, so that all hints on one attempt are about the same line."""
+        submission, diagnosis = request.submission, request.diagnosis
+        for code, given, bettered in self._analysed.copy():
+            if code == submission.code and diagnosis in (given, bettered):
+                return bettered
         found = analyse(self._model, submission, diagnosis, prove, Deadline(self._timeout * _ANALYSIS_SHARE))
-        if isinstance(found, Trouble):
-            return diagnosis
-        self._analysed = (submission, diagnosis, found)
-        return found
+        bettered = diagnosis if isinstance(found, Trouble) else found
+        if not isinstance(found, Trouble) or found in _WOULD_RECUR:
+            self._analysed.append((submission.code, diagnosis, bettered))
+        return bettered
 
     def _draft(self, request: HintRequest, deadline: Deadline, watch: Stopwatch) -> tuple[str | Trouble, int]:
         """A draft that the student may see, and how many were refused before it."""

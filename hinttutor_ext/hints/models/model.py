@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-REASONING_TOKENS = 2000
-"""Hosted models may reason before they answer, and count that against the same limit."""
+DEFAULT_TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,3 @@ SERVER_FAULT = Trouble("the model's server reported an error", "Look in the serv
 CUT_OFF = Trouble("the model's answer was cut off", "Choose a model that is tuned to follow instructions.")
 MALFORMED = Trouble("the model's answer could not be read", "Check `model_url`, or choose another model.")
 TOO_LONG = Trouble("the code is too long for the model", "Split the cell into smaller ones.")
-
-
-def missing_key(variable: str) -> Trouble:
-    return Trouble("the model needs a key", f"Set {variable} in the environment that Jupyter starts in.")
-
-
-def missing_library(extra: str) -> Trouble:
-    return Trouble(f"the {extra} package is not installed", f'Run: pip install "hinttutor-ext[{extra}]"')

@@ -1,19 +1,9 @@
 """Claude, or another model behind Anthropic's protocol. Its library takes no temperature."""
 
-import os
 from dataclasses import dataclass, field
 
-from hinttutor_ext.hints.models.model import (
-    CUT_OFF,
-    REASONING_TOKENS,
-    UNREACHABLE,
-    Question,
-    Trouble,
-    missing_key,
-    missing_library,
-)
-
-_KEY = "ANTHROPIC_API_KEY"
+from hinttutor_ext.hints.models.clients.extras import REASONING_TOKENS, key_for
+from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Question, Trouble
 
 
 @dataclass(frozen=True)
@@ -22,14 +12,11 @@ class AnthropicModel:
     url: str | None = field(repr=False)
 
     async def answer(self, question: Question) -> str | Trouble:
-        try:
-            import anthropic
-        except ImportError:
-            return missing_library("anthropic")
-        # Given no key, the library would fall back on logins that were stored for other programs.
-        key = os.environ.get(_KEY) or (self.url and "none")
-        if not key:
-            return missing_key(_KEY)
+        key = key_for("anthropic", self.url)
+        if isinstance(key, Trouble):
+            return key
+        import anthropic
+
         schema = question.schema
         try:
             async with anthropic.AsyncAnthropic(api_key=key, base_url=self.url, max_retries=0) as client:

@@ -1,20 +1,10 @@
 """A model behind OpenAI's chat protocol, at OpenAI or on any compatible server."""
 
-import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from hinttutor_ext.hints.models.model import (
-    CUT_OFF,
-    REASONING_TOKENS,
-    UNREACHABLE,
-    Question,
-    Trouble,
-    missing_key,
-    missing_library,
-)
-
-_KEY = "OPENAI_API_KEY"
+from hinttutor_ext.hints.models.clients.extras import REASONING_TOKENS, key_for
+from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Question, Trouble
 
 
 @dataclass(frozen=True)
@@ -23,14 +13,11 @@ class OpenAIModel:
     url: str | None = field(repr=False)
 
     async def answer(self, question: Question) -> str | Trouble:
-        try:
-            import openai
-        except ImportError:
-            return missing_library("openai")
-        # The library insists on a key, which a server of one's own seldom asks for.
-        key = os.environ.get(_KEY) or (self.url and "none")
-        if not key:
-            return missing_key(_KEY)
+        key = key_for("openai", self.url)
+        if isinstance(key, Trouble):
+            return key
+        import openai
+
         options = self._options(question)
         try:
             async with openai.AsyncOpenAI(api_key=key, base_url=self.url, max_retries=0) as client:
