@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.code.patches import Patch
 
 EVIDENT = 1.0
 """The cost of an edit that mends something plainly wrong. The search builds on it even if no check improves."""
+RARE = 3.4
 
 
 class Edit(NamedTuple):

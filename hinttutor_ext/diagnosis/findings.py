@@ -1,11 +1,8 @@
-"""What the static rules report. They only report; `selection` chooses."""
+"""What a static rule reports. Rules only report; `selection` chooses."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 
-from hinttutor_ext.diagnosis.code.listing import Listing, Located
-from hinttutor_ext.diagnosis.discovery import collect
+from hinttutor_ext.diagnosis.code.listing import Located
 
 
 @dataclass(frozen=True)
@@ -15,15 +12,3 @@ class Finding:
     certainty: float
     """How often code like this is really at fault, from 0 to 1."""
     variable: str | None = None
-
-
-Rule = Callable[[Listing], Iterator[Finding]]
-
-
-@cache
-def rules() -> list[Rule]:
-    return collect("hinttutor_ext.diagnosis.rules", "find")
-
-
-def apply_rules(listing: Listing) -> list[Finding]:
-    return [finding for rule in rules() for finding in rule(listing)]

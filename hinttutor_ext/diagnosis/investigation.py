@@ -1,20 +1,20 @@
 """One version of the student's code that fails on the bench: its search, and the diagnosis that results."""
 
-import ast
 from dataclasses import replace
 
 from hinttutor_ext.diagnosis.changes import changes_between
-from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.evidence.gathering import gather_evidence
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis, Fix
 from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
+from hinttutor_ext.diagnosis.search.bare_answers import asks_for_a_bare_answer
 from hinttutor_ext.diagnosis.search.best_first import Found, Search
 from hinttutor_ext.diagnosis.search.blame import blame
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.pruning import prune
+from hinttutor_ext.diagnosis.search.strength import strength_of
 from hinttutor_ext.diagnosis.search.trail import Move, Trail
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.trials.baseline import fails_reliably
@@ -22,13 +22,10 @@ from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.diagnosis.trials.verdict import summarise
 from hinttutor_ext.exercises.checks import Check
-from hinttutor_ext.exercises.claims import is_literal
 
 _ALTERNATIVES_KEPT = 5
 _CALLS_ALIGNED_ON = 3
 _MAX_PROPOSED_LINES = 3
-_MAX_COST_WITHOUT_CHECKS = 2.7
-"""Where all that is known is that the code should not crash, almost any edit would do, so few may count."""
 
 
 class Investigation:
@@ -53,9 +50,8 @@ class Investigation:
     def search(self, budget: int) -> Found:
         if not self._may_search():
             return Found()
-        has_checks = not all(test.is_bare_run for test in self._version.tests)
-        max_cost = float("inf") if has_checks else _MAX_COST_WITHOUT_CHECKS
-        return Search(self._harness, self.judge, self._answer, max_cost).run(
+        strength = strength_of(self._version.tests, self._profile)
+        return Search(self._harness, self.judge, self._answer, strength).run(
             self._version, self._profile, budget
         )
 
@@ -74,7 +70,9 @@ class Investigation:
         return Found([Trail(text, (move,))])
 
     def _may_search(self) -> bool:
-        return fails_reliably(self._harness, self._version) and not _asks_for_a_bare_answer(self._version)
+        return fails_reliably(self._harness, self._version) and not asks_for_a_bare_answer(
+            self._version, self._profile
+        )
 
     def conclude(self, found: Found) -> Diagnosis:
         listing, submission = self._version.listing, self._harness.submission
@@ -112,11 +110,3 @@ def make_fix(original: str, fixed: str, others: list[str]) -> Fix:
         change for other in others[:_ALTERNATIVES_KEPT] for change in changes_between(original, other)
     ]
     return Fix(fixed, changes_between(original, fixed), tuple(alternatives))
-
-
-def _asks_for_a_bare_answer(version: Version) -> bool:
-    """Code such as `choice = "b"` has no bug to find: a search would only guess the answer."""
-    statements = list(filter(version.listing.is_editable, version.listing.tree.body))
-    return all(
-        isinstance(s, ast.Assign) and is_literal(s.value) and not within(s, ast.BinOp) for s in statements
-    )

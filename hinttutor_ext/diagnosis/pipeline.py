@@ -4,11 +4,9 @@ import warnings
 from dataclasses import replace
 from itertools import islice
 
-from hinttutor_ext.diagnosis.findings import rules
 from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
 from hinttutor_ext.diagnosis.jobs import Proposal
 from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.diagnosis.search.suspicion import families
 from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, reproduces, take_baseline
@@ -22,9 +20,6 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.runner.bench import Bench
 
 _MENDINGS_TRIED = 25
-
-# Loaded with this module, so that the warm worker pays for them once and not every job.
-rules(), families()
 
 
 def diagnose(submission: Submission, bench: Bench) -> Diagnosis:

@@ -8,7 +8,8 @@ from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, LOOPS, Function, Lis
 from hinttutor_ext.diagnosis.code.names import unread_variables, variables
 from hinttutor_ext.diagnosis.code.patches import Patch, Patcher
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.findings import Finding, apply_rules
+from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import Raised

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hinttutor_ext.diagnosis.code.flow import final_statements
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.code.names import defined_functions, self_calls
-from hinttutor_ext.diagnosis.findings import apply_rules
+from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.symptoms import suspect_from
 from hinttutor_ext.exercises.outcome import Outcome
@@ -57,7 +57,7 @@ def _only_empty_inputs_fail(outcome: Outcome) -> bool:
 
 def _from_rules(listing: Listing, outcome: Outcome, reached: set[int] | None) -> Iterator[Suspect]:
     error = outcome.first_error
-    gives_none = any(check.got == "None" for check in outcome.failures) or "NoneType" in (
+    gives_none = any(check.got == "None" for check in outcome.failures[:1]) or "NoneType" in (
         error.message if error else ""
     )
     for finding in apply_rules(listing):

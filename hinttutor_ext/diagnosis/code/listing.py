@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import TypeVar, cast
 
@@ -27,6 +28,7 @@ class Listing:
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.parent: dict[ast.AST, ast.AST] = {}
         self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
+        self._functions: dict[ast.AST, Function | None] = {}
         self._index()
 
     def _index(self) -> None:
@@ -36,7 +38,13 @@ class Listing:
             self._by_type[type(node)].append(node)
             children = list(ast.iter_child_nodes(node))
             self.parent.update(dict.fromkeys(children, node))
-            pending += reversed([child for child in children if _is_editable(child, node)])
+            for child in reversed(children):
+                if _is_editable(child, node):
+                    pending.append(child)
+                else:
+                    self.parent |= {
+                        inner: outer for outer in ast.walk(child) for inner in ast.iter_child_nodes(outer)
+                    }
 
     def find(self, *kinds: type[Node]) -> list[Node]:
         return [cast(Node, node) for kind in kinds for node in self._by_type.get(kind, ())]
@@ -75,7 +83,10 @@ class Listing:
         return node
 
     def function(self, node: ast.AST) -> Function | None:
-        return next((outer for outer in self.ancestors(node) if isinstance(outer, Function)), None)
+        if node not in self._functions:
+            around = (outer for outer in self.ancestors(node) if isinstance(outer, Function))
+            self._functions[node] = next(around, None)
+        return self._functions[node]
 
     def scope(self, node: ast.AST) -> Function | ast.Module:
         return self.function(node) or self.tree
@@ -114,19 +125,23 @@ def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
 
 
 def within(root: ast.AST, *kinds: type[Node]) -> list[Node]:
-    return [node for node in ast.walk(root) if isinstance(node, kinds)]
+    """The root and all below it that are of these kinds, in source order."""
+    return [node for node in (root, *_descendants(root, enter_definitions=True)) if isinstance(node, kinds)]
 
 
 def own(scope: ast.AST, *kinds: type[Node]) -> list[Node]:
-    """Like `within`, in source order and without entering nested functions or classes."""
-    found: list[Node] = []
-    pending = list(ast.iter_child_nodes(scope))[::-1]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, kinds):
-            found.append(node)
-        if not isinstance(node, Function | ast.ClassDef):
-            pending += list(ast.iter_child_nodes(node))[::-1]
+    """Like `within`, without the root and without entering nested functions or classes."""
+    return [node for node in _descendants(scope, enter_definitions=False) if isinstance(node, kinds)]
+
+
+@lru_cache(maxsize=2048)  # Walking trees is most of what rules and edit families do.
+def _descendants(root: ast.AST, enter_definitions: bool) -> list[ast.AST]:
+    found: list[ast.AST] = []
+    for child in ast.iter_child_nodes(root):
+        if not isinstance(child, ast.expr_context | ast.operator | ast.cmpop):
+            found.append(child)
+            if enter_definitions or not isinstance(child, Function | ast.ClassDef):
+                found += _descendants(child, enter_definitions=enter_definitions)
     return found
 
 

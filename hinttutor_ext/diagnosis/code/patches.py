@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import Listing, Located, Loop, last_line
@@ -30,6 +31,7 @@ def operand(expression: str) -> str:
     return expression if _ATOM.fullmatch(_outermost(expression)) else f"({expression})"
 
 
+@lru_cache(maxsize=4096)
 def _outermost(expression: str) -> str:
     found = 1
     while found:

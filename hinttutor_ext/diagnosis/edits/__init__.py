@@ -1,1 +1,5 @@
-"""One file a family of edits. Each has a `propose(scene)` that yields candidates, and runs no code."""
+"""One file a family of edits. They yield candidates, and run no code.
+
+A family has a `propose(scene)`, or a `propose_rare(scene)` that is only called once the search has got to
+edits that cost `RARE` or more, or both.
+"""

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.code.phrases import (
-    SYMBOLS,
-    integer,
-)
+from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, integer
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

@@ -3,17 +3,12 @@
 import ast
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from hinttutor_ext.diagnosis.changes import tokens
-from hinttutor_ext.diagnosis.code.listing import (
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    defined_functions,
-)
-from hinttutor_ext.diagnosis.code.phrases import (
-    is_starting_value,
-)
+from hinttutor_ext.diagnosis.code.listing import own
+from hinttutor_ext.diagnosis.code.names import defined_functions
+from hinttutor_ext.diagnosis.code.phrases import is_starting_value
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
 from hinttutor_ext.diagnosis.scene import Scene
@@ -23,7 +18,7 @@ _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
 _MAX_STATEMENTS = 30
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
+def propose_rare(scene: Scene) -> Iterator[Edit]:
     answer = scene.model_answer
     if answer is None:
         return
@@ -54,6 +49,7 @@ def _parts(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[ast.st
                     yield scene.replace(kind, 5.4 - 2 * kept, own_part, text)
 
 
+@lru_cache(maxsize=4096)
 def _kept(before: str, after: str) -> float:
     """The share of the student's tokens that stay. With none, it would be the reference's answer, not a fix."""
     return SequenceMatcher(None, tokens(before), tokens(after)).ratio()
@@ -68,13 +64,15 @@ def _statements(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[a
         "missing_return" if isinstance(model, ast.Return) else "missing_case" if is_guard else "missing_step"
     )
     for rank, text in enumerate(answer.wordings(model)):
+        # Adding what the student has nearly written already would only make their version idle.
+        is_begun = any(type(s) is type(model) and _kept(scene.text(s), text) > 0.7 for s in mine)
         for statement in mine:
             if scene.listing.is_elif(statement):
                 continue
             cost = 4 + 0.4 * rank + 0.8 * abs(len(scene.listing.loops(statement)) - depth)
-            yield scene.edit(pattern, cost, statement, scene.patch.after(statement, text))
+            yield scene.edit(pattern, cost + 3 * is_begun, statement, scene.patch.after(statement, text))
             if statement is scene.listing.siblings(statement)[0] and not isinstance(model, ast.Return):
-                yield scene.edit(pattern, cost, statement, scene.patch.before(statement, text))
+                yield scene.edit(pattern, cost + 3 * is_begun, statement, scene.patch.before(statement, text))
             if (
                 isinstance(statement, _SIMPLE)
                 and not is_guard

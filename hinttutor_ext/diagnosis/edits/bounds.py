@@ -5,15 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    reads,
-)
+from hinttutor_ext.diagnosis.code.names import called_name, reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
-from hinttutor_ext.diagnosis.code.phrases import (
-    integer,
-    shifted,
-)
+from hinttutor_ext.diagnosis.code.phrases import integer, shifted
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

@@ -3,10 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import (
-    changed_names,
-    reads,
-)
+from hinttutor_ext.diagnosis.code.names import changed_names, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene

@@ -111,5 +111,5 @@ def _brackets(scene: Scene) -> Iterator[Edit]:
 
 def _rebracketed(scene: Scene, node: ast.expr, head: ast.expr, pair: str) -> list[Patch]:
     start, end = scene.listing.span(head)[1], scene.listing.span(node)[1]
-    inside = scene.listing.text[start:end].strip()[1:-1]
-    return [Patch(start, end, pair[0] + inside + pair[1])]
+    opening = end - len(scene.listing.text[start:end].lstrip(" )"))
+    return [Patch(opening, opening + 1, pair[0]), Patch(end - 1, end, pair[1])]

@@ -5,13 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from hinttutor_ext.diagnosis.code.listing import (
-    within,
-)
+from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
-from hinttutor_ext.diagnosis.code.phrases import (
-    SYMBOLS,
-)
+from hinttutor_ext.diagnosis.code.phrases import SYMBOLS
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
@@ -57,7 +53,7 @@ def _others(scene: Scene, node: ast.Compare, symbol: str) -> Iterator[tuple[str,
     if symbol in _ORDERINGS:
         for other in _ORDERINGS:
             if other not in (symbol, _BOUNDARY.get(symbol), _OPPOSITE[symbol]):
-                yield other, "wrong_condition", 3.4
+                yield other, "wrong_condition", 3.2
     if symbol in ("==", "!=") and scene.may_be(node.comparators[0], *SEQUENCES, set, dict):
         yield "in" if symbol == "==" else "not in", "wrong_condition", 4
     if symbol in ("in", "not in"):

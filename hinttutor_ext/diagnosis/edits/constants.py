@@ -6,15 +6,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
-from hinttutor_ext.diagnosis.code.names import (
-    reads,
-)
+from hinttutor_ext.diagnosis.code.names import reads
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.code.phrases import (
-    integer,
-    is_position,
-    is_starting_value,
-)
+from hinttutor_ext.diagnosis.code.phrases import integer, is_position, is_starting_value
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
@@ -72,7 +66,9 @@ def _numbers(scene: Scene, node: ast.expr, value: float) -> Iterator[Edit]:
         if other != value:
             yield scene.replace(pattern, 3.7 if other in (0, 1, -1, 2) else 4.6, node, repr(other))
     for name in scene.holding(node, int, float):
-        yield scene.replace(pattern, 4, node, name)
+        yield scene.replace(
+            pattern.replace("wrong_index", "wrong_value"), 3 if name in scene.unread(node) else 4, node, name
+        )
     for name in scene.holding(node, *SEQUENCES):
         yield scene.replace(pattern, 4.6, node, f"len({name})")
 

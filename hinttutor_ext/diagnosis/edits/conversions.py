@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-)
+from hinttutor_ext.diagnosis.code.listing import LOOPS, Loop, own
+from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.edit import RARE, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _NUMBER = (int, float)
 _COLLECTION = (list, tuple, set, range, dict)
 _WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
@@ -39,26 +39,34 @@ _WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
-    values: list[ast.expr] = [
-        *scene.loads(),
-        *scene.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp),
-    ]
-    for node in values:
-        parent = scene.listing.parent[node]
-        is_value = (
-            isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-            and getattr(parent, "func", None) is not node
-        )
-        if is_value and not isinstance(parent, ast.Expr):
-            yield from _wrapped(scene, node, _cost(scene, node))
+    for node, cost in _values(scene):
+        if cost < RARE:
+            yield from _wrapped(scene, node, cost)
+    for node in scene.find(ast.List, ast.Tuple):
+        yield from _other_brackets(scene, node)
+
+
+def propose_rare(scene: Scene) -> Iterator[Edit]:
+    for node, cost in _values(scene):
+        if cost >= RARE:
+            yield from _wrapped(scene, node, cost)
     for comparison in scene.find(ast.Compare):
         sides = [comparison.left, comparison.comparators[0]]
         for shape in ("{}.lower()", "set({})", "sorted({})", "int({})"):
             if all(scene.may_be(side, *SEQUENCES) for side in sides):
                 patches = [scene.patch.replace(side, _wrap(shape, scene.text(side))) for side in sides]
                 yield scene.edit("missing_step", 4.2, comparison, *patches)
-    for node in scene.find(ast.List, ast.Tuple):
-        yield from _other_brackets(scene, node)
+
+
+def _values(scene: Scene) -> Iterator[tuple[ast.expr, float]]:
+    for node in [
+        *scene.loads(),
+        *scene.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp),
+    ]:
+        parent = scene.listing.parent[node]
+        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+        if is_read and getattr(parent, "func", None) is not node and not isinstance(parent, ast.Expr):
+            yield node, _cost(scene, node)
 
 
 def _cost(scene: Scene, node: ast.expr) -> float:
@@ -73,13 +81,20 @@ def _cost(scene: Scene, node: ast.expr) -> float:
 def _wrapped(scene: Scene, node: ast.expr, cost: float) -> Iterator[Edit]:
     unsure = 0 if scene.types_of(node) else 0.4
     for shape, kinds, pattern, extra in _WRAPPINGS:
-        if scene.may_be(node, *kinds):
+        if scene.may_be(node, *kinds) and not (shape == "sorted({})" and _orders_by_hand(scene, node)):
             yield scene.replace(pattern, cost + extra + unsure, node, _wrap(shape, scene.text(node)))
     if isinstance(scene.listing.parent[node], ast.Return | ast.For | ast.comprehension) and scene.may_be(
         node, *SEQUENCES
     ):
         for name in scene.holding(node, int):
             yield scene.replace("missing_step", cost + 0.3, node, f"{operand(scene.text(node))}[:{name}]")
+
+
+def _orders_by_hand(scene: Scene, node: ast.expr) -> bool:
+    """Then `sorted` would not mend the student's work, but do it for them."""
+    loops: list[Loop] = own(scene.listing.scope(node), *LOOPS)
+    tests = [branch.test for loop in loops for branch in own(loop, ast.If)]
+    return any(isinstance(test, ast.Compare) and isinstance(test.ops[0], _ORDERINGS) for test in tests)
 
 
 def _wrap(shape: str, text: str) -> str:

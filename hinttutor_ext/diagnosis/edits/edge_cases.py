@@ -5,19 +5,12 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    Loop,
-    last_line,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    parameters,
-    reads,
-    self_calls,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
+from hinttutor_ext.diagnosis.code.names import parameters, reads, self_calls
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+from hinttutor_ext.exercises.outcome import ENDLESS
 
 _EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
 _PLAIN_RESULTS = ("0", "1", "-1", "0.0", "None", "False", "True", "''", "[]", "()", "{}")
@@ -28,6 +21,7 @@ def propose(scene: Scene) -> Iterator[Edit]:
         if self_calls(function):
             yield from _base_cases(scene, function)
         yield from _guards(scene, function)
+        yield from _other_results(scene, function)
     for comparison in scene.find(ast.Compare):
         yield from _any_empty(scene, comparison)
 
@@ -46,9 +40,31 @@ def _guards(scene: Scene, function: Function) -> Iterator[Edit]:
             test, pattern, cost = f"{name} == 0", "missing_case", 3.8
         else:
             continue
+        # A case that the student began is better mended than written again.
+        cost += 1.5 * any(
+            name in reads(test) and _is_emptiness(scene, test) for test in own(function, ast.Compare)
+        )
         for result in _plain_results(scene):
             guard = f"if {test}:\n{scene.patch.step}return {result}"
             yield scene.edit(pattern, cost, statement, scene.patch.before(statement, guard))
+
+
+def _other_results(scene: Scene, function: Function) -> Iterator[Edit]:
+    """The special case is there, and gives the wrong thing."""
+    for statement in own(function, ast.Return):
+        is_special = isinstance(scene.listing.parent[statement], ast.If) and not scene.listing.loops(
+            statement
+        )
+        if is_special and not reads(statement):
+            pattern = "base_case" if self_calls(function) else "wrong_value"
+            for result in _PLAIN_RESULTS if self_calls(function) else _plain_results(scene):
+                yield scene.replace(pattern, 2.5, statement, f"return {result}")
+
+
+def _is_emptiness(scene: Scene, comparison: ast.Compare) -> bool:
+    return isinstance(comparison.ops[0], ast.Eq | ast.Is) and bool(
+        _EMPTY.fullmatch(scene.text(comparison.comparators[0]))
+    )
 
 
 def _first_to_need(scene: Scene, function: Function, name: str) -> ast.stmt:
@@ -79,7 +95,7 @@ def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
         others = [other for other in parameters(function) if other != name]
         for test, result in product(tests, results + others):
             guard = f"if {test}:\n{scene.patch.step}return {result}"
-            cost = 2.2 if scene.raised("RecursionError", "IndexError", "Endless") else 4
+            cost = 2.2 if scene.raised("RecursionError", "IndexError", ENDLESS) else 4
             yield scene.edit("base_case", cost, statement, scene.patch.before(statement, guard))
     for call in self_calls(function):
         for argument in call.args:

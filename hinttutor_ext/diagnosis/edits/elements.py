@@ -3,15 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    called_name,
-    receiver,
-)
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.code.phrases import (
-    integer,
-)
+from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
@@ -30,6 +24,8 @@ def propose(scene: Scene) -> Iterator[Edit]:
     for call in scene.find(ast.Call):
         if called_name(call) in _BY_VALUE and (target := receiver(call)) and len(call.args) == 1:
             items, item = scene.text(target), scene.text(call.args[0])
+            if not isinstance(scene.listing.parent[call], ast.Expr):
+                yield scene.replace("index_vs_element", 3, call, item)
             yield scene.replace(
                 "index_vs_element", 2.5, call, f"{items}.{_BY_VALUE[called_name(call) or '']}({item})"
             )
@@ -66,7 +62,10 @@ def _looked_up(scene: Scene, name: ast.Name) -> Iterator[Edit]:
                 yield scene.replace("index_vs_element", 4.2, name, f"{items}.index({name.id})")
     if scene.may_be(name, *SEQUENCES) and not isinstance(parent, ast.For):
         for index in ["0", "1", "-1", *scene.holding(name, int)[:4]]:
-            yield scene.replace("wrong_index", 4.2, name, f"{name.id}[{index}]")
+            pattern, cost = (
+                ("type_mismatch", 3) if scene.raised("TypeError", at=name) else ("wrong_index", 4.2)
+            )
+            yield scene.replace(pattern, cost, name, f"{name.id}[{index}]")
 
 
 def _not_looked_up(scene: Scene, access: ast.Subscript) -> Iterator[Edit]:

@@ -4,27 +4,17 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from hinttutor_ext.diagnosis.code.listing import (
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    RETURNS_NONE,
-    called_name,
-    defined_functions,
-    reads,
-)
+from hinttutor_ext.diagnosis.code.listing import own
+from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name, defined_functions, reads
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.code.phrases import (
-    conditions,
-    in_condition,
-)
+from hinttutor_ext.diagnosis.code.phrases import conditions, in_condition
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
 _POOL_SIZE = 12
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
+def propose_rare(scene: Scene) -> Iterator[Edit]:
     pools: dict[ast.AST, list[str]] = {}
     for node in [*scene.loads(), *scene.find(ast.Call, ast.BinOp, ast.Subscript)]:
         scope, parent = scene.listing.scope(node), scene.listing.parent[node]
@@ -34,6 +24,9 @@ def propose(scene: Scene) -> Iterator[Edit]:
         if not isinstance(node, ast.Name):
             for name in scene.variables(node)[:_POOL_SIZE]:
                 yield scene.replace(pattern, 4.4 if name in scene.unread(node) else 5, node, name)
+        elif scene.may_be(node, int) and not isinstance(parent, ast.Return):
+            cost = 3.6 if isinstance(parent, ast.AugAssign) else 4.8
+            yield from (scene.replace(pattern, cost, node, constant) for constant in "01")
         if scope not in pools:
             pools[scope] = _pool(scene, node)
         yield from (scene.replace(pattern, 5.4, node, text) for text in pools[scope])
@@ -77,7 +70,7 @@ def _one_more_condition(scene: Scene, test: ast.expr) -> Iterator[Edit]:
         yield scene.replace("empty_input", 3.4, test, f"{items} and {text}")
         for index in numbers:
             cost = 3.6 if scene.raised("IndexError", at=test) else 5.4
-            yield scene.replace("missing_case", cost, test, f"{index} < len({items}) and {text}")
+            yield scene.replace("off_by_one", cost, test, f"{index} < len({items}) and {text}")
     extras = [
         f"{a} {symbol} {b}" for a, b in combinations([*numbers, "0"], 2) for symbol in ("==", "!=", "<", ">")
     ]

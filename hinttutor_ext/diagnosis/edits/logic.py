@@ -5,15 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from hinttutor_ext.diagnosis.code.listing import (
-    within,
-)
+from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.code.phrases import (
-    SYMBOLS,
-    conditions,
-    is_starting_value,
-)
+from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, conditions, is_starting_value
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

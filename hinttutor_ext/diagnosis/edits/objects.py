@@ -3,16 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    own,
-    within,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    parameters,
-    root_name,
-    variables,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, own, within
+from hinttutor_ext.diagnosis.code.names import parameters, root_name, variables
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene

@@ -4,11 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    receiver,
-    root_name,
-)
+from hinttutor_ext.diagnosis.code.names import called_name, receiver, root_name
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

@@ -4,13 +4,11 @@ import ast
 from collections.abc import Iterator
 from itertools import takewhile
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    Loop,
-    blocks_of,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of
+from hinttutor_ext.diagnosis.code.names import changed_names, reads
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.exercises.outcome import ENDLESS
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
@@ -51,7 +49,7 @@ def _moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
         if first is not block[0]:
             yield scene.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
         for loop in outer_loops if isinstance(first, ast.Return) else ():
-            yield scene.edit("early_return", 3, first, removal, patch.after(loop, code))
+            yield scene.edit("early_return", 3 + (first is block[0]), first, removal, patch.after(loop, code))
     for statement in owner.body if len(owner.body) > 1 else ():
         if isinstance(statement, ast.Assign):
             is_reset = statement in scene.flagged("lost_accumulation", ast.Assign)
@@ -98,7 +96,9 @@ def _moved_in(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
     for last in following:
         code = patch.lifted(following[0], last)
         moved = patch.after(_last_block(scene, owner)[-1], code), patch.remove(following[0], last)
-        yield scene.edit("misplaced_statement", 3 if last is following[0] else 3.4, following[0], *moved)
+        is_the_update = isinstance(owner, ast.While) and bool(changed_names(last) & set(reads(owner.test)))
+        cost = 1.5 if is_the_update and scene.raised(ENDLESS) else 3 + 0.4 * (last is not following[0])
+        yield scene.edit("misplaced_statement", cost, following[0], *moved)
     for earlier in siblings[max(position - 3, 0) : position]:
         if isinstance(earlier, ast.Assign | ast.AugAssign | ast.Return):
             moved = patch.remove(earlier), patch.before(owner.body[0], patch.lifted(earlier))

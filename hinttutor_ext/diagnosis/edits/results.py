@@ -4,11 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    reads,
-    receiver,
-)
+from hinttutor_ext.diagnosis.code.names import called_name, reads, receiver
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

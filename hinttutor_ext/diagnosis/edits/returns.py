@@ -4,16 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import always_leaves, final_statements
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    last_line,
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    RETURNS_NONE,
-    called_name,
-    value_returns,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, last_line, own
+from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
@@ -69,6 +61,8 @@ def _appended(scene: Scene, function: Function) -> Iterator[Edit]:
     branch_ends = [s for s in final_statements(function.body) if s is not last and not always_leaves([s])]
     for value, cost in _results(scene, last):
         code = f"return {value}"
+        if called_name(getattr(last, "value", None)) == "print" and not value_returns(function):
+            yield scene.replace("print_for_return", base + cost - 0.1, last, code)
         patch = (
             scene.patch.replace(last, code) if isinstance(last, ast.Pass) else scene.patch.after(last, code)
         )

@@ -4,17 +4,8 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    own,
-    within,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    parameters,
-    reads,
-    variables,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, own, within
+from hinttutor_ext.diagnosis.code.names import assigns, parameters, reads, variables
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
@@ -49,9 +40,9 @@ def _declared(scene: Scene, function: Function) -> Iterator[Edit]:
 
 def _overwritten_parameters(scene: Scene, function: Function) -> Iterator[Edit]:
     for statement in function.body:
-        if isinstance(statement, ast.Assign) and set(assigns(statement)) & set(parameters(function)):
-            if not set(assigns(statement)) & set(reads(statement)):
-                yield scene.edit("shadowed_name", 1.6, statement, scene.patch.remove(statement))
+        overwritten = set(assigns(statement)) & set(parameters(function)) - set(reads(statement))
+        if isinstance(statement, ast.Assign) and overwritten:
+            yield scene.edit("shadowed_name", 1.6, statement, scene.patch.remove(statement))
 
 
 def _reused_loop_variable(scene: Scene, loop: ast.For) -> Iterator[Edit]:

@@ -3,16 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    Located,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    changed_names,
-    parameters,
-    reads,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, Located
+from hinttutor_ext.diagnosis.code.names import called_name, changed_names, parameters, reads
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

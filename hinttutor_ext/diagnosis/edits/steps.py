@@ -2,22 +2,14 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statements
-from hinttutor_ext.diagnosis.code.listing import (
-    Loop,
-    blocks_of,
-    last_line,
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    changed_names,
-    reads,
-)
+from hinttutor_ext.diagnosis.code.listing import Loop, blocks_of, last_line, own
+from hinttutor_ext.diagnosis.code.names import assigns, changed_names, reads
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+from hinttutor_ext.exercises.outcome import ENDLESS
 
 _REMOVABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Delete, ast.Return, ast.Break, ast.Continue, ast.If)
 _MAX_REMOVED_LINES = 3
@@ -37,8 +29,12 @@ def propose(scene: Scene) -> Iterator[Edit]:
             yield scene.edit(
                 "missing_step", 3.6, branch.body[-1], scene.patch.after(branch.body[-1], "break")
             )
-    for any_loop in scene.loops():
-        yield from _forgotten(scene, any_loop)
+
+
+def propose_rare(scene: Scene) -> Iterator[Edit]:
+    for loop in scene.loops():
+        yield from _forgotten(scene, loop)
+        yield from _unconditional(scene, loop)
 
 
 def _surplus(scene: Scene, statement: ast.stmt) -> tuple[str, float]:
@@ -54,7 +50,7 @@ def _surplus(scene: Scene, statement: ast.stmt) -> tuple[str, float]:
 
 
 def _progress(scene: Scene, loop: ast.While) -> Iterator[Edit]:
-    pattern, cost = ("endless_loop", 2) if scene.raised("Endless", "MemoryError") else ("missing_step", 4)
+    pattern, cost = ("endless_loop", 2) if scene.raised(ENDLESS, "MemoryError") else ("missing_step", 4)
     for name in filter(scene.variables(loop).__contains__, reads(loop.test)):
         if scene.types(name, loop) & set(SEQUENCES):
             updates = [
@@ -71,6 +67,32 @@ def _progress(scene: Scene, loop: ast.While) -> Iterator[Edit]:
                 yield scene.edit(pattern, cost + 0.5, ending, place(ending, update))
 
 
+def _unconditional(scene: Scene, loop: Loop) -> Iterator[Edit]:
+    """A step that is taken on every pass, and should be taken only on some; or an `if` with no `else`."""
+    walkers = [
+        name
+        for outer in [loop, *scene.listing.loops(loop)]
+        for name in assigns(getattr(outer, "target", outer))
+    ][:3]
+    tests = [
+        f"{item} not in {items}" for item, items in product(walkers, scene.holding(loop, list, set, dict)[:3])
+    ]
+    tests += [
+        f"{a} {symbol} {b}" for a, b in combinations([*walkers, "0"], 2) for symbol in ("==", "!=", ">", "<")
+    ]
+    for statement in loop.body:
+        if isinstance(statement, ast.Expr | ast.AugAssign) and statement.lineno == last_line(statement):
+            for test in tests:
+                wrapped = scene.patch.keyword(
+                    statement, "", f"if {test}:\n{scene.listing.indent(statement)}{scene.patch.step}"
+                )
+                yield scene.edit("missing_case", 5.2, statement, wrapped)
+    for branch in own(loop, ast.If):
+        for name in scene.holding(loop, int)[:6] if not branch.orelse else ():
+            other_case = scene.patch.after(branch, f"else:\n{scene.patch.step}{name} += 1")
+            yield scene.edit("missing_case", 4.8, branch.body[-1], other_case)
+
+
 def _forgotten(scene: Scene, loop: Loop) -> Iterator[Edit]:
     """An update that belongs at the end of a block of the loop, or once more after it."""
     endings = [loop.body[-1], *(block[-1] for branch in own(loop, ast.If) for block in blocks_of(branch))]
@@ -81,8 +103,9 @@ def _forgotten(scene: Scene, loop: Loop) -> Iterator[Edit]:
     updates += [
         f"{name} = {item}" for name, item in product(scene.variables(loop)[:8], local) if name != item
     ]
+    changed = changed_names(loop)
     for ending, update in product(endings[:5], updates):
-        is_idle = update.partition(".")[0].partition(" ")[0] not in changed_names(loop)
+        is_idle = update.partition(".")[0].partition(" ")[0] not in changed
         yield scene.edit("missing_step", 4.6 if is_idle else 5.2, ending, scene.patch.after(ending, update))
     repeats = [s for s in own(loop, ast.Expr, ast.AugAssign) if s.lineno == last_line(s)]
     for repeat in repeats:

@@ -7,16 +7,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from importlib import import_module
 
-from hinttutor_ext.diagnosis.code.listing import (
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    BUILTINS,
-    assigns,
-    bindings,
-    defined_functions,
-    variables,
-)
+from hinttutor_ext.diagnosis.code.listing import own
+from hinttutor_ext.diagnosis.code.names import BUILTINS, assigns, bindings, defined_functions, variables
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
@@ -27,12 +19,27 @@ _MISSING = re.compile(r"(?:name|variable|attribute) '(\w+)'")
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
+    yield from _builtins_as_values(scene)
     for error in scene.errors:
         found = _MISSING.search(error.message)
         if found and error.kind in ("NameError", "UnboundLocalError"):
             yield from _variable(scene, found[1], error.line, is_unbound=error.kind == "UnboundLocalError")
         elif found and error.kind == "AttributeError":
             yield from _attribute(scene, found[1], error.message)
+
+
+def _builtins_as_values(scene: Scene) -> Iterator[Edit]:
+    """`list` typed for `lst` raises no NameError, but it is the same slip."""
+    for name in scene.find(ast.Name):
+        parent = scene.listing.parent[name]
+        is_callee = getattr(parent, "func", None) is name
+        if (
+            name.id in BUILTINS
+            and not is_callee
+            and scene.raised("TypeError", at=name)
+            and name.id not in scene.variables(name)
+        ):
+            yield from (scene.replace("wrong_name", 1.8, name, other) for other in scene.variables(name)[:12])
 
 
 def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) -> Iterator[Edit]:
@@ -48,13 +55,16 @@ def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) ->
     close += [name for name in [*known, "True", "False", "None"] if name.lower() == missing.lower()]
     for other in dict.fromkeys([*close, *known[:20]]):
         cost = EVIDENT if other in close and not is_unbound else 2 + is_unbound
-        yield scene.edit("wrong_name", cost, here, *(scene.patch.replace(name, other) for name in uses))
+        merging = 2 if is_unbound and other not in close else 0  # It would make two variables into one.
+        yield scene.edit(
+            "wrong_name", cost + merging, here, *(scene.patch.replace(name, other) for name in uses)
+        )
         if len(uses) > 1:
             yield scene.replace("wrong_name", cost + 0.8, here, other)
     if not is_unbound:
         yield from _imported(scene, here)
         yield scene.replace("wrong_name", 3.5, here, repr(missing))
-    yield from _started(scene, here)
+    yield from _started(scene, here, "initial_value" if is_unbound else "wrong_name")
 
 
 def _renamed_definitions(scene: Scene, wanted: str) -> Iterator[Edit]:
@@ -83,7 +93,7 @@ def _imported(scene: Scene, use: ast.Name) -> Iterator[Edit]:
         yield scene.edit("wrong_name", EVIDENT, use, scene.patch.before(_outermost(scene, use), line))
 
 
-def _started(scene: Scene, use: ast.Name) -> Iterator[Edit]:
+def _started(scene: Scene, use: ast.Name, pattern: str) -> Iterator[Edit]:
     statement = _outermost(scene, use)
     if any(
         isinstance(loop, ast.For) and use.id in assigns(loop.target)
@@ -93,7 +103,7 @@ def _started(scene: Scene, use: ast.Name) -> Iterator[Edit]:
     else:
         starts, cost = ["0", "[]", "''", "1", "False", "True", "{}", "()"], 2.2
     for start in starts:
-        yield scene.edit("initial_value", cost, use, scene.patch.before(statement, f"{use.id} = {start}"))
+        yield scene.edit(pattern, cost, use, scene.patch.before(statement, f"{use.id} = {start}"))
 
 
 def _outermost(scene: Scene, node: ast.AST) -> ast.stmt:

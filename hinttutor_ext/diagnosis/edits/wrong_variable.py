@@ -4,10 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    called_name,
-)
+from hinttutor_ext.diagnosis.code.names import assigns, called_name
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

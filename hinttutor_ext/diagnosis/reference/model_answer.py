@@ -4,7 +4,7 @@ import ast
 import copy
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, product
 from types import FrameType
 from typing import Any
@@ -31,6 +31,7 @@ class ModelAnswer:
     listing: Listing
     twins: dict[tuple[str, str], list[str]]
     """For a function and one of the reference's variables, the student's that behave most like it."""
+    _wordings: dict[Located, list[str]] = field(default_factory=dict)
 
     @classmethod
     def aligned(
@@ -45,8 +46,13 @@ class ModelAnswer:
                     twins[name, variable] = matches
         return cls(reference.listing, twins)
 
-    def wordings(self, node: Located) -> Iterator[str]:
+    def wordings(self, node: Located) -> list[str]:
         """The node in the student's names, likeliest first; nothing where a variable has no twin."""
+        if node not in self._wordings:
+            self._wordings[node] = list(self._reworded(node))
+        return self._wordings[node]
+
+    def _reworded(self, node: Located) -> Iterator[str]:
         function = self.listing.function(node)
         scope = function.name if function else ""
         names = sorted({name.id for name in within(node, ast.Name) if (scope, name.id) in self.twins})

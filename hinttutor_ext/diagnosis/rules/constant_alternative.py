@@ -3,9 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.findings import Finding
 
 

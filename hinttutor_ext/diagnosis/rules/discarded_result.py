@@ -3,16 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    defined_functions,
-    reads,
-    receiver,
-    value_returns,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, reads, receiver, value_returns
 from hinttutor_ext.diagnosis.findings import Finding
 
 _PURE_FUNCTIONS = {

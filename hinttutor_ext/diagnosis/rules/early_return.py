@@ -4,12 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves
-from hinttutor_ext.diagnosis.code.listing import (
-    LOOPS,
-    Listing,
-    Loop,
-    own,
-)
+from hinttutor_ext.diagnosis.code.listing import LOOPS, Listing, Loop, own
 from hinttutor_ext.diagnosis.findings import Finding
 
 

@@ -3,16 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    changed_names,
-    defined_functions,
-    parameters,
-    self_calls,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing, own
+from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, parameters, self_calls
 from hinttutor_ext.diagnosis.findings import Finding
 
 

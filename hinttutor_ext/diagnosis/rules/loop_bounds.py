@@ -3,14 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-    Loop,
-    within,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing, Loop, within
+from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.findings import Finding
 
 

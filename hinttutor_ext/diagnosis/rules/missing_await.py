@@ -3,16 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    called_name,
-    reads,
-    root_name,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing, own
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads, root_name
 from hinttutor_ext.diagnosis.findings import Finding
 
 _TAKE_COROUTINES = {

@@ -3,17 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Function,
-    Listing,
-    own,
-    within,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    parameters,
-    reads,
-    root_name,
-)
+from hinttutor_ext.diagnosis.code.listing import Function, Listing, own, within
+from hinttutor_ext.diagnosis.code.names import parameters, reads, root_name
 from hinttutor_ext.diagnosis.findings import Finding
 
 

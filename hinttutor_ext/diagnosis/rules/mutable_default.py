@@ -3,15 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    changed_names,
-    defined_functions,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing, own
+from hinttutor_ext.diagnosis.code.names import called_name, changed_names, defined_functions
 from hinttutor_ext.diagnosis.findings import Finding
 
 

@@ -4,15 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import final_statements
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-    own,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-    defined_functions,
-    value_returns,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing, own
+from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, value_returns
 from hinttutor_ext.diagnosis.findings import Finding
 
 

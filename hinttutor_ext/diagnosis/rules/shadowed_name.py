@@ -3,13 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    BUILTINS,
-    defined_functions,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.code.names import BUILTINS, defined_functions
 from hinttutor_ext.diagnosis.findings import Finding
 
 

@@ -4,18 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves
-from hinttutor_ext.diagnosis.code.listing import (
-    Listing,
-    own,
-    within,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    BUILTINS,
-    called_name,
-    changed_names,
-    defined_functions,
-    reads,
-)
+from hinttutor_ext.diagnosis.code.listing import Listing, own, within
+from hinttutor_ext.diagnosis.code.names import BUILTINS, called_name, changed_names, defined_functions, reads
 from hinttutor_ext.diagnosis.findings import Finding
 
 

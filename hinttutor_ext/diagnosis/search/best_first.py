@@ -1,5 +1,6 @@
 """Tries edits in order of cost, and builds on those that bring the checks nearer to passing."""
 
+import gc
 import heapq
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from hinttutor_ext.diagnosis.scene import Scene
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
-from hinttutor_ext.diagnosis.search.trail import Move, Trail
+from hinttutor_ext.diagnosis.search.trail import Move, Trail, stretch_of
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
@@ -38,8 +39,10 @@ class Found:
 
 
 class Search:
-    def __init__(self, harness: Harness, judge: Judge, answer: ModelAnswer | None, max_cost: float) -> None:
-        self._harness, self._judge, self._answer, self._max_cost = harness, judge, answer, max_cost
+    def __init__(
+        self, harness: Harness, judge: Judge, answer: ModelAnswer | None, max_stretch: float
+    ) -> None:
+        self._harness, self._judge, self._answer, self._max_stretch = harness, judge, answer, max_stretch
         self._queue: list[tuple[float, int, Iterator[float]]] = []
         self._order = count()
         self._seen: set[int] = set()
@@ -78,11 +81,13 @@ class Search:
             yield from self._try_edits(trail, base, version, profile)
 
     def _try_edits(self, trail: Trail, base: float, version: Version, profile: Profile) -> Iterator[float]:
-        edits = ranked_edits(Scene(version.listing, profile, self._answer))
-        self._harness.charge(work.PROPOSED_EDIT * len(edits))
+        # What is kept from here on would make each full collection long enough to look like a hang.
+        gc.freeze()
+        self._harness.charge(work.SURVEYED_CHARACTER * len(version.listing.text))
+        edits = ranked_edits(Scene(version.listing, profile, self._answer), self._harness.charge)
         screen = Screen(self._harness, version, profile)
         for cost, edit in edits:
-            if edit.cost > self._max_cost:
+            if trail.stretch + stretch_of(edit) > self._max_stretch:
                 continue
             yield base + cost
             program = version.program.patched(edit.patches)

@@ -1,16 +1,21 @@
 """From a trail of edits to the one bug that the student hears about first."""
 
 import ast
+import re
 from bisect import bisect_left
+from collections.abc import Callable
 
 from hinttutor_ext.diagnosis.changes import changes_between, line_origins, tokens
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
+from hinttutor_ext.diagnosis.edit import EVIDENT
 from hinttutor_ext.diagnosis.search.trail import Move, Trail
 from hinttutor_ext.diagnosis.selection import empty_case_pattern, is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.exercises.outcome import ENDLESS
 
+_HANG = (ENDLESS, "endless_loop")
 _SAME_FOR_ANY_INPUT = {
     "wrong_name",
     "print_for_return",
@@ -22,32 +27,42 @@ _SAME_FOR_ANY_INPUT = {
 
 def blame(original: Listing, profile: Profile, trail: Trail, is_proven: bool) -> Suspect:
     touched = _touched_lines(original, trail.text)
-    lines = {
-        move: line_origins(original.text, move.listing.text).get(move.edit.node.lineno)
-        for move in trail.moves
-    }
+    lines = {move: _original_line(original, move) for move in trail.moves}
     needed = [move for move in trail.moves if _is_near(move, lines[move], touched)] or list(trail.moves)
-    # Someone whose main path is broken should hear of that before an edge case.
-    move = next((move for move in needed if not _mends_only_empty(move, profile)), needed[0])
-    wanted, node = lines[move] or move.edit.node.lineno, move.edit.node
-    line = min(touched, key=lambda other: (abs(other - wanted), other), default=wanted)
-    pattern = move.edit.pattern
-    if _mends_only_empty(move, profile) and pattern not in _SAME_FOR_ANY_INPUT:
-        pattern = empty_case_pattern(original, line)
-    expression = move.listing.of(node) if isinstance(node, ast.expr) else None
-    weight = (
-        1.0
-        if is_proven
-        else 0.45 + 0.4 * len(move.mended) / len(profile.failing) + 0.35 * (move.edit.cost <= 1)
-    )
-    return Suspect(
-        pattern,
-        line,
-        "proven" if is_proven else "guess",
-        min(weight, 1.0 if is_proven else 0.95),
-        expression,
-        _variable(move),
-    )
+    seen = profile.errors[profile.failing[0]]
+
+    def precedence(move: Move) -> tuple[bool, bool, int]:
+        """The crash in front of them, then the main path before an edge case, then from the top down."""
+        is_the_crash = seen is not None and (
+            seen.line == lines[move] or (seen.kind, move.edit.pattern) == _HANG
+        )
+        return not is_the_crash, _mends_only(is_empty_call, move, profile), lines[move]
+
+    move = min(needed, key=precedence)
+    line = min(touched, key=lambda other: (abs(other - lines[move]), other), default=lines[move])
+    pattern = _pattern(original, profile, move, line)
+    expression = move.listing.of(move.edit.node) if isinstance(move.edit.node, ast.expr) else None
+    if is_proven:
+        return Suspect(pattern, line, "proven", 1.0, expression, _variable(move))
+    weight = 0.3 + 0.5 * len(move.mended) / len(profile.failing) + 0.4 * (move.edit.cost <= EVIDENT)
+    return Suspect(pattern, line, "guess", min(weight, 0.95), expression, _variable(move))
+
+
+def _original_line(original: Listing, move: Move) -> int:
+    return line_origins(original.text, move.listing.text).get(move.edit.node.lineno, move.edit.node.lineno)
+
+
+def _pattern(original: Listing, profile: Profile, move: Move, line: int) -> str:
+    """Whatever the edit, if it only matters for one special input then that input was the oversight."""
+    if move.edit.pattern not in _SAME_FOR_ANY_INPUT and _mends_only(is_empty_call, move, profile):
+        return empty_case_pattern(original, line)
+    if move.edit.pattern in ("missing_return", "missing_step") and _mends_only(_has_zero, move, profile):
+        return "missing_case"
+    return move.edit.pattern
+
+
+def _has_zero(call: str) -> bool:
+    return bool(re.search(r"[(,]\s*0\)$", call))
 
 
 def _touched_lines(original: Listing, fixed: str) -> set[int]:
@@ -63,19 +78,17 @@ def _touched_lines(original: Listing, fixed: str) -> set[int]:
     return touched
 
 
-def _is_near(move: Move, line: int | None, touched: set[int]) -> bool:
+def _is_near(move: Move, line: int, touched: set[int]) -> bool:
     statement = move.listing.statement(move.edit.node)
     length = last_line(statement) - statement.lineno if move.edit.is_structural else 0
-    return line is not None and any(line <= other <= line + length for other in touched)
+    return any(line <= other <= line + length for other in touched)
 
 
-def _mends_only_empty(move: Move, profile: Profile) -> bool:
-    readings = [profile.verdicts[index].readings for index in move.mended if index < len(profile.verdicts)]
-    has_other_inputs = any(
-        not is_empty_call(r.call) for verdict in profile.verdicts for r in verdict.readings
-    )
-    is_empty = [bool(group) and all(is_empty_call(reading.call) for reading in group) for group in readings]
-    return has_other_inputs and bool(is_empty) and all(is_empty) and not move.helps_others
+def _mends_only(is_special: Callable[[str], bool], move: Move, profile: Profile) -> bool:
+    calls = [[reading.call for reading in verdict.readings] for verdict in profile.verdicts]
+    mended = [call for index in move.mended if index < len(calls) for call in calls[index]]
+    has_other_inputs = not all(is_special(call) for group in calls for call in group)
+    return has_other_inputs and bool(mended) and all(map(is_special, mended)) and not move.helps_others
 
 
 def _variable(move: Move) -> str | None:

@@ -1,8 +1,9 @@
 """Decides whether a candidate that passed screening is a fix, and one that a teacher would make."""
 
 import ast
+from collections import Counter
 
-from hinttutor_ext.diagnosis.changes import line_origins
+from hinttutor_ext.diagnosis.changes import line_origins, tokens
 from hinttutor_ext.diagnosis.code.listing import LOOPS, Listing, Loop
 from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, unread_variables
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
@@ -10,7 +11,9 @@ from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, passes_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
 from hinttutor_ext.exercises.checks import is_inline_check
+from hinttutor_ext.exercises.shown import show
 
+_EVERYDAY_VALUES = {"0", "1", "2", "''", '""'}
 _LINE_NO_LONGER_RUN = 2.0
 _LINE_NEVER_RUN = 0.3
 _VARIABLE_NO_LONGER_USED = 2.0
@@ -28,7 +31,7 @@ class Judge:
     def objection(self, text: str) -> float | None:
         """A cost to add for what is doubtful about the fix; None where it is no fix at all."""
         fixed = self._harness.version(text)
-        if fixed is None or _checks_of(fixed) != _checks_of(self._original):
+        if fixed is None or _checks_of(fixed) != _checks_of(self._original) or self._memorises(text):
             return None
         profile = take_profile(self._harness, fixed, STEP_LIMIT * 5, 1 + 10 * self._profile.seconds)
         if profile is None or profile.failing:
@@ -37,6 +40,18 @@ class Judge:
         if None in costs or not passes_reliably(self._harness, fixed):
             return None
         return sum(filter(None, costs))
+
+    def _memorises(self, text: str) -> bool:
+        """Whether the fix brings in both a value from a check's input and one from what the check expects."""
+        added = set(Counter(tokens(text)) - Counter(tokens(self._original.listing.text))) - _EVERYDAY_VALUES
+        added = {token for token in added if token[0].isdigit() or token[0] in "'\""}
+        readings = (
+            [reading for verdict in self._profile.verdicts for reading in verdict.readings] if added else []
+        )
+        added = {token.strip("'\"") for token in added}
+        return any(
+            _quoted(added, r.call) and _quoted(added, show(r.expected)) and len(added) > 1 for r in readings
+        )
 
     def _dead_code(self, fixed: Version, profile: Profile) -> float | None:
         origins, reached = line_origins(self._original.listing.text, fixed.listing.text), profile.reached
@@ -75,6 +90,10 @@ class Judge:
         if agreed < self._agreed_before or share < _LEAST_AGREEMENT:
             return None
         return _DISAGREEING_WITH_THE_REFERENCE * (1 - share)
+
+
+def _quoted(values: set[str], text: str) -> bool:
+    return any(token.strip("'\"") in values for token in tokens(text))
 
 
 def _checks_of(version: Version) -> list[object]:

@@ -14,7 +14,7 @@ _MIN_STEPS = 1_500
 _PATIENCE = 20
 """How many times more steps a candidate gets once it has shown promise."""
 _MAX_STEPS = 1_500_000
-_MIN_SECONDS = 0.04
+_MIN_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Screen:
         result = self._harness.trial(
             program,
             lambda session: self._run(session, is_likely),
-            self.seconds + 0.1 * is_likely,
+            self.seconds,
             hasty=self._is_stateless,
         )
         return result or Screened(None)

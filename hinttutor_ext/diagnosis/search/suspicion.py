@@ -1,43 +1,87 @@
 """Ranks the edits for one version of the program."""
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
+from heapq import merge
 from math import sqrt
+from operator import attrgetter, itemgetter
 
 from hinttutor_ext.diagnosis.discovery import collect
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.edit import RARE, Edit
 from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.exercises.outcome import ENDLESS
 
+_PLAIN = 1.5
 _UNREACHED = 2.0
+_BESIDE_UNREACHED = 0.3
 _LEAST_SUSPECT = 1.0
 _RAISED_HERE = -0.6
 _FLAGGED_HERE = -0.5
 
 
-@cache
-def families() -> list[Callable[[Scene], Iterator[Edit]]]:
-    return collect("hinttutor_ext.diagnosis.edits", "propose")
+Family = Callable[[Scene], Iterator[Edit]]
+Ranked = tuple[float, Edit]
+
+# Loaded with this module, so that the warm worker pays for them once and not every job.
+_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose")
+_RARE_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose_rare")
 
 
-def ranked_edits(scene: Scene) -> list[tuple[float, Edit]]:
+def ranked_edits(scene: Scene, charge: Callable[[int], None]) -> Iterator[Ranked]:
     """Each edit with its cost, raised where its line is unlikely to be at fault; cheapest first."""
+    penalties = _line_penalties(scene)
+
+    def ranked(families: list[Family]) -> list[Ranked]:
+        edits = [edit for propose in families for edit in propose(scene)]
+        charge(work.PROPOSED_EDIT * len(edits))
+        costed = [
+            (edit.cost + _penalty(scene, edit, penalties), edit) for edit in [*_repeated(edits), *edits]
+        ]
+        return sorted(costed, key=itemgetter(0))
+
+    common = ranked(_FAMILIES)
+    split = bisect(common, RARE, key=itemgetter(0)) + 1
+    yield from common[:split]
+    yield from merge(common[split:], ranked(_RARE_FAMILIES), key=itemgetter(0))
+
+
+def _line_penalties(scene: Scene) -> dict[int, float]:
     penalties = {line: _LEAST_SUSPECT * (1 - value) for line, value in suspicion(scene.profile).items()}
-    for line in {error.line for error in scene.errors if error.line and error.kind != "Endless"}:
+    for line in {error.line for error in scene.errors if error.line and error.kind != ENDLESS}:
         penalties[line] = penalties.get(line, 0) + _RAISED_HERE
-    for finding in scene.findings:
-        penalties[finding.node.lineno] = (
-            penalties.get(finding.node.lineno, _UNREACHED) + _FLAGGED_HERE * finding.certainty
-        )
+    flagged = {finding.node.lineno: finding.certainty for finding in scene.findings}
+    for line, certainty in flagged.items():
+        penalties[line] = penalties.get(line, _UNREACHED) + _FLAGGED_HERE * certainty
+    return penalties
 
-    def penalty(edit: Edit) -> float:
-        statement = scene.listing.statement(edit.node)
-        if edit.is_structural:  # These bring code into play, so their line need not have run.
-            return min(penalties.get(statement.lineno, 0.3), 0.3)
-        return penalties.get(edit.node.lineno, penalties.get(statement.lineno, _UNREACHED))
 
-    edits = [(edit.cost + penalty(edit), edit) for propose in families() for edit in propose(scene)]
-    return sorted(edits, key=lambda pair: pair[0])
+def _penalty(scene: Scene, edit: Edit, penalties: dict[int, float]) -> float:
+    line = edit.node.lineno if edit.node.lineno in penalties else scene.listing.statement(edit.node).lineno
+    penalty = penalties.get(line, _UNREACHED)
+    # Adding or moving lines brings code into play, so the line beside it need not have run.
+    return min(penalty, _BESIDE_UNREACHED) if edit.is_structural else penalty
+
+
+def _repeated(edits: list[Edit]) -> Iterator[Edit]:
+    """A misconception shows wherever it applies, so plain edits of one kind are also tried all at once."""
+    by_pattern: dict[str, list[Edit]] = defaultdict(list)
+    for edit in sorted((edit for edit in edits if edit.cost <= _PLAIN), key=attrgetter("cost")):
+        group = by_pattern[edit.pattern]
+        if not any(edit.node is other.node or _overlap(edit, other) for other in group):
+            group.append(edit)
+    for group in by_pattern.values():
+        if len(group) > 1:
+            first = min(group, key=lambda edit: edit.node.lineno)
+            yield first._replace(
+                cost=group[-1].cost + 0.1, patches=tuple(p for e in group for p in e.patches)
+            )
+
+
+def _overlap(one: Edit, other: Edit) -> bool:
+    return any(a.start < b.end and b.start < a.end for a in one.patches for b in other.patches)
 
 
 def suspicion(profile: Profile) -> dict[int, float]:

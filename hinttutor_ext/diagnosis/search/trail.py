@@ -22,3 +22,12 @@ class Trail:
     text: str
     moves: tuple[Move, ...] = ()
     cost: float = 0.0
+
+    @property
+    def stretch(self) -> float:
+        return sum(stretch_of(move.edit) for move in self.moves)
+
+
+def stretch_of(edit: Edit) -> float:
+    """How much the checks must say before passing them shows that this edit is right, and not just lucky."""
+    return max(edit.cost - 1.5, 0)

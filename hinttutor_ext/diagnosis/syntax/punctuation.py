@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import string
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.places import code_of
@@ -52,7 +53,7 @@ def punctuation(lines: list[str], number: int) -> Iterator[Repair]:
         yield Repair(2.4, number, "Two items on this line have no comma between them.", put(gap, ","))
         yield Repair(2.9, number, "Two values on this line have no operator between them.", put(gap, " +"))
         yield Repair(3, number, "Two values on this line have no operator between them.", put(gap, " *"))
-        if not line[gap - 1].isalnum():
+        if line[gap - 1] in string.punctuation:
             yield Repair(
                 3.2,
                 number,

@@ -26,4 +26,9 @@ def misused_keywords(lines: list[str], number: int) -> Iterator[Repair]:
             get_close_matches(word.lower(), keyword.kwlist, 2, 0.65) if not keyword.iskeyword(word) else ()
         ):
             cause = f"`{word}` looks like a misspelling of one of Python's own words."
-            yield Repair(1.7, number, cause, {number: as_name.sub(meant, line, 1)})
+            yield Repair(
+                1.4 if sorted(word.lower()) == sorted(meant) else 1.7,
+                number,
+                cause,
+                {number: as_name.sub(meant, line, 1)},
+            )

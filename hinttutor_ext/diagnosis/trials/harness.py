@@ -51,7 +51,8 @@ class Harness:
     @property
     def spent(self) -> int:
         """All that has been spent so far, in steps."""
-        return self._meter.steps + 2 * self._meter.library_calls + self._other_work
+        meter = self._meter
+        return meter.steps + 2 * meter.library_calls + work.HANG * meter.hangs + self._other_work
 
     def charge(self, steps: int) -> None:
         self._other_work += steps

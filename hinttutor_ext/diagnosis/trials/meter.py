@@ -18,6 +18,8 @@ class Meter:
     def __init__(self) -> None:
         self.steps = 0
         self.library_calls = 0
+        self.hangs = 0
+        """Runs that the clock had to stop, because their time went into too few steps."""
 
     def run(self, action: Callable[[], None], limit: int | None, observer: Observer | None) -> None:
         """With no limit, nothing is counted or observed, and the code runs at full speed."""
@@ -45,6 +47,9 @@ class Meter:
         sys.settrace(on_call)
         try:
             return action()
+        except Stopped:
+            self.hangs += steps <= limit
+            raise
         finally:
             sys.settrace(outer_tracer)
             self.steps += steps

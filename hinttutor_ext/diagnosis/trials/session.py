@@ -15,7 +15,7 @@ from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.probes import RECORDER, Recorder
-from hinttutor_ext.exercises.readings import Reading
+from hinttutor_ext.exercises.readings import Reading, Stopped
 from hinttutor_ext.exercises.running import Namespace, compile_cell, execute, headline, run_check
 from hinttutor_ext.exercises.submission import Submission
 
@@ -43,12 +43,15 @@ class Session:
         self._output = io.StringIO()
         self._chain: tuple[Item, ...] = ()
         self._position = 0
+        self._hangs_before = meter.hangs
         self._crash: BaseException | None = None
 
     def run(self, test: Test, limit: int | None, observer: Observer | None = None) -> Verdict:
         """Goes on from the test before where it can, so that a cell of many asserts runs once."""
         verdict, steps_before = Verdict(), self._meter.steps
         try:
+            if self._meter.hangs > self._hangs_before:
+                return Verdict(crash=Stopped())  # The trial's time is up.
             if test.chain is not self._chain or test.position < self._position:
                 self._start(test)
             if self._crash is None:

@@ -4,7 +4,7 @@ The unit is one traced step of student code. The other prices were fitted to mea
 so that the budget comes to about three seconds of one core whatever it is spent on.
 """
 
-BUDGET = 14_000_000
+BUDGET = 12_000_000
 AFTER_FIRST_FIX = 1_000_000
 """How much more may go into looking for a better fix."""
 
@@ -13,6 +13,7 @@ TEST = 120
 COMPILED_CHARACTER = 2
 BLOCK = 6
 PARSED_CHARACTER = 25
+SURVEYED_CHARACTER = 40
 PROPOSED_EDIT = 60
 HANG = 300_000
 UNPICKLED_BYTES_IN_A_STEP = 500

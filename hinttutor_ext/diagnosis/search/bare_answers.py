@@ -1,0 +1,47 @@
+"""Recognises an answer such as `choice = "b"`. It has no bug to find: a search would only guess it."""
+
+import ast
+import re
+
+from hinttutor_ext.diagnosis.code.listing import Function, Listing, is_docstring, within
+from hinttutor_ext.diagnosis.code.names import assigns, changed_names, defined_functions, variables
+from hinttutor_ext.diagnosis.trials.harness import Version
+from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.exercises.claims import is_literal
+
+
+def asks_for_a_bare_answer(version: Version, profile: Profile) -> bool:
+    listing = version.listing
+    bare = _bare_names(listing)
+    own_names = {
+        *variables(listing.tree),
+        *defined_functions(listing),
+        *(c.name for c in listing.find(ast.ClassDef)),
+    }
+    for index in profile.failing:
+        check = version.tests[index].check
+        text = " ".join([check.source if check else "", *(r.call for r in profile.verdicts[index].readings)])
+        checked = own_names & set(re.findall(r"\w+", text))
+        is_hashed = "hash" in text + listing.text
+        if (checked and checked <= bare) or (
+            is_hashed and bare and not checked & set(defined_functions(listing))
+        ):
+            return True
+    return False
+
+
+def _bare_names(listing: Listing) -> set[str]:
+    statements = list(filter(listing.is_editable, listing.tree.body))
+    given = [s for s in statements if isinstance(s, ast.Assign | ast.AnnAssign) and _is_plain(s.value)]
+    worked_on = {name for s in statements if s not in given for name in changed_names(s)}
+    names = {name for statement in given for name in assigns(statement)} - worked_on
+    return names | {s.name for s in statements if isinstance(s, Function) and _only_returns_a_literal(s)}
+
+
+def _is_plain(value: ast.expr | None) -> bool:
+    return value is not None and is_literal(value) and not within(value, ast.BinOp)
+
+
+def _only_returns_a_literal(function: Function) -> bool:
+    body = [statement for statement in function.body if not is_docstring(statement)]
+    return len(body) == 1 and isinstance(body[0], ast.Return) and _is_plain(body[0].value)

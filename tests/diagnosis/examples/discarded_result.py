@@ -1,0 +1,5 @@
+def shout(text):
+    text.upper()  # bug
+    return text + "!"
+
+assert shout("stop") == "STOP!"

@@ -1,0 +1,50 @@
+"""Each rule on code that it must flag, and on near misses that it must leave alone."""
+
+import pytest
+
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.inspection import apply_rules
+
+# The pattern, code with a slot, what fills the slot wrongly, and what fills it rightly.
+CASES = [
+    ("off_by_one", "for i in range({}):\n print(xs[i])", "len(xs) + 1", ["len(xs)", "len(ys) + 1"]),
+    ("off_by_one", "for i in range({}):\n print(xs[i + 1])", "len(xs)", ["len(xs) - 1"]),
+    ("off_by_one", "while i {} len(xs):\n i += xs[i]", "<=", ["<"]),
+    ("mutation_while_looping", "for x in {}:\n xs.remove(x)", "xs", ["xs[:]", "list(xs)", "ys"]),
+    ("mutation_while_looping", "for x in xs:\n xs.remove(x)\n {}", "pass", ["break"]),
+    ("mutation_while_looping", "for k in {}:\n del d[k]", "d.keys()", ["list(d)"]),
+    (
+        "missing_await",
+        "async def f(): ...\nasync def g():\n {}",
+        "f()",
+        ["await f()", "asyncio.create_task(f())", "job = f(); await job", "await asyncio.gather(f(), f())"],
+    ),
+    ("discarded_result", "def f(s):\n {}\n return s", "s.strip()", ["s = s.strip()", "s.sort()", "print(s)"]),
+    ("discarded_result", "t = load()\nt.dropna({})\nprint(t)", "", ["inplace=True"]),
+    ("in_place_result", "ys = {}", "xs.sort()", ["sorted(xs)", "xs.pop()", "np.append(xs, 1)"]),
+    ("print_for_return", "def f(x):\n print(x)\n {}", "pass", ["return x"]),
+    ("missing_return", "def f(x):\n if x:\n  return 1\n {}", "x += 1", ["return 2", "raise ValueError"]),
+    ("early_return", "def f(xs):\n for x in xs:\n  {}", "return x", ["if x: return x"]),
+    ("boolean_logic", "if {}: pass", "x == 1 or 2", ["x == 1 or x == 2", "x == 1 or y"]),
+    ("identity_vs_equality", "b = x is {}", "[]", ["None", "True", "y"]),
+    ("assignment_vs_comparison", "x {} 1\nprint(x)", "==", ["="]),
+    ("mutable_default", "def f(x, xs=[]):\n {}", "xs.append(x)", ["return xs + [x]"]),
+    ("missing_self", "class A:\n def f({}):\n  return self.x", "", ["self"]),
+    ("shadowed_name", "def f(xs):\n sum = 0\n return {}", "sum(xs)", ["sum"]),
+    ("endless_loop", "while n > 0:\n {}", "m -= 1", ["n -= 1", "break"]),
+    ("base_case", "def f(n):\n if n == 0: return 1\n return f({})", "n", ["n - 1"]),
+    ("lost_accumulation", "for row in rows:\n t = 0\n {}", "t += row", ["for x in row: t += x"]),
+    ("index_vs_element", "for i in {}:\n print(xs[i])", "xs", ["range(len(xs))"]),
+    ("aliasing", "grid = {}", "[[0] * 3] * 3", ["[0] * 3", "[[0] * 3 for _ in range(3)]"]),
+]
+
+
+def patterns_in(code):
+    return {finding.pattern for finding in apply_rules(Listing(code + "\n"))}
+
+
+@pytest.mark.parametrize(("pattern", "code", "bug", "near_misses"), CASES)
+def test_rule_flags_the_bug_and_not_its_near_misses(pattern, code, bug, near_misses):
+    assert pattern in patterns_in(code.format(bug))
+    for near_miss in near_misses:
+        assert pattern not in patterns_in(code.format(near_miss)), near_miss
