@@ -15,6 +15,7 @@ from hinttutor_ext.hints.records import HintRequest
 Facts = Mapping[str, str | bool | None]
 
 _CONDITIONS = re.compile(r"\[([\w! ]+)\] ")
+_SENTENCE_BREAK = re.compile(r"(?<=[.?]) (?=[A-Z])")
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -35,10 +36,11 @@ def fill(wording: str, facts: Facts) -> str | None:
 
 
 def choose(wordings: Iterable[str], facts: Facts, request: HintRequest, guard: Guard) -> str | None:
-    """The first that has not been given yet, or else the one given longest ago."""
+    """The first whose closing question has not been asked yet, or else the one asked longest ago."""
 
     def last_given(text: str) -> int:
-        return max((turn for turn, hint in enumerate(request.earlier) if text in hint), default=-1)
+        ending = _SENTENCE_BREAK.split(text)[-1]
+        return max((turn for turn, hint in enumerate(request.earlier) if ending in hint), default=-1)
 
     texts = filter(None, (fill(wording, facts) for wording in wordings))
     return next(

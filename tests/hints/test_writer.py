@@ -41,6 +41,12 @@ def test_every_level_has_three_questions_even_with_no_place_or_evidence(pattern)
     assert all(text.endswith("?") and "{" not in text for text in texts)
 
 
+def test_asking_again_gives_another_question_and_not_only_another_opening(short_sum):
+    for level in LEVELS:
+        questions = [text.rpartition(". ")[2] for text in asked_again(*short_sum, level, times=3)]
+        assert len(set(questions)) == 3
+
+
 def test_once_all_are_used_the_oldest_comes_round_again(short_sum):
     given = asked_again(*short_sum, level=3, times=12)
     cycle = len(set(given))

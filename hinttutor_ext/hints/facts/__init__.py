@@ -11,11 +11,13 @@ _IS = {"proven": "is", "rule": "seems to be"}
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | bool | None]:
     is_certain = diagnosis.status == "syntax_error"
+    place = place_facts(submission, diagnosis.place)
     return {
         "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),
         "proven": diagnosis.basis == "proven",
         "explanation": diagnosis.explanation,
-        **place_facts(submission, diagnosis.place),
+        "unreadable": f"Python cannot read {place['where']}. {diagnosis.explanation or ''}".rstrip(),
+        **place,
         **failure_facts(diagnosis),
         **run_facts(submission, diagnosis),
     }

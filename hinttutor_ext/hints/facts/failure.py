@@ -26,7 +26,7 @@ def shown_check(diagnosis: Diagnosis) -> CheckResult | None:
 def failure_facts(diagnosis: Diagnosis) -> dict[str, str | bool | None]:
     check = shown_check(diagnosis)
     error = check.error if check else diagnosis.outcome.error
-    call = quoted(check.call) if check and re.fullmatch(r"[\w.]+\(.*\)", check.call) else None
+    call = quoted(check.call) if check and re.fullmatch(r"(?:await )?[\w.]+\(.*\)", check.call) else None
     got = check.got if check and not error else None
     arguments = diagnosis.evidence.arguments
     empty = next((f"`{name}` is `{value}`" for name, value in arguments if value in _EMPTY), None)

@@ -38,6 +38,7 @@ def place_facts(submission: Submission, known: Place | None) -> dict[str, str | 
     return {
         "line": line,
         "where": line or "your code",
+        "within": f"on {line}" if line else "in your code",
         "region": _region(submission, place) if known else None,
         "function": quoted(function),
         "owner": quoted(function) or "your code",
@@ -80,7 +81,7 @@ def _region(submission: Submission, place: Place) -> str:
 def _value_of(code: str) -> str | None:
     """The expression that a simple line works out."""
     found = re.fullmatch(
-        r"(?:if|elif|while) ?(.+):|for .+? in (.+):|return (.+)|[\w.\[\]]+ ?[-+*/]?= ?([^=].*)", code
+        r"(?:if|elif|while) ?(.+):|for .+? in (.+):|return (.+)|[\w.\[\]]+ ?= ?([^=].*)", code
     )
     return next(filter(None, found.groups())).strip() if found else None
 

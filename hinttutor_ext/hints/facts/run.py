@@ -1,5 +1,7 @@
 """Facts about the student's own run on the smallest failing input."""
 
+import re
+
 from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Loop, Values
 from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.exercises.submission import Submission
@@ -18,7 +20,10 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | b
     error = check.error if check else diagnosis.outcome.error
     # A count from a run that was cut short says more about the limit than about the code.
     is_cut = bool(error and error.kind in (ENDLESS, "RecursionError"))
-    runs = None if is_cut else evidence.line_runs
+    is_header = bool(
+        place and re.match(r"(?:async def|def|class|else|try|finally|import|from)\b", place.code)
+    )
+    runs = None if is_cut or is_header else evidence.line_runs
     departure = evidence.departure
     return {
         "runs": times(runs) if runs else None,
@@ -52,7 +57,7 @@ def _moment_facts(known: Departure | None, runs: int | None) -> dict[str, str | 
     name, value = map(quoted, departure.result or ("", ""))
     is_variable = bool(departure.result and departure.result[0].replace(".", "").isidentifier())
     return {
-        "moment": f"{when} it runs" if known else None,
+        "moment": f"{when} the run gets there" if known else None,
         "state": _state(departure.before),
         "result": f"{name} {'becomes' if is_variable else 'is'} {value}" if name and value else None,
     }
