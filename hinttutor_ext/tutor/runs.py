@@ -51,7 +51,11 @@ def _compiles(source: str) -> bool:
 def _state(source: str, outcome: Outcome) -> State:
     if outcome.checks and not outcome.failed:
         return "passing"
-    if is_placeholder(ast.parse(source)):
+    has_bad_import = outcome.error is not None and outcome.error.kind in (
+        "ImportError",
+        "ModuleNotFoundError",
+    )
+    if is_placeholder(ast.parse(source)) and not has_bad_import:
         return "not_started"
     return "failing" if outcome.failed else "unchecked"
 

@@ -217,3 +217,8 @@ def test_nothing_of_a_hidden_check_is_shown_or_stored(classroom):
     assert standing.state == "failing"
     kept = repr((standing.run.failures, [row["data"] for row in classroom.store.export()]))
     assert not any(secret in kept for secret in ("(777)", "'302253'", "'301476'"))
+
+
+def test_a_misspelt_import_is_a_failure_even_with_no_other_code(run):
+    assert run("import math").state == "not_started"
+    assert run("import maths").state == "failing"
