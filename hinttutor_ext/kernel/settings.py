@@ -5,6 +5,8 @@ from typing import Any
 from traitlets import CaselessStrEnum, Float, TraitError, Unicode, validate
 from traitlets.config import Configurable
 
+from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
+
 
 class HintTutor(Configurable):
     """Settings of Hint Tutor."""
@@ -36,7 +38,7 @@ class HintTutor(Configurable):
         config=True
     )
     model_timeout = Float(
-        30,
+        DEFAULT_TIMEOUT_SECONDS,
         min=0,
         max=60 * 60,
         help="Seconds that a model may take for one hint, retries included, before a template is used.",
