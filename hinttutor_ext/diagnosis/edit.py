@@ -6,7 +6,7 @@ from hinttutor_ext.diagnosis.code.listing import Located
 from hinttutor_ext.diagnosis.code.patches import Patch
 
 EVIDENT = 1.0
-"""The cost of an edit that mends something plainly wrong. The search builds on it even if no check improves."""
+"""The cost of mending something plainly wrong. The search builds on that even if no check improves."""
 RARE = 3.4
 
 

@@ -11,12 +11,14 @@ from hinttutor_ext.diagnosis.code.names import defined_functions, self_calls
 from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.symptoms import suspect_from
-from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.outcome import ENDLESS, Outcome
 
 _EMPTY_ARGUMENT = re.compile(r"""[(,]\s*(\[\]|\(\)|\{\}|''|""|set\(\))\s*[,)]""")
 _NOT_REACHED = 0.4
 _NEAR_THE_ERROR = 0.1
 _RETHINK = 0.47
+_NEVER_ENDING = ("endless_loop", "base_case")
+_SIGNS_OF_NEVER_ENDING = (ENDLESS, "RecursionError", "MemoryError")
 
 
 def select(
@@ -28,11 +30,12 @@ def select(
     """
     suspects = [*filter(None, [searched]), *_from_rules(listing, outcome, reached)]
     error = outcome.first_error
+    last_seen = (error and error.line) or _last_result_line(listing, outcome, reached)
     if error:
-        suspects.append(suspect_from(error, error.line or _last_result_line(listing, outcome, reached)))
+        suspects.append(suspect_from(error, last_seen))
     is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1
     pattern, weight = ("wrong_approach", _RETHINK) if is_far_off else ("unclassified", 0.2)
-    suspects.append(Suspect(pattern, _last_result_line(listing, outcome, reached), "guess", weight))
+    suspects.append(Suspect(pattern, last_seen, "guess", weight))
     chosen = max(suspects, key=lambda suspect: suspect.weight)
     if chosen.basis != "proven" and _only_empty_inputs_fail(outcome):
         return replace(chosen, pattern=empty_case_pattern(listing, chosen.line))
@@ -64,6 +67,8 @@ def _from_rules(listing: Listing, outcome: Outcome, reached: set[int] | None) ->
         node, weight = finding.node, finding.certainty
         if finding.pattern in ("missing_return", "print_for_return"):
             weight = weight + 0.25 if gives_none else weight / 3
+        if finding.pattern in _NEVER_ENDING and not (error and error.kind in _SIGNS_OF_NEVER_ENDING):
+            weight /= 2
         if reached is not None and listing.statement(node).lineno not in reached:
             weight *= _NOT_REACHED
         if error and error.line and (statement := listing.statement_at(error.line)):

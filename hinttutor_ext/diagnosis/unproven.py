@@ -15,7 +15,7 @@ from hinttutor_ext.exercises.starter import is_placeholder
 from hinttutor_ext.exercises.submission import Submission
 
 _STALE = {
-    "shadows_builtin": "`{0}` no longer means Python's own `{0}`: a cell that ran earlier used it as a variable, "
+    "shadows_builtin": "`{0}` no longer means Python's own `{0}`: an earlier cell used it as a variable, "
     "and the kernel remembers that even if the cell is gone. Restart the kernel and run your cells again.",
     "not_run_again": "The kernel still holds an older `{0}` than the one that you see. Run its cell again.",
 }

@@ -50,7 +50,7 @@ def plain_source(text: str) -> str:
 
 
 def read_cases(path: Path) -> list[Case | BadCase]:
-    """A line that cannot be read costs only itself. Raises UnicodeDecodeError for a file that is not UTF-8."""
+    """A bad line costs only itself. Raises UnicodeDecodeError for a file that is not UTF-8."""
     lines = path.read_text("utf-8-sig").split("\n")
     return [_read_case(line, f"{path.name}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]
 

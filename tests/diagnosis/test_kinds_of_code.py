@@ -15,7 +15,8 @@ def proven_line(diagnosis):
 def test_a_helper_in_an_earlier_cell(diagnose):
     diagnosis = diagnose(
         "# shapes\n\ndef area(w, h):\n    return w + h\n",
-        "# tutor\ndef cost(w, h):\n    return 5 * area(w, h)\n\nassert cost(3, 4) == 60\nassert cost(1, 7) == 35\n",
+        "# tutor\ndef cost(w, h):\n    return 5 * area(w, h)\n\n"
+        "assert cost(3, 4) == 60\nassert cost(1, 7) == 35\n",
     )
     assert (diagnosis.place.cell, proven_line(diagnosis)) == (0, 4)
 

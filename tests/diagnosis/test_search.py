@@ -147,3 +147,17 @@ def test_a_proposal_is_held_to_the_same_standard(worker):
     assert basis("total = 0", "return n * (n + 1) // 2") != "proven"
     assert basis("return total", "return {6: 21, 10: 55}.get(n, total)") != "proven"
     assert basis("== 21\nassert sum_to_n(10) == 55", "== 15\nassert sum_to_n(10) == 45") != "proven"
+
+
+def test_the_lines_that_set_a_check_up_are_never_changed(diagnose):
+    code = dedent("""\
+        def sum_to(n):
+            return sum(range(n))
+
+        size = 4
+        result = sum_to(size)
+        expected = 10
+        assert result == expected
+        """)
+    fix = diagnose(code).fix
+    assert {change.line for change in (*fix.changes, *fix.alternatives)} == {2}

@@ -21,6 +21,7 @@ from hinttutor_ext.exercises.submission import Cell, Submission
         ("x = 1\n    y = 2", 2, "opens no block"),
         ("def f():\n    x = 1\n  return x", 3, "lines up with none"),
         ("def f():\n    x = 1\nreturn x", 3, "inside the function"),
+        ("x = 1\nreturn x", 2, "only works inside a function"),
         ("if x = 1:\n    pass", 1, "single `=`"),
         ("if x => 1:\n    pass", 1, "wrong way round"),
         ("if a && b:\n    pass", 1, "not `&&`"),

@@ -60,7 +60,7 @@ def shifted(listing: Listing, node: ast.expr, by: int) -> str:
 
 
 def is_position(listing: Listing, node: ast.AST) -> bool:
-    """Whether the node is, or is part of the sum that is, an index, a slice bound or an argument of `range`."""
+    """Whether the node is an index, a slice bound or an argument of `range`, or a term of one."""
     parent = listing.parent[node]
     if isinstance(parent, ast.BinOp | ast.UnaryOp):
         return is_position(listing, parent)

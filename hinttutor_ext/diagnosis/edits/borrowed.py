@@ -51,7 +51,7 @@ def _parts(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[ast.st
 
 @lru_cache(maxsize=4096)
 def _kept(before: str, after: str) -> float:
-    """The share of the student's tokens that stay. With none, it would be the reference's answer, not a fix."""
+    """The share of the student's tokens that stay. With none, it is the reference's answer and no fix."""
     return SequenceMatcher(None, tokens(before), tokens(after)).ratio()
 
 

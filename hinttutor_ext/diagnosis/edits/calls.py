@@ -18,11 +18,29 @@ from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
 _RELATIVES = (
-    "min max", "any all", "sum len max", "int float round", "floor ceil", "sorted reversed", "list tuple set sorted",
-    "append extend add", "lower upper swapcase title capitalize", "islower isupper isalpha isdigit isalnum",
-    "startswith endswith", "strip lstrip rstrip", "find rfind index count", "keys values items", "sort reverse",
-    "ord chr", "mean median sum count", "argmin argmax", "idxmin idxmax", "head tail", "loc iloc", "union intersection",
-)  # fmt: skip
+    "min max",
+    "any all",
+    "sum len max",
+    "int float round",
+    "floor ceil",
+    "sorted reversed",
+    "list tuple set sorted",
+    "append extend add",
+    "lower upper swapcase title capitalize",
+    "islower isupper isalpha isdigit isalnum",
+    "startswith endswith",
+    "strip lstrip rstrip",
+    "find rfind index count",
+    "keys values items",
+    "sort reverse",
+    "ord chr",
+    "mean median sum count",
+    "argmin argmax",
+    "idxmin idxmax",
+    "head tail",
+    "loc iloc",
+    "union intersection",
+)
 _ORDERING = ("sorted", "sort", "min", "max")
 _NUMBERED_AXES = ("sum", "mean", "min", "max", "std", "median", "any", "all")
 

@@ -47,7 +47,7 @@ def _numbers(scene: Scene, node: ast.expr, value: float) -> Iterator[Edit]:
     pattern = _pattern(scene, node)
     is_threshold = isinstance(scene.listing.parent[node], ast.Compare)
     if not is_position(scene.listing, node):
-        for near in (value + 1, value - 1):
+        for near in filter(lambda near: not _does_nothing(scene, node, near), (value + 1, value - 1)):
             yield scene.replace("boundary" if is_threshold and value else pattern, 2.9, node, repr(near))
     others = [
         0,
@@ -63,7 +63,7 @@ def _numbers(scene: Scene, node: ast.expr, value: float) -> Iterator[Edit]:
     ]
     others += [value // 10] if value >= 10 else []
     for other in dict.fromkeys(others):
-        if other != value:
+        if other != value and not _does_nothing(scene, node, other):
             yield scene.replace(pattern, 3.7 if other in (0, 1, -1, 2) else 4.6, node, repr(other))
     for name in scene.holding(node, int, float):
         yield scene.replace(
@@ -71,6 +71,16 @@ def _numbers(scene: Scene, node: ast.expr, value: float) -> Iterator[Edit]:
         )
     for name in scene.holding(node, *SEQUENCES):
         yield scene.replace(pattern, 4.6, node, f"len({name})")
+
+
+def _does_nothing(scene: Scene, node: ast.expr, value: float) -> bool:
+    """`x -= 0` is a roundabout way to delete a step, which another family does plainly."""
+    operator = getattr(scene.listing.parent[node], "op", None)
+    return (
+        value == 0
+        if isinstance(operator, ast.Add | ast.Sub)
+        else value == 1 and isinstance(operator, ast.Mult)
+    )
 
 
 def _texts(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:

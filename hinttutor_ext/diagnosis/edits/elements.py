@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads, receiver
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.edit import Edit
@@ -29,7 +29,12 @@ def propose(scene: Scene) -> Iterator[Edit]:
             yield scene.replace(
                 "index_vs_element", 2.5, call, f"{items}.{_BY_VALUE[called_name(call) or '']}({item})"
             )
-            yield scene.replace("index_vs_element", 2.7, call, f"{items}.pop({items}.index({item}))")
+            yield scene.replace(
+                "index_vs_element",
+                2.7 if reads(call.args[0]) else 3.4,
+                call,
+                f"{items}.pop({items}.index({item}))",
+            )
 
 
 def _walks(scene: Scene, loop: ast.For) -> Iterator[Edit]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from hinttutor_ext.diagnosis.code.names import called_name, receiver, root_name
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver, root_name
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
@@ -38,6 +38,14 @@ def _items(scene: Scene) -> Iterator[Edit]:
                 "wrong_index", 3.4, access, *scene.patch.exchange(access.value.slice, access.slice)
             )
     for assignment in scene.find(ast.Assign):
-        if root_name(assignment.value):
+        walkers = {
+            name
+            for loop in scene.listing.loops(assignment)
+            for name in assigns(getattr(loop, "target", loop))
+        }
+        has_other_use = (
+            root_name(assignment.targets[0]) in walkers or root_name(assignment.value) not in walkers
+        )
+        if root_name(assignment.value) and has_other_use:
             patches = scene.patch.exchange(assignment.targets[0], assignment.value)
             yield scene.edit("wrong_name", 3.2, assignment, *patches)

@@ -59,7 +59,10 @@ def _progress(scene: Scene, loop: ast.While) -> Iterator[Edit]:
                 *(f"{name}.remove({v})" for v in assigns(loop)),
             ]
         else:
-            updates = [f"{name} += 1", f"{name} -= 1", f"{name} //= 10", f"{name} //= 2"]
+            divisors = [
+                scene.text(node.right) for node in own(loop, ast.BinOp) if isinstance(node.op, ast.Mod)
+            ]
+            updates = [f"{name} += 1", f"{name} -= 1", *(f"{name} //= {divisor}" for divisor in divisors)]
         for update in updates:
             yield scene.edit(pattern, cost, loop.test, scene.patch.after(loop.body[-1], update))
             for ending in [*final_statements(loop.body), *own(loop, ast.Continue)]:

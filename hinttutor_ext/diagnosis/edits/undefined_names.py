@@ -8,7 +8,14 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from hinttutor_ext.diagnosis.code.listing import own
-from hinttutor_ext.diagnosis.code.names import BUILTINS, assigns, bindings, defined_functions, variables
+from hinttutor_ext.diagnosis.code.names import (
+    BUILTINS,
+    assigns,
+    bindings,
+    called_name,
+    defined_functions,
+    variables,
+)
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
@@ -49,9 +56,12 @@ def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) ->
         yield from _renamed_definitions(scene, missing)
         return
     uses = [name for name in uses if scene.listing.scope(name) is scene.listing.scope(here)]
-    known = [*scene.variables(here), *bindings(scene.listing.tree)]
+    is_called = getattr(scene.listing.parent[here], "func", None) is here
+    known = [*scene.variables(here), *(bindings if is_called else variables)(scene.listing.tree)]
     known = [name for name in dict.fromkeys(known) if name != missing]
-    close = get_close_matches(missing, [*known, *sorted(BUILTINS - {missing})], 2, 0.65)
+    close = get_close_matches(
+        missing, [*known, *(sorted(BUILTINS - {missing}) if is_called else [])], 2, 0.65
+    )
     close += [name for name in [*known, "True", "False", "None"] if name.lower() == missing.lower()]
     for other in dict.fromkeys([*close, *known[:20]]):
         cost = EVIDENT if other in close and not is_unbound else 2 + is_unbound
@@ -63,6 +73,7 @@ def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) ->
             yield scene.replace("wrong_name", cost + 0.8, here, other)
     if not is_unbound:
         yield from _imported(scene, here)
+        yield from _from_a_call(scene, here)
         yield scene.replace("wrong_name", 3.5, here, repr(missing))
     yield from _started(scene, here, "initial_value" if is_unbound else "wrong_name")
 
@@ -80,6 +91,18 @@ def _renamed_definitions(scene: Scene, wanted: str) -> Iterator[Edit]:
         if uses:
             yield scene.edit(
                 "wrong_name", EVIDENT, uses[0], *(scene.patch.replace(use, wanted) for use in uses)
+            )
+
+
+def _from_a_call(scene: Scene, use: ast.Name) -> Iterator[Edit]:
+    """The name is expected to hold what an earlier call worked out, though nothing kept that."""
+    functions = defined_functions(scene.listing)
+    for statement in own(scene.listing.scope(use), ast.Expr):
+        function = functions.get(called_name(statement.value) or "")
+        if function and statement.lineno < use.lineno:
+            pattern = "scope" if use.id in variables(function) else "discarded_result"
+            yield scene.edit(
+                pattern, 0.9, statement.value, scene.patch.keyword(statement, "", f"{use.id} = ")
             )
 
 

@@ -51,7 +51,7 @@ class Search:
         self._lead_merit = 0.0
 
     def run(self, version: Version, profile: Profile, budget: int) -> Found:
-        """Each entry of the queue is a version's generator, which tries one edit and yields the next one's rank."""
+        """The queue holds a generator for each version: it tries one edit, and yields the next one's rank."""
         self._seen.add(hash(version.listing.text))
         self._enqueue(0, self._try_edits(Trail(version.listing.text), 0, version, profile))
         work_limit, rank_limit = self._harness.spent + budget, float("inf")

@@ -95,6 +95,8 @@ def _variable(move: Move) -> str | None:
     node, listing = move.edit.node, move.listing
     statement, known = listing.statement(node), variables(listing.scope(node))
     target = getattr(statement, "target", None) or next(iter(getattr(statement, "targets", [])), None)
+    if isinstance(target, ast.Tuple) and node in (values := getattr(listing.parent[node], "elts", [])):
+        target = dict(zip(values, target.elts, strict=False)).get(node)
     names = [
         *([node.id] if isinstance(node, ast.Name) else []),
         *(assigns(target) + reads(target) if target else []),

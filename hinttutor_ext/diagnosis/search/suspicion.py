@@ -10,6 +10,7 @@ from operator import attrgetter, itemgetter
 from hinttutor_ext.diagnosis.discovery import collect
 from hinttutor_ext.diagnosis.edit import RARE, Edit
 from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.diagnosis.search.drivers import driver_statements
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import ENDLESS
@@ -33,10 +34,14 @@ _RARE_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose
 def ranked_edits(scene: Scene, charge: Callable[[int], None]) -> Iterator[Ranked]:
     """Each edit with its cost, raised where its line is unlikely to be at fault; cheapest first."""
     penalties = _line_penalties(scene)
+    crashes = {error.line for error in scene.errors}
+    drivers = {statement for statement in driver_statements(scene.listing) if statement.lineno not in crashes}
 
     def ranked(families: list[Family]) -> list[Ranked]:
         edits = [edit for propose in families for edit in propose(scene)]
         charge(work.PROPOSED_EDIT * len(edits))
+        if drivers:
+            edits = [e for e in edits if e.cost <= _PLAIN or scene.listing.statement(e.node) not in drivers]
         costed = [
             (edit.cost + _penalty(scene, edit, penalties), edit) for edit in [*_repeated(edits), *edits]
         ]

@@ -20,7 +20,12 @@ _LOOKALIKES = str.maketrans(
     }
 )
 _SLIPS: tuple[tuple[str, str, float, str], ...] = (
-    (r"(?<![=!<>+\-*/%:])=(?![=<>])", "==", 1.5, "A single `=` stores a value; it cannot ask whether two values are equal."),
+    (
+        r"(?<![=!<>+\-*/%:])=(?![=<>])",
+        "==",
+        1.5,
+        "A single `=` stores a value; it cannot ask whether two values are equal.",
+    ),
     (r"=([<>!])", r"\1=", 1, "The two signs of this comparison are the wrong way round."),
     (r"([<>=!+\-*/]) +=", r"\1=", 1.2, "A space splits this operator in two."),
     (r"<>", "!=", 1, "Python does not write 'not equal' as `<>`."),
@@ -33,25 +38,58 @@ _SLIPS: tuple[tuple[str, str, float, str], ...] = (
     (r"\belse(?=\s+[^:\s])", "elif", 1.8, "An `else` cannot have a condition of its own."),
     (r"\belif(?=\s*:)", "else", 1.2, "An `elif` needs a condition."),
     (r"\belif\b", "if", 3, "This `elif` has no `if` just above it at the same indentation."),
-    (r"^(\s*)(?:function |func )?(?=\w+\s*\(.*\)\s*(->.*)?:\s*$)", r"\1def ", 1, "This function header lacks the keyword that starts a definition."),
+    (
+        r"^(\s*)(?:function |func )?(?=\w+\s*\(.*\)\s*(->.*)?:\s*$)",
+        r"\1def ",
+        1,
+        "This function header lacks the keyword that starts a definition.",
+    ),
     (r"^(\s*def \w+)\s*:", r"\1():", 1, "A function header needs parentheses, even with no parameters."),
-    (r"^(\s*)print\s+(.*\S)", r"\1print(\2)", 1, "`print` is a function, so what it prints goes in parentheses."),
-    (r"^(\s*)(?:int|var|let|float) (?=\w+\s*=)", r"\1", 1.2, "A variable needs no word in front to declare it."),
-    (r"^(\s*)([^=]+?)\s*=\s*([A-Za-z_]\w*)\s*$", r"\1\3 = \2", 2.5, "The name that gets a value must stand to the left of `=`."),
+    (
+        r"^(\s*)print\s+(.*\S)",
+        r"\1print(\2)",
+        1,
+        "`print` is a function, so what it prints goes in parentheses.",
+    ),
+    (
+        r"^(\s*)(?:int|var|let|float) (?=\w+\s*=)",
+        r"\1",
+        1.2,
+        "A variable needs no word in front to declare it.",
+    ),
+    (
+        r"^(\s*)([^=]+?)\s*=\s*([A-Za-z_]\w*)\s*$",
+        r"\1\3 = \2",
+        2.5,
+        "The name that gets a value must stand to the left of `=`.",
+    ),
     (r"^(\s*[\w.\[\]]+)\s*:=?\s*", r"\1 = ", 2.2, "A colon does not give a variable its value."),
+    (r"^return\b ?", "", 1.3, "`return` only works inside a function."),
     (r"^(\s*return)\s*=", r"\1 ", 1, "`return` is not a variable, so it takes no `=`."),
-    (r"\b(global|nonlocal) (\w+)\s*(?=[-+*]?=)", r"\1 \2; \2 ", 1, "A name cannot be declared and given a value in one statement."),
+    (
+        r"\b(global|nonlocal) (\w+)\s*(?=[-+*]?=)",
+        r"\1 \2; \2 ",
+        1,
+        "A name cannot be declared and given a value in one statement.",
+    ),
     (r"\[\]", "()", 1.6, "A call needs round brackets; square ones look up an item."),
-    (r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]", r"(\1)", 2.6, "A call needs round brackets; square ones look up an item."),
+    (
+        r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]",
+        r"(\1)",
+        2.6,
+        "A call needs round brackets; square ones look up an item.",
+    ),
     (r"\{\s*$|;\s*$", ":", 1.5, "A block opens with a colon."),
-)  # fmt: skip
+)
 
 
 def odd_characters(lines: list[str], at: int) -> Iterator[Repair]:
     line = lines[at - 1]
     if odd := next((character for character in line if ord(character) in _LOOKALIKES), None):
         name = "curly quote" if odd in "\u2018\u2019\u201c\u201d" else unicodedata.name(odd).lower()
-        cause = f"This line holds a {name}, which often comes from pasting out of a PDF or a web page. Type it again."
+        cause = (
+            f"This line holds a {name}, as text pasted from a PDF or a web page often does. Type it again."
+        )
         yield Repair(0.1, at, cause, {at: line.translate(_LOOKALIKES)})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hinttutor_ext.diagnosis.places import code_of
 from hinttutor_ext.diagnosis.syntax.repair import Repair
 
-_MIXED = "This line is indented with tabs where others use spaces, or the reverse. They look alike, but Python tells them apart."
+_MIXED = "The indentation here mixes tabs and spaces. They look alike, but Python tells them apart."
 _CAUSES = (
     (
         "expected an indented block",
