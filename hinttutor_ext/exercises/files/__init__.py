@@ -1,0 +1,1 @@
+"""Exercises and course settings as the TOML files that instructors type."""

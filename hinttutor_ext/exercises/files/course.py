@@ -1,0 +1,109 @@
+"""A course on disk: its settings, and its exercises by name.
+
+hinttutor.toml               the course's settings
+exercises/NAME.toml          what students get
+instructor-only/NAME.toml    the reference and the hidden checks
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hinttutor_ext.exercises.files.mistakes import FileMistake, line_of, nearest
+from hinttutor_ext.exercises.files.reading import read_file
+from hinttutor_ext.exercises.files.records import AnswerKey, CourseSettings, Sheet
+from hinttutor_ext.exercises.files.spec import ExerciseSpec
+
+SETTINGS_FILE = "hinttutor.toml"
+SHEETS = "exercises"
+KEYS = "instructor-only"
+
+_NAME = re.compile(r"\w[\w .-]{0,99}(?<![ .])")
+
+
+@dataclass(frozen=True)
+class UnknownExercise:
+    name: str
+    nearest: str | None
+
+    def __str__(self) -> str:
+        advice = f" Did you mean `{self.nearest}`?" if self.nearest else ""
+        return f"There is no exercise called `{self.name}`.{advice}"
+
+
+@dataclass(frozen=True)
+class Course:
+    """Nothing is cached, so a change to a file counts at once. Reading raises FileMistake."""
+
+    folders: tuple[Path, ...]
+    """From a notebook's folder up to the one that holds the settings. The nearest exercise wins."""
+
+    @classmethod
+    def around(cls, folder: Path) -> "Course":
+        upwards = (folder, *folder.resolve().parents)
+        top = next((n for n, one in enumerate(upwards) if _is_file(one / SETTINGS_FILE)), 0)
+        return cls(upwards[: top + 1])
+
+    @property
+    def settings_file(self) -> Path:
+        return self.folders[-1] / SETTINGS_FILE
+
+    def settings(self) -> CourseSettings:
+        is_there = _is_file(self.settings_file)
+        return read_file(self.settings_file, CourseSettings) if is_there else CourseSettings()
+
+    def sheets(self) -> dict[str, Path]:
+        """Each exercise's name, with its file."""
+        paths = (path for folder in reversed(self.folders) for path in (folder / SHEETS).glob("*.toml"))
+        return dict(sorted({path.stem: path for path in paths if is_name(path.stem)}.items()))
+
+    def find(self, name: str, *, with_key: bool = False) -> ExerciseSpec | UnknownExercise:
+        sheets = self.sheets()
+        if name not in sheets:
+            return UnknownExercise(name, nearest(name, sheets))
+        return _Loader(sheets, with_key).load(name)
+
+
+def is_name(name: str) -> bool:
+    """Whether an exercise may be called that: it is a file's name, and follows `%%tutor`."""
+    return bool(_NAME.fullmatch(name))
+
+
+def files_of(folder: Path, name: str) -> tuple[Path, Path]:
+    """Where an exercise's sheet and its answer key belong."""
+    if not is_name(name):
+        raise ValueError(f"{name!r} cannot name an exercise. Use letters, digits, `_`, `-` and `.`")
+    return folder / SHEETS / f"{name}.toml", folder / KEYS / f"{name}.toml"
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # A folder above the student's own may be closed to them.
+        return False
+
+
+class _Loader:
+    def __init__(self, sheets: dict[str, Path], with_key: bool) -> None:
+        self._sheets, self._with_key = sheets, with_key
+        self._loaded: dict[str, ExerciseSpec] = {}
+
+    def load(self, name: str, users: tuple[str, ...] = ()) -> ExerciseSpec:
+        if name not in self._loaded:
+            sheet = read_file(self._sheets[name], Sheet)
+            direct = [self._load_used(other, (*users, name)) for other in sheet.uses]
+            used = {one.name: one for spec in direct for one in (*spec.used, spec)}
+            self._loaded[name] = ExerciseSpec(name, sheet, self._key(name), tuple(used.values()))
+        return self._loaded[name]
+
+    def _load_used(self, name: str, users: tuple[str, ...]) -> ExerciseSpec:
+        if name in self._sheets and name not in users:
+            return self.load(name, users)
+        circle = f"these exercises use each other: {', '.join((*users, name))}"
+        cause = circle if name in users else str(UnknownExercise(name, nearest(name, self._sheets)))
+        path = self._sheets[users[-1]]
+        raise FileMistake(path, line_of(path.read_text("utf-8-sig"), "uses"), cause)
+
+    def _key(self, name: str) -> AnswerKey:
+        _, path = files_of(self._sheets[name].parent.parent, name)
+        return read_file(path, AnswerKey) if self._with_key and path.exists() else AnswerKey()

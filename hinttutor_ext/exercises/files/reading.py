@@ -1,0 +1,104 @@
+"""Reads one file into its record, and refuses what could not work."""
+
+import re
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from hinttutor_ext.exercises.cases import plain_source
+from hinttutor_ext.exercises.files.mistakes import FileMistake, WrongValue, line_of, nearest
+from hinttutor_ext.exercises.files.records import FORMAT, AnswerKey, CheckTable, CourseSettings, Sheet
+from hinttutor_ext.exercises.files.vetting import CHECK_LISTS, check_code
+
+MAX_FILE_BYTES = 1_000_000
+
+Record = TypeVar("Record", Sheet, AnswerKey, CourseSettings)
+
+_HOMES = {
+    AnswerKey: "instructor-only/NAME.toml, which students do not get",
+    Sheet: "exercises/NAME.toml",
+    CourseSettings: "hinttutor.toml",
+}
+
+
+def read_file(path: Path, kind: type[Record]) -> Record:
+    """Raises FileMistake."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise FileMistake(path, None, f"a file may have at most {MAX_FILE_BYTES:,} bytes")
+        return read_text(path.read_text("utf-8-sig"), kind, path)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileMistake(path, line, "this is not UTF-8 text. Save the file as UTF-8") from None
+    except OSError as error:
+        raise FileMistake(path, None, error.strerror or str(error)) from None
+
+
+def read_text(text: str, kind: type[Record], file: object) -> Record:
+    """Raises FileMistake, which names `file`."""
+    text = plain_source(text)
+    table = _parse(text, file)
+    try:
+        _check_format(table.pop("format", FORMAT))
+        _check_keys(table, kind)
+        record = _convert(table, kind)
+        check_code(record)
+    except WrongValue as wrong:
+        raise FileMistake(file, line_of(text, wrong.key, wrong.quoted), wrong.cause) from None
+    return record
+
+
+def _parse(text: str, file: object) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise FileMistake(file, None, "it is nested too deeply") from None
+    except ValueError as error:
+        place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(error))
+        line = int(place[1]) if place and place[1] else text.rstrip().count("\n") + 1
+        cause = f"this is not TOML: {str(error).removesuffix(place[0] if place else '')}"
+        if re.search("[\u2018\u2019\u201c\u201d\xa0]", text.split("\n")[line - 1]):
+            cause += ". The line holds a curly quote or a no-break space; type it again"
+        raise FileMistake(file, line, cause) from None
+
+
+def _check_format(version: object) -> None:
+    if version != FORMAT:
+        cause = f"this release reads `format = {FORMAT}`, not {version!r}. A later one may read it"
+        raise WrongValue("format", cause)
+
+
+def _check_keys(table: dict[str, Any], kind: type[Record]) -> None:
+    for key in table:
+        if key in _keys(kind):
+            continue
+        home = next((home for other, home in _HOMES.items() if key in _keys(other)), None)
+        raise WrongValue(key, f"`{key}` belongs in {home}" if home else _unknown(key, kind))
+    for name in CHECK_LISTS:
+        checks = table[name] if isinstance(table.get(name), list) else []
+        for key in (key for check in checks if isinstance(check, dict) for key in check):
+            if key not in _keys(CheckTable):
+                raise WrongValue(name, "in a check, " + _unknown(key, CheckTable), key)
+
+
+def _keys(kind: type[Any]) -> list[str]:
+    return [field.name for field in fields(kind)]
+
+
+def _unknown(key: str, kind: type[Any]) -> str:
+    meant = nearest(key, _keys(kind))
+    advice = f"Did you mean `{meant}`?" if meant else f"The keys are: {', '.join(_keys(kind))}"
+    return f"`{key}` is not a key. {advice}"
+
+
+def _convert(table: dict[str, Any], kind: type[Record]) -> Record:
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).rpartition(" - at `$.")
+        key = re.split(r"\W", path)[0]
+        choices = '. It is "explained" or "gated"' if key == "typos" else ""
+        raise WrongValue(key, f"`{path}: {cause.replace(' | null', '')}{choices}") from None

@@ -1,0 +1,69 @@
+"""An exercise as its files define it, and what that adds to a student's submission."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from textwrap import dedent
+
+from hinttutor_ext.exercises.checks import Check, doctest_checks
+from hinttutor_ext.exercises.files.records import AnswerKey, CheckTable, Sheet, WrittenCheck
+from hinttutor_ext.exercises.submission import Submission
+
+
+@dataclass(frozen=True)
+class ExerciseSpec:
+    name: str
+    sheet: Sheet
+    key: AnswerKey = field(default_factory=AnswerKey)
+    """Empty on a student's machine."""
+    used: tuple["ExerciseSpec", ...] = ()
+    """All that `sheet.uses` leads to, each after those that it uses itself."""
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return (*as_checks(self.sheet.checks), *as_checks(self.key.hidden_checks, hidden=True))
+
+    @property
+    def setup(self) -> str:
+        return _joined(dict.fromkeys(spec.sheet.setup for spec in (*self.used, self)))
+
+    @property
+    def reference(self) -> str | None:
+        """A whole program, with the answers that it builds on."""
+        parts = [spec.key.reference for spec in (*self.used, self)]
+        return _joined(parts) if all(parts) else None
+
+    def applied_to(self, submission: Submission) -> Submission:
+        return replace(
+            submission,
+            checks=(*submission.checks, *self.checks),
+            setup=_joined([self.setup, submission.setup]),
+            task=self.sheet.task or submission.task,
+            reference=self.reference,
+            inputs=submission.inputs or self.sheet.inputs,
+        )
+
+
+def as_checks(written: Iterable[WrittenCheck], *, hidden: bool = False) -> list[Check]:
+    """Raises ValueError for a check that cannot be one."""
+    tables = (CheckTable(code=one) if isinstance(one, str) else one for one in written)
+    return [replace(check, inputs=table.inputs, hidden=hidden) for table in tables for check in _of(table)]
+
+
+def as_code(text: str) -> str:
+    """A string in a file may be indented as a whole."""
+    return dedent(text).lstrip("\n").rstrip() + "\n" if text.strip() else ""
+
+
+def _of(table: CheckTable) -> list[Check]:
+    if (table.code is None) == (table.prints is None):
+        raise ValueError("a check needs either `code` or `prints`")
+    if table.prints is not None:
+        return [Check(table.prints, "output")]
+    code = as_code(table.code or "")
+    if not code:
+        raise ValueError("this check is empty")
+    return doctest_checks(code) if code.startswith(">>>") else [Check(code)]
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return "".join(map(as_code, parts))
