@@ -53,7 +53,9 @@ def relevance(
         removed=_mentions_code(prose, edit.removed),
         added=_mentions_code(prose, edit.added),
         place=bool(changed.intersection(numbered)) or _mentions_code(prose, here),
-        elsewhere=tuple(line for line in numbered or _blamed(prose, lines, here) if line not in changed),
+        elsewhere=tuple(
+            line for line in numbered or _blamed(prose, lines, here | edit.added) if line not in changed
+        ),
     )
 
 
@@ -70,7 +72,7 @@ def _blamed(prose: Prose, lines: dict[int, str], here: set[str]) -> list[int]:
     blamed = []
     for number, line in lines.items():
         code = " ".join(tokens(line))
-        names = set() if re.match("def |assert ", code) else set(re.findall(r"(\w+) \(", code))
+        names = set() if re.match("def |class |assert ", code) else set(re.findall(r"(\w+) \(", code))
         names.update(re.findall(r"^(\w+) =(?!=)", code) if has_theory else ())
         is_other_loop = re.match("for |while ", code) and not here & {"for", "while"}
         if prose.mentions_any(names - here - english().function_words) or (
