@@ -3,13 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import LOOPS, Loop, own
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
 from hinttutor_ext.diagnosis.edit import RARE, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
-_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _NUMBER = (int, float)
 _COLLECTION = (list, tuple, set, range, dict)
 _WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
@@ -81,20 +80,13 @@ def _cost(scene: Scene, node: ast.expr) -> float:
 def _wrapped(scene: Scene, node: ast.expr, cost: float) -> Iterator[Edit]:
     unsure = 0 if scene.types_of(node) else 0.4
     for shape, kinds, pattern, extra in _WRAPPINGS:
-        if scene.may_be(node, *kinds) and not (shape == "sorted({})" and _orders_by_hand(scene, node)):
+        if scene.may_be(node, *kinds) and not (shape == "sorted({})" and orders_by_hand(scene.listing, node)):
             yield scene.replace(pattern, cost + extra + unsure, node, _wrap(shape, scene.text(node)))
     if isinstance(scene.listing.parent[node], ast.Return | ast.For | ast.comprehension) and scene.may_be(
         node, *SEQUENCES
     ):
         for name in scene.holding(node, int):
             yield scene.replace("missing_step", cost + 0.3, node, f"{operand(scene.text(node))}[:{name}]")
-
-
-def _orders_by_hand(scene: Scene, node: ast.expr) -> bool:
-    """Then `sorted` would not mend the student's work, but do it for them."""
-    loops: list[Loop] = own(scene.listing.scope(node), *LOOPS)
-    tests = [branch.test for loop in loops for branch in own(loop, ast.If)]
-    return any(isinstance(test, ast.Compare) and isinstance(test.ops[0], _ORDERINGS) for test in tests)
 
 
 def _wrap(shape: str, text: str) -> str:

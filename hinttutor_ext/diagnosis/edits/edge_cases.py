@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
-from hinttutor_ext.diagnosis.code.names import parameters, reads, self_calls
+from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls
 from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 from hinttutor_ext.exercises.outcome import ENDLESS
@@ -52,19 +53,22 @@ def _guards(scene: Scene, function: Function) -> Iterator[Edit]:
 def _other_results(scene: Scene, function: Function) -> Iterator[Edit]:
     """The special case is there, and gives the wrong thing."""
     for statement in own(function, ast.Return):
-        is_special = isinstance(scene.listing.parent[statement], ast.If) and not scene.listing.loops(
-            statement
-        )
-        if is_special and not reads(statement):
+        branch = scene.listing.parent[statement]
+        if not isinstance(branch, ast.If) or scene.listing.loops(statement):
+            continue
+        if not reads(statement) or _is_emptiness(scene, branch.test):
             pattern = "base_case" if self_calls(function) else "wrong_value"
             for result in _PLAIN_RESULTS if self_calls(function) else _plain_results(scene):
                 yield scene.replace(pattern, 2.5, statement, f"return {result}")
 
 
-def _is_emptiness(scene: Scene, comparison: ast.Compare) -> bool:
-    return isinstance(comparison.ops[0], ast.Eq | ast.Is) and bool(
-        _EMPTY.fullmatch(scene.text(comparison.comparators[0]))
-    )
+def _is_emptiness(scene: Scene, test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[other]):
+            return bool(_EMPTY.fullmatch(scene.text(other))) or (
+                called_name(left) == "len" and integer(other) == 0
+            )
+    return isinstance(test, ast.UnaryOp) and isinstance(test.operand, ast.Name)
 
 
 def _first_to_need(scene: Scene, function: Function, name: str) -> ast.stmt:

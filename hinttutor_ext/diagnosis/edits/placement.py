@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Iterator
 from itertools import takewhile
+from textwrap import indent
 
+from hinttutor_ext.diagnosis.code.flow import always_leaves
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of
 from hinttutor_ext.diagnosis.code.names import changed_names, reads
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
@@ -48,8 +50,9 @@ def _moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
         )
         if first is not block[0]:
             yield scene.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
-        for loop in outer_loops if isinstance(first, ast.Return) else ():
-            yield scene.edit("early_return", 3 + (first is block[0]), first, removal, patch.after(loop, code))
+        for loop in outer_loops:
+            cost = (3 if isinstance(first, ast.Return) else 3.6) + (first is block[0])
+            yield scene.edit(_pattern(first, loop), cost, first, removal, patch.after(loop, code))
     for statement in owner.body if len(owner.body) > 1 else ():
         if isinstance(statement, ast.Assign):
             is_reset = statement in scene.flagged("lost_accumulation", ast.Assign)
@@ -99,6 +102,10 @@ def _moved_in(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
         is_the_update = isinstance(owner, ast.While) and bool(changed_names(last) & set(reads(owner.test)))
         cost = 1.5 if is_the_update and scene.raised(ENDLESS) else 3 + 0.4 * (last is not following[0])
         yield scene.edit("misplaced_statement", cost, following[0], *moved)
+    if following and isinstance(owner, ast.If) and not owner.orelse and not always_leaves(owner.body):
+        nested = indent(patch.lifted(following[0]), patch.step)
+        moved = patch.after(owner, f"else:\n{nested}"), patch.remove(following[0])
+        yield scene.edit("branch_structure", 2.9, following[0], *moved)
     for earlier in siblings[max(position - 3, 0) : position]:
         if isinstance(earlier, ast.Assign | ast.AugAssign | ast.Return):
             moved = patch.remove(earlier), patch.before(owner.body[0], patch.lifted(earlier))

@@ -18,6 +18,10 @@ def propose(scene: Scene) -> Iterator[Edit]:
         yield from _left_behind(scene, function)
         if not always_leaves(function.body) and function.name != "__init__":
             yield from _appended(scene, function)
+    for blank in scene.find(ast.Pass):
+        if isinstance(scene.listing.parent[blank], ast.If) and scene.listing.function(blank):
+            for value, cost in _results(scene, blank):
+                yield scene.replace("missing_return", cost, blank, f"return {value}")
     for statement in scene.find(ast.Return):
         if statement.value is None or scene.text(statement.value) == "None":
             for value, cost in _results(scene, statement):
@@ -55,7 +59,7 @@ def _left_behind(scene: Scene, function: Function) -> Iterator[Edit]:
 
 
 def _appended(scene: Scene, function: Function) -> Iterator[Edit]:
-    last = function.body[-1]
+    last = [function.body[0], *filter(scene.listing.is_editable, function.body)][-1]
     gives_none = any(reading.got is None for reading in scene.wrong_answers) or scene.raised("TypeError")
     base = 0 if gives_none else 2
     branch_ends = [s for s in final_statements(function.body) if s is not last and not always_leaves([s])]

@@ -6,7 +6,8 @@ from itertools import combinations, product
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statements
 from hinttutor_ext.diagnosis.code.listing import Loop, blocks_of, last_line, own
-from hinttutor_ext.diagnosis.code.names import assigns, changed_names, reads
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, changed_names, reads
+from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 from hinttutor_ext.exercises.outcome import ENDLESS
@@ -113,5 +114,12 @@ def _forgotten(scene: Scene, loop: Loop) -> Iterator[Edit]:
     repeats = [s for s in own(loop, ast.Expr, ast.AugAssign) if s.lineno == last_line(s)]
     for repeat in repeats:
         yield scene.edit("missing_step", 4, repeat, scene.patch.after(loop, scene.text(repeat)))
-    for items in scene.holding(loop, list):
+    for call in own(loop, ast.Call):
+        taken = scene.text(call.args[0]) if called_name(call) == "append" and call.args else None
+        for items in scene.holding(loop, list)[:4] if taken else ():
+            statement = scene.listing.statement(call)
+            yield scene.edit(
+                "missing_step", 4, statement, scene.patch.after(statement, f"{items}.remove({taken})")
+            )
+    for items in [] if orders_by_hand(scene.listing, loop) else scene.holding(loop, list):
         yield scene.edit("missing_step", 4.6, loop, scene.patch.before(loop, f"{items}.sort()"))

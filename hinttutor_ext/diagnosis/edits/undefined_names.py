@@ -27,12 +27,23 @@ _MISSING = re.compile(r"(?:name|variable|attribute) '(\w+)'")
 
 def propose(scene: Scene) -> Iterator[Edit]:
     yield from _builtins_as_values(scene)
+    for name in _not_yet_reached(scene):
+        yield from _variable(scene, name.id, name.lineno, is_unbound=False)
     for error in scene.errors:
         found = _MISSING.search(error.message)
         if found and error.kind in ("NameError", "UnboundLocalError"):
             yield from _variable(scene, found[1], error.line, is_unbound=error.kind == "UnboundLocalError")
         elif found and error.kind == "AttributeError":
             yield from _attribute(scene, found[1], error.message)
+
+
+def _not_yet_reached(scene: Scene) -> list[ast.Name]:
+    """Names that exist nowhere, on lines that another bug keeps from running."""
+    known = BUILTINS | scene.profile.globals | set(bindings(scene.listing.tree))
+    known |= {name for function in scene.functions() for name in bindings(function)}
+    reached = scene.profile.reached
+    unknown = [name for name in scene.find(ast.Name) if name.id not in known and name.lineno not in reached]
+    return list({name.id: name for name in unknown[::-1]}.values())
 
 
 def _builtins_as_values(scene: Scene) -> Iterator[Edit]:

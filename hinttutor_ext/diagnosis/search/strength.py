@@ -6,6 +6,8 @@ from hinttutor_ext.exercises.readings import UNSET, Reading
 
 _WITHOUT_CHECKS = 1.2
 _BASE = 2.0
+_MOST = 6.0
+"""Beyond this a fix is a rewrite, however many checks it passes."""
 
 
 def strength_of(tests: list[Test], profile: Profile) -> float:
@@ -14,7 +16,7 @@ def strength_of(tests: list[Test], profile: Profile) -> float:
         return _WITHOUT_CHECKS
     readings = {reading.call: reading for verdict in profile.verdicts for reading in verdict.readings}
     never_started = sum(not verdict.readings for verdict in profile.verdicts)
-    return _BASE + never_started + sum(map(_weight, readings.values()))
+    return min(_BASE + never_started + sum(map(_weight, readings.values())), _MOST)
 
 
 def _weight(reading: Reading) -> float:

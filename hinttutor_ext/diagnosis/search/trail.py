@@ -25,7 +25,8 @@ class Trail:
 
     @property
     def stretch(self) -> float:
-        return sum(stretch_of(move.edit) for move in self.moves)
+        """That of its edits, and a little for the freedom to combine each with the next."""
+        return sum(stretch_of(move.edit) + 0.6 * (move.edit.cost > 2) for move in self.moves)
 
 
 def stretch_of(edit: Edit) -> float:

@@ -25,6 +25,7 @@ class Profile:
     coverage: list[set[int]] = field(default_factory=list)
     types: dict[tuple[str, str], set[type]] = field(default_factory=lambda: defaultdict(set))
     """By function and variable; the top level is the function `<module>`."""
+    globals: set[str] = field(default_factory=set)
     seconds: float = 0.0
     """The processor time of the tests that finished. It only sizes time limits, which are a backstop."""
 
@@ -74,7 +75,7 @@ class _Watcher:
     def __init__(self, profile: Profile) -> None:
         self.lines: set[int] = set()
         self._first_seen: list[int] = []
-        self._types = profile.types
+        self._profile = profile
         self._returns = 0
 
     def observe(self, frame: FrameType, event: str, argument: Any) -> None:
@@ -87,13 +88,15 @@ class _Watcher:
 
     def _sample_types(self, frame: FrameType) -> None:
         code, values = frame.f_code, frame.f_locals
+        if len(frame.f_globals) > len(self._profile.globals):
+            self._profile.globals.update(frame.f_globals)
         if code.co_name == "<module>":
             names = [name for name in code.co_names if name in values]
         else:
             self._returns += 1
             names = list(values) if self._returns <= _RETURNS_SAMPLED else []
         for name in names:
-            self._types[code.co_name, name].add(type(values[name]))
+            self._profile.types[code.co_name, name].add(type(values[name]))
 
     def top_level_lines(self, version: Version) -> set[int]:
         """Lines that ran before the check began, definitions aside."""
