@@ -1,0 +1,70 @@
+"""What the figures need to know of one student's work on one exercise."""
+
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from hinttutor_ext.hints.records import Warmth
+
+Part = TypeVar("Part")
+
+
+class Subject(NamedTuple):
+    """An exercise as a class knows it, whichever notebook each student keeps it in."""
+
+    course: str
+    name: str
+
+
+Work = dict[Subject, dict[str, Part]]
+"""By exercise, then by student."""
+
+
+@dataclass(frozen=True)
+class Bug:
+    pattern: str
+    times: int
+    explained: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    started_at: float
+    active_at: float
+    is_failing: bool = False
+    solved_at_level: int | None = None
+    """The highest hint before the first success, 0 with no hint, and None if there has been no success."""
+    fixed_a_bug: bool = False
+    explained_a_bug: bool = False
+    bugs: tuple[Bug, ...] = ()
+
+
+@dataclass(frozen=True)
+class HintFacts:
+    at: float
+    level: int = 1
+    warmth: Warmth | None = None
+    model_seconds: float | None = None
+    """None where no model was asked."""
+    fell_back: bool = False
+    drafts_refused: int = 0
+    helpful: bool | None = None
+
+
+@dataclass(frozen=True)
+class Belief:
+    text: str
+    terms: tuple[str, ...]
+    warmth: Warmth | None = None
+
+
+@dataclass(frozen=True)
+class Column(Generic[Part]):
+    """Each page decodes only the part of the summaries that it shows."""
+
+    name: str
+    holds: type[Part]
+
+
+PROGRESS = Column("progress", Progress)
+HINTS = Column("hints", list[HintFacts])
+BELIEFS = Column("beliefs", list[Belief])

@@ -1,0 +1,58 @@
+"""One row for each student and exercise, so that no page has to read the events.
+
+The table is derived. It is written with each event, and made anew from the events when its form changes.
+"""
+
+from collections import defaultdict
+from itertools import groupby
+from sqlite3 import Connection
+
+import msgspec
+
+from hinttutor_ext.hub.insights.folding import beliefs_of, hint_facts_of, progress_of
+from hinttutor_ext.hub.insights.records import Column, Part, Subject, Work
+from hinttutor_ext.tutor.events import KINDS
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.records import Exercise
+
+_TABLE = """CREATE TABLE summaries ( -- Form 1. Count up when a record or its meaning changes.
+    student TEXT NOT NULL, course TEXT NOT NULL, notebook TEXT NOT NULL, exercise TEXT NOT NULL,
+    progress BLOB NOT NULL, hints BLOB NOT NULL, beliefs BLOB NOT NULL,
+    PRIMARY KEY (student, course, notebook, exercise)
+)"""
+_KEY = "student, course, notebook, exercise"
+
+
+def prepare_summaries(connection: Connection) -> None:
+    if connection.execute("SELECT 1 FROM sqlite_master WHERE sql = ?", [_TABLE]).fetchone():
+        return
+    connection.execute("DROP TABLE IF EXISTS summaries")
+    connection.execute(_TABLE)
+    whole = "json_set(data, '$.id', id, '$.at', at)"
+    rows = connection.execute(f"SELECT {_KEY}, kind, {whole} FROM events ORDER BY {_KEY}, position")
+    for (student, course, notebook, name), group in groupby(rows, key=lambda row: row[:4]):
+        events = (msgspec.json.decode(data, type=KINDS[kind]) for *_, kind, data in group if kind in KINDS)
+        roll_up(connection, student, Exercise(course, name, notebook), History(events))
+
+
+def roll_up(connection: Connection, student: str, exercise: Exercise, history: History) -> None:
+    if progress := progress_of(history):
+        parts = map(msgspec.msgpack.encode, (progress, hint_facts_of(history), beliefs_of(history)))
+        connection.execute(
+            "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (student, exercise.course, exercise.notebook, exercise.name, *parts),
+        )
+
+
+def work_of(connection: Connection, cohort: str, column: Column[Part]) -> Work[Part]:
+    """The only way to the summaries, so that no figure can reach beyond its cohort."""
+    rows = connection.execute(
+        f"SELECT course, exercise, student, {column.name} FROM members JOIN summaries USING (student)"
+        " WHERE cohort = ?",
+        [cohort],
+    )
+    decode = msgspec.msgpack.Decoder(column.holds).decode
+    work: defaultdict[tuple[str, str], dict[str, Part]] = defaultdict(dict)
+    for course, name, student, part in rows:
+        work[course, name][student] = decode(part)
+    return {Subject(*key): work[key] for key in sorted(work)}

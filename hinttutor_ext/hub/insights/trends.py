@@ -1,0 +1,84 @@
+"""How each student's later work compares with their earlier work. Nothing here says why."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from hinttutor_ext.hub.insights.disclosure import Share
+from hinttutor_ext.hub.insights.records import HintFacts, Part, Progress, Work
+from hinttutor_ext.tutor.standings import UNCLASSIFIED
+
+_STARTS = (1, 2, 4, 7, 13)
+_LABELS = ("1st", "2nd and 3rd", "4th to 6th", "7th to 12th", "13th and later")
+
+Sighting = tuple[str, int, bool]
+"""A student, a place in their own order of work (from 1), and whether the thing was seen there."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    label: str
+    students: int | None
+    share: Share | None
+    """Both are None where the stage is withheld."""
+
+
+def warmth_trend(work: Work[list[HintFacts]], minimum: int) -> list[Stage]:
+    """The share of judged hypotheses that were on the track, wholly or partly."""
+    sightings = (
+        (student, place, hint.warmth != "cold")
+        for student, lists in _by_student(work).items()
+        for place, hint in enumerate(sorted((hint for hints in lists for hint in hints), key=_time), 1)
+        if hint.warmth
+    )
+    return _stages(sightings, minimum)
+
+
+def recurrence_trend(work: Work[Progress], minimum: int) -> list[Stage]:
+    """How often a pattern is back in the first, second, ... exercise after the one where it first showed.
+
+    Counting "any pattern seen before" would rise by itself, as each student's list of them grows.
+    """
+    return _stages(
+        (sighting for student, tried in _by_student(work).items() for sighting in _returns(student, tried)),
+        minimum,
+    )
+
+
+def _returns(student: str, tried: list[Progress]) -> Iterator[Sighting]:
+    first_met: dict[str, int] = {}
+    for place, progress in enumerate(sorted(tried, key=lambda progress: progress.started_at)):
+        met = {bug.pattern for bug in progress.bugs} - {UNCLASSIFIED}
+        for pattern, first in first_met.items():
+            yield student, place - first, pattern in met
+        first_met = dict.fromkeys(met, place) | first_met
+
+
+def _stages(sightings: Iterable[Sighting], minimum: int) -> list[Stage]:
+    students: defaultdict[int, set[str]] = defaultdict(set)
+    counts = Counter[tuple[int, bool]]()
+    for student, place, was_seen in sightings:
+        stage = bisect_right(_STARTS, place) - 1
+        students[stage].add(student)
+        counts[stage, was_seen] += 1
+    return [
+        Stage(
+            _LABELS[stage], len(group), Share(counts[stage, True], counts[stage, True] + counts[stage, False])
+        )
+        if len(group) >= minimum
+        else Stage(_LABELS[stage], None, None)
+        for stage, group in sorted(students.items())
+    ]
+
+
+def _by_student(work: Work[Part]) -> dict[str, list[Part]]:
+    parts = defaultdict(list)
+    for by_student in work.values():
+        for student, part in by_student.items():
+            parts[student].append(part)
+    return parts
+
+
+def _time(hint: HintFacts) -> float:
+    return hint.at
