@@ -1,0 +1,1 @@
+"""A class on JupyterHub: the service, its client and the instructor pages."""

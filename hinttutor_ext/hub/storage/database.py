@@ -1,0 +1,48 @@
+"""Opens the service's file, and lets its many threads write in turn."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from threading import Lock
+
+import sqlite_utils
+
+from hinttutor_ext.hub.storage.migrations import STEPS, migrations
+from hinttutor_ext.tutor.refusals import Unavailable
+from hinttutor_ext.tutor.store.database import transaction
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.write_turn = Lock()
+        """SQLite's own waiting is a sleep and a retry, under which a writer in a crowd can starve."""
+        with self.writing() as connection:
+            self._migrate(sqlite_utils.Database(connection, execute_plugins=False))
+        # With a write-ahead log a page never holds up a student. The log lasts while a connection is open.
+        self._keeper = sqlite3.connect(path, check_same_thread=False)
+        self._keeper.execute("PRAGMA journal_mode = WAL")
+        self._keeper.execute("SELECT count(*) FROM members").fetchall()
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.path, writes=False)
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """What is written is on disk when the block ends."""
+        with self.write_turn, transaction(self.path, writes=True) as connection:
+            yield connection
+
+    def empty_log(self) -> None:
+        """The write-ahead log still holds the bytes of rows that have been deleted."""
+        with self.write_turn:
+            self._keeper.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def close(self) -> None:
+        self._keeper.close()
+
+    def _migrate(self, db: sqlite_utils.Database) -> None:
+        migrations.apply(db)
+        if len(migrations.applied(db)) > STEPS:
+            raise Unavailable(f"The store {self.path} was written by a newer Hint Tutor. Upgrade to use it.")

@@ -1,0 +1,84 @@
+"""One student's part of the service's file."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from sqlite3 import Connection
+from typing import Any
+
+import msgspec
+
+from hinttutor_ext.hub.storage.database import Database
+from hinttutor_ext.hub.storage.questions import questions_of
+from hinttutor_ext.hub.storage.views import views_of
+from hinttutor_ext.tutor.events import Diagnosed, Event, Held
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.tutor.store.log import Log, Store, Stored
+
+RollUp = Callable[[Connection, str, Exercise, History], None]
+"""Brings the pages' figures on one student's exercise up to date, in the transaction that changed it."""
+
+current_request: ContextVar[str] = ContextVar("current_request", default="")
+"""The client's name for the request that this thread serves. A retry has the same one."""
+
+_NOT_THE_STUDENTS_WORK = ("members", "exemptions", "views")
+_TABLES_BY_STUDENT = (
+    "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
+    " WHERE tables.type = 'table' AND columns.name = 'student'"
+)
+
+
+class StudentStore(Store):
+    def __init__(self, database: Database, student: str, roll_up: RollUp) -> None:
+        super().__init__(database.path, student)
+        self._database, self._roll_up = database, roll_up
+
+    @contextmanager
+    def writing(self, exercise: Exercise) -> Iterator[Log]:
+        with self._database.writing() as connection:
+            log = Log(self._events(connection, exercise))
+            known = len(log.events)
+            yield log
+            for event in log.events[known:]:
+                self._insert(connection, exercise, event)
+                self._write_receipt(connection, event)
+            if log.events[known:]:
+                self._roll_up(connection, self._student, exercise, History(log.events))
+
+    def add(self, exercise: Exercise, event: Stored) -> Stored:
+        with self.writing(exercise) as log:
+            return log.add(event)
+
+    def made_by(self, request: str) -> Event | None:
+        """The event that an earlier try of this request stored."""
+        receipt = "id = (SELECT event FROM receipts WHERE student = ? AND request = ?)"
+        with self._database.reading() as connection:
+            return next((event for _, event in self._read(connection, receipt, self._student, request)), None)
+
+    def records(self) -> dict[str, Any]:
+        """All that the student may export."""
+        with self._database.reading() as connection:
+            return {
+                "events": self._rows(connection),
+                "questions": msgspec.to_builtins(questions_of(connection, self._student)),
+                "views": msgspec.to_builtins(views_of(connection, self._student)),
+            }
+
+    def delete(self) -> int:
+        """Also clears any table that a later release adds, if it has a `student` column."""
+        with self._database.writing() as connection:
+            connection.execute("PRAGMA secure_delete = ON")
+            counts = {
+                table: connection.execute(f"DELETE FROM {table} WHERE student = ?", [self._student]).rowcount
+                for (table,) in connection.execute(_TABLES_BY_STUDENT).fetchall()
+                if table not in _NOT_THE_STUDENTS_WORK
+            }
+        self._database.empty_log()
+        return counts["events"] + counts["questions"]
+
+    def _write_receipt(self, connection: Connection, event: Event) -> None:
+        if (request := current_request.get()) and not isinstance(event, Diagnosed | Held):
+            connection.execute(
+                "INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)", [self._student, request, event.id]
+            )

@@ -1,0 +1,1 @@
+"""The service's HTTP side. Only this and the pages know tornado."""

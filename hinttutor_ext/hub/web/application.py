@@ -1,0 +1,35 @@
+"""Puts the routes together."""
+
+import re
+import secrets
+
+from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
+from tornado.httpserver import HTTPServer
+from tornado.web import Application, RequestHandler
+
+from hinttutor_ext.hub.service import Service
+from hinttutor_ext.hub.web.base import Route
+
+MAX_BODY_BYTES = 16 * 2**20
+"""An instructor may upload a notebook. The tutor's own routes take far less."""
+IDENTITY_CACHE_SECONDS = 30
+
+
+class Alive(RequestHandler):
+    def get(self) -> None:
+        self.set_status(204)
+
+
+ROUTES: list[Route] = [("alive", Alive), ("oauth_callback", HubOAuthCallbackHandler)]
+
+
+def make_server(service: Service) -> HTTPServer:
+    """The Hub's address, the service's token and its prefix come from the environment that the Hub sets."""
+    auth = HubOAuth.instance(cache_max_age=IDENTITY_CACHE_SECONDS)
+    application = Application(
+        [(re.escape(auth.base_url) + pattern, handler) for pattern, handler in ROUTES],
+        service=service,
+        # After a restart, a browser passes through the Hub's login again without being asked anything.
+        cookie_secret=secrets.token_bytes(32),
+    )
+    return HTTPServer(application, xheaders=True, max_body_size=MAX_BODY_BYTES)
