@@ -30,7 +30,9 @@ def select(
     """
     suspects = [*filter(None, [searched]), *_from_rules(listing, outcome, reached)]
     error = outcome.first_error
-    last_seen = (error and error.line) or _last_result_line(listing, outcome, reached)
+    last_seen = (
+        (error and error.line) or (searched and searched.line) or _last_result_line(listing, outcome, reached)
+    )
     if error:
         suspects.append(suspect_from(error, last_seen))
     is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1

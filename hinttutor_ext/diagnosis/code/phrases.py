@@ -98,3 +98,10 @@ def orders_by_hand(listing: Listing, node: ast.AST) -> bool:
     branches = [branch for branch in own(listing.scope(node), ast.If) if listing.loops(branch)]
     operators = [comparison.ops[0] for branch in branches for comparison in within(branch.test, ast.Compare)]
     return any(isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for operator in operators)
+
+
+def literal_pattern(listing: Listing, node: ast.expr) -> str:
+    """The kind of bug that a wrong literal is, going by where it stands."""
+    if is_starting_value(listing, node):
+        return "initial_value"
+    return "wrong_index" if isinstance(listing.parent[node], ast.Subscript | ast.Slice) else "wrong_value"

@@ -36,7 +36,7 @@ def propose(scene: Scene) -> Iterator[Edit]:
             "wrong_operator", 3.4, update, scene.patch.operator(update.target, update.value, "=")
         )
     for assignment in scene.find(ast.Assign):
-        yield from _accumulated(scene, assignment)
+        yield from _signs_reversed(scene, assignment)
     for comparison in scene.flagged("assignment_vs_comparison", ast.Compare):
         patch = scene.patch.operator(comparison.left, comparison.comparators[0], "=")
         yield scene.edit("assignment_vs_comparison", EVIDENT, comparison, patch)
@@ -53,18 +53,14 @@ def _others(operator: ast.operator) -> Iterator[tuple[str, float]]:
     yield from ((other, 4.1) for other in _COMMON if other != symbol and other not in near)
 
 
-def _accumulated(scene: Scene, assignment: ast.Assign) -> Iterator[Edit]:
+def _signs_reversed(scene: Scene, assignment: ast.Assign) -> Iterator[Edit]:
+    """`x =+ 1`."""
     target, value = assignment.targets[-1], assignment.value
     if isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.UAdd | ast.USub):
         symbol = "+=" if isinstance(value.op, ast.UAdd) else "-="
         yield scene.edit(
             "wrong_operator", 2.2, assignment, scene.patch.operator(target, value.operand, symbol)
         )
-    if scene.listing.loops(assignment) or isinstance(target, ast.Attribute | ast.Subscript):
-        for symbol, cost in (("+=", 2.5), ("*=", 3.3), ("-=", 3.6)):
-            yield scene.edit(
-                "lost_accumulation", cost, assignment, scene.patch.operator(target, value, symbol)
-            )
 
 
 def _regrouped(scene: Scene, node: ast.BinOp) -> Iterator[Edit]:

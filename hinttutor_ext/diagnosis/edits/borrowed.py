@@ -56,10 +56,11 @@ def _kept(before: str, after: str) -> float:
 
 
 def _statements(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[ast.stmt]) -> Iterator[Edit]:
-    is_guard = isinstance(model, ast.If) and not model.orelse and len(model.body) == 1
+    depth = len(answer.listing.loops(model))
+    # An `if` inside a loop is the heart of the answer: to add it is to replace the student's approach.
+    is_guard = isinstance(model, ast.If) and not model.orelse and len(model.body) == 1 and depth == 0
     if not isinstance(model, _SIMPLE) and not is_guard:
         return
-    depth = len(answer.listing.loops(model))
     pattern = (
         "missing_return" if isinstance(model, ast.Return) else "missing_case" if is_guard else "missing_step"
     )

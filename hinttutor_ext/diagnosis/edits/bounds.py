@@ -10,6 +10,7 @@ from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer, shifted
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.exercises.outcome import ENDLESS
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
@@ -110,4 +111,7 @@ def _counts(scene: Scene) -> Iterator[Edit]:
             continue
         is_known = bool(scene.types_of(node))
         is_result = isinstance(scene.listing.parent[node], ast.Return)
-        yield from _nudged(scene, node, (3.3 if is_result else 3.9) + (0 if is_known else 0.8))
+        is_stuck = isinstance(scene.listing.parent[node], ast.Assign) and scene.raised(ENDLESS)
+        yield from _nudged(
+            scene, node, (2.3 if is_stuck else 3.3 if is_result else 3.9) + (0 if is_known else 0.8)
+        )

@@ -93,6 +93,8 @@ def _arguments(scene: Scene, call: ast.Call) -> Iterator[Edit]:
     if name in _ORDERING:
         keys = ["key=lambda item: item[1]", "key=lambda item: item[0]", "key=len", "reverse=True"]
         options += [([*given, key], 3.1) for key in keys] + [([*given, keys[0], keys[-1]], 4)]
+    if name in _ORDERING and call.args and dict in scene.types_of(call.args[0]):
+        options += [([*given, f"key={given[0]}.get"], 2.6), ([f"{given[0]}.values()", *given[1:]], 2.6)]
     if name in _NUMBERED_AXES and receiver(call):
         options += [([*given, f"axis={axis}"], 3.2) for axis in (0, 1)]
     if name == "sort_values":

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import called_name
+from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
 from hinttutor_ext.diagnosis.edit import RARE, Edit
@@ -30,6 +30,8 @@ _WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
     ("round({})", (float,), "missing_step", 0.9),
     ("round({}, 2)", (float,), "missing_step", 0.9),
     ("-{}", _NUMBER, "wrong_operator", 1),
+    ("{}[:-1]", SEQUENCES, "off_by_one", 0.8),
+    ("{}[:-2]", (str,), "off_by_one", 1),
     ("{}.lower()", (str,), "missing_step", 0.4),
     ("{}.upper()", (str,), "missing_step", 0.9),
     ("{}.strip()", (str,), "missing_step", 0.8),
@@ -64,7 +66,13 @@ def _values(scene: Scene) -> Iterator[tuple[ast.expr, float]]:
     ]:
         parent = scene.listing.parent[node]
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if is_read and getattr(parent, "func", None) is not node and not isinstance(parent, ast.Expr):
+        is_changed = isinstance(parent, ast.Attribute) and parent.attr in RETURNS_NONE
+        if (
+            is_read
+            and not is_changed
+            and getattr(parent, "func", None) is not node
+            and not isinstance(parent, ast.Expr)
+        ):
             yield node, _cost(scene, node)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
-from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls
+from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls, value_returns
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.edit import Edit
@@ -29,25 +29,39 @@ def propose(scene: Scene) -> Iterator[Edit]:
 
 def _guards(scene: Scene, function: Function) -> Iterator[Edit]:
     """Only for the inputs that every teacher asks about, and only with a plain result."""
-    calls = [reading.call.partition("(")[2] for reading in scene.wrong_answers]
-    has_empty = any(_EMPTY.search(call) for call in calls) or scene.raised("IndexError", "ZeroDivisionError")
-    has_zero = any(re.search(r"(?<![\w.])0\b(?!\.)", call) for call in calls)
     for name in parameters(function):
         statement = _first_to_need(scene, function, name)
-        types = scene.types(name, function.body[0])
-        if has_empty and types & {*SEQUENCES, dict, set}:
-            test, pattern, cost = f"not {name}", "empty_input", 2.3
-        elif has_zero and types & {int, float}:
-            test, pattern, cost = f"{name} == 0", "missing_case", 3.8
-        else:
-            continue
         # A case that the student began is better mended than written again.
-        cost += 1.5 * any(
+        is_begun = any(
             name in reads(test) and _is_emptiness(scene, test) for test in own(function, ast.Compare)
         )
-        for result in _plain_results(scene):
+        for (test, pattern, cost), result in product(_edges(scene, function, name), _plain_results(scene)):
             guard = f"if {test}:\n{scene.patch.step}return {result}"
-            yield scene.edit(pattern, cost, statement, scene.patch.before(statement, guard))
+            yield scene.edit(pattern, cost + 1.5 * is_begun, statement, scene.patch.before(statement, guard))
+
+
+def _edges(scene: Scene, function: Function, name: str) -> Iterator[tuple[str, str, float]]:
+    arguments = " ".join(reading.call.partition("(")[2] for reading in scene.wrong_answers)
+    types = scene.types(name, function.body[0])
+    if types & {*SEQUENCES, dict, set} and (
+        _EMPTY.search(arguments) or scene.raised("IndexError", "ZeroDivisionError")
+    ):
+        yield f"not {name}", "empty_input", 2.3
+    if type(None) in types:
+        yield f"{name} is None", "missing_case", 2.6
+    numbers = (
+        set(map(int, re.findall(r"(?<![\w.])-?\d{1,9}(?![\w.])", arguments)))
+        if types & {int, float}
+        else set()
+    )
+    only_small = len(scene.wrong_answers) <= sum(number < 2 for number in numbers)
+    for test, is_tried in (
+        (f"{name} == 0", 0 in numbers),
+        (f"{name} < 0", min(numbers, default=0) < 0),
+        (f"{name} < 2", 1 in numbers),
+    ):
+        if is_tried:
+            yield test, "missing_case", 3.3 if only_small else 3.9
 
 
 def _other_results(scene: Scene, function: Function) -> Iterator[Edit]:
@@ -100,6 +114,7 @@ def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
         for test, result in product(tests, results + others):
             guard = f"if {test}:\n{scene.patch.step}return {result}"
             cost = 2.2 if scene.raised("RecursionError", "IndexError", ENDLESS) else 4
+            cost += 1.5 * (len(value_returns(function)) > 1)  # It has one, which may only need mending.
             yield scene.edit("base_case", cost, statement, scene.patch.before(statement, guard))
     for call in self_calls(function):
         for argument in call.args:

@@ -4,7 +4,9 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
+from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver, root_name
+from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
@@ -23,6 +25,21 @@ def propose(scene: Scene) -> Iterator[Edit]:
         if (target := receiver(call)) and len(call.args) == 1:
             yield scene.edit("wrong_arguments", 4, call, *scene.patch.exchange(target, call.args[0]))
     yield from _items(scene)
+    yield from _far_apart(scene)
+
+
+def _far_apart(scene: Scene) -> Iterator[Edit]:
+    """Two numbers of one formula, or what two nested loops walk over."""
+    for statement in scene.find(ast.Assign, ast.Return):
+        numbers = [node for node in within(statement, ast.Constant) if integer(node) is not None]
+        for one, other in combinations(numbers[:4], 2):
+            yield scene.edit("wrong_value", 3.3, one, *scene.patch.exchange(one, other))
+    for inner in scene.find(ast.For):
+        for outer in scene.listing.loops(inner)[:1]:
+            if isinstance(outer, ast.For):
+                yield scene.edit(
+                    "wrong_index", 3.1, outer.iter, *scene.patch.exchange(outer.iter, inner.iter)
+                )
 
 
 def _items(scene: Scene) -> Iterator[Edit]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import always_leaves, final_statements
 from hinttutor_ext.diagnosis.code.listing import Function, last_line, own
-from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name, value_returns
+from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name, reads, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 from hinttutor_ext.exercises.readings import Text
+from hinttutor_ext.exercises.shown import show
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
@@ -23,12 +24,22 @@ def propose(scene: Scene) -> Iterator[Edit]:
             for value, cost in _results(scene, blank):
                 yield scene.replace("missing_return", cost, blank, f"return {value}")
     for statement in scene.find(ast.Return):
+        yield from _both(scene, statement)
         if statement.value is None or scene.text(statement.value) == "None":
             for value, cost in _results(scene, statement):
                 yield scene.replace("missing_return", cost + 0.3, statement, f"return {value}")
         elif not isinstance(statement.value, ast.Name):
             for value, cost in _results(scene, statement):
                 yield scene.replace("wrong_value", cost + 2, statement.value, value)
+
+
+def _both(scene: Scene, first: ast.Return) -> Iterator[Edit]:
+    """Two returns in a row, where both values were meant."""
+    block = scene.listing.siblings(first)
+    for second in block[block.index(first) + 1 :][:1]:
+        if isinstance(second, ast.Return) and first.value and second.value:
+            both = scene.patch.replace(first.value, f"{scene.text(first.value)}, {scene.text(second.value)}")
+            yield scene.edit("early_return", 1.6, first, both, scene.patch.remove(second))
 
 
 def _printed(scene: Scene, function: Function) -> Iterator[Edit]:
@@ -90,6 +101,11 @@ def _results(scene: Scene, at: ast.stmt) -> Iterator[tuple[str, float]]:
         yield f"len({name})", 2.2 if int in wanted else 4
     for name in scene.holding(at, int) if int in wanted else ():
         yield f"{name} + 1", 3
+    function = scene.listing.function(at)
+    if function and value_returns(function) and not any(map(reads, value_returns(function))):
+        # Every other branch gives a fixed answer, so the missing one is likely to as well.
+        missing = {show(reading.expected) for reading in scene.wrong_answers if reading.got is None}
+        yield from ((answer, 2.2) for answer in missing if len(missing) == 1)
     for constant in (True, False, 0, -1, 1, "", list[object]()):
         if type(constant) in wanted or not wanted:
             yield repr(constant), 2 if isinstance(constant, bool) else 2.6

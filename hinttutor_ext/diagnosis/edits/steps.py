@@ -108,6 +108,12 @@ def _forgotten(scene: Scene, loop: Loop) -> Iterator[Edit]:
         f"{name} = {item}" for name, item in product(scene.variables(loop)[:8], local) if name != item
     ]
     changed = changed_names(loop)
+    for start in own(scene.listing.scope(loop), ast.Assign):
+        if start.lineno < loop.lineno and set(assigns(start)) & changed and not reads(start.value):
+            resets = (scene.patch.after(ending, scene.text(start)) for ending in endings[:5])
+            yield from (
+                scene.edit("missing_step", 3.6, at, reset) for at, reset in zip(endings, resets, strict=False)
+            )
     for ending, update in product(endings[:5], updates):
         is_idle = update.partition(".")[0].partition(" ")[0] not in changed
         yield scene.edit("missing_step", 4.6 if is_idle else 5.2, ending, scene.patch.after(ending, update))

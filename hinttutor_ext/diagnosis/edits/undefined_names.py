@@ -128,7 +128,8 @@ def _imported(scene: Scene, use: ast.Name) -> Iterator[Edit]:
 
 
 def _started(scene: Scene, use: ast.Name, pattern: str) -> Iterator[Edit]:
-    statement = _outermost(scene, use)
+    first = next(name for name in own(scene.listing.scope(use), ast.Name) if name.id == use.id)
+    statement = _outermost(scene, first)
     if any(
         isinstance(loop, ast.For) and use.id in assigns(loop.target)
         for loop in own(scene.listing.scope(use), ast.For)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Listing, own
-from hinttutor_ext.diagnosis.code.names import reads, resizings, root_name
+from hinttutor_ext.diagnosis.code.names import assigns, reads, resizings, root_name
 from hinttutor_ext.diagnosis.findings import Finding
 
 
@@ -17,5 +17,6 @@ def find(listing: Listing) -> Iterator[Finding]:
             continue
         growth: list[ast.AST] = [*resizings(loops[0], target.id)]
         growth += [node for node in own(loops[0], ast.AugAssign) if root_name(node.target) == target.id]
+        growth += [n for n in own(loops[0], ast.Assign) if target.id in set(assigns(n)) & set(reads(n.value))]
         if any(listing.loops(node)[:1] == loops[:1] for node in growth):
             yield Finding("lost_accumulation", assignment, 0.75, target.id)

@@ -126,7 +126,7 @@ class Search:
             if edit.cost <= EVIDENT:
                 return 1.0
             return _NO_GAIN if screened.behaves_anew and edit.cost < 3.5 else None
-        gain = (sum(screened.scores) - sum(before)) / (len(before) - sum(before))
+        gain = _gain(before, screened.scores)
         harmed = sum(old == 1 > new for old, new in zip(before, screened.scores, strict=True))
         self._behaviours[behaviour := tuple(screened.scores)] += 1
         if edit.cost <= EVIDENT and not harmed:
@@ -139,6 +139,11 @@ class Search:
         if any(old == 1 > new for old, new in zip(before, scores, strict=True)):
             return
         mended = len(move.mended) / sum(old < 1 for old in before)
-        merit = 4 * mended + 2.5 - child.cost
-        if merit > self._lead_merit and (move.mended or move.edit.cost <= EVIDENT):
+        merit = 4 * mended + 2 * _gain(before, scores) + 3 - child.cost
+        if merit > self._lead_merit:
             self._found.lead, self._lead_merit = child, merit
+
+
+def _gain(before: list[float], after: list[float]) -> float:
+    """The share of the way to passing that was covered."""
+    return (sum(after) - sum(before)) / (len(before) - sum(before))

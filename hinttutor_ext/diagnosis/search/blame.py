@@ -15,13 +15,20 @@ from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import ENDLESS
 
+_MAY_MEND_RECURSION = {"wrong_condition", "boundary", "wrong_value", "off_by_one", "wrong_operator"}
 _HANG = (ENDLESS, "endless_loop")
-_SAME_FOR_ANY_INPUT = {
-    "wrong_name",
-    "print_for_return",
-    "discarded_result",
-    "in_place_result",
-    "mutable_default",
+_MAY_HANDLE_A_CASE = {
+    "missing_return",
+    "missing_case",
+    "missing_step",
+    "initial_value",
+    "wrong_value",
+    "wrong_condition",
+    "boolean_logic",
+    "branch_structure",
+    "misplaced_statement",
+    "early_return",
+    "identity_vs_equality",
 }
 
 
@@ -36,7 +43,8 @@ def blame(original: Listing, profile: Profile, trail: Trail, is_proven: bool) ->
         is_the_crash = seen is not None and (
             seen.line == lines[move] or (seen.kind, move.edit.pattern) == _HANG
         )
-        return not is_the_crash, _mends_only(is_empty_call, move, profile), lines[move]
+        is_an_edge = _pattern(original, profile, move, lines[move]) == "empty_input"
+        return not is_the_crash, is_an_edge, lines[move]
 
     move = min(needed, key=precedence)
     line = min(touched, key=lambda other: (abs(other - lines[move]), other), default=lines[move])
@@ -44,7 +52,7 @@ def blame(original: Listing, profile: Profile, trail: Trail, is_proven: bool) ->
     expression = move.listing.of(move.edit.node) if isinstance(move.edit.node, ast.expr) else None
     if is_proven:
         return Suspect(pattern, line, "proven", 1.0, expression, _variable(move))
-    weight = 0.3 + 0.5 * len(move.mended) / len(profile.failing) + 0.4 * (move.edit.cost <= EVIDENT)
+    weight = 0.15 + 0.65 * len(move.mended) / len(profile.failing) + 0.55 * (move.edit.cost <= EVIDENT)
     return Suspect(pattern, line, "guess", min(weight, 0.95), expression, _variable(move))
 
 
@@ -54,7 +62,13 @@ def _original_line(original: Listing, move: Move) -> int:
 
 def _pattern(original: Listing, profile: Profile, move: Move, line: int) -> str:
     """Whatever the edit, if it only matters for one special input then that input was the oversight."""
-    if move.edit.pattern not in _SAME_FOR_ANY_INPUT and _mends_only(is_empty_call, move, profile):
+    never_lands = any(error and error.kind == "RecursionError" for error in profile.errors)
+    if never_lands and move.mended and move.edit.pattern in _MAY_MEND_RECURSION:
+        return "base_case"
+    is_all_there_is = len(move.mended) == len(profile.failing)
+    if (is_all_there_is or move.edit.pattern in _MAY_HANDLE_A_CASE) and _mends_only(
+        is_empty_call, move, profile
+    ):
         return empty_case_pattern(original, line)
     if move.edit.pattern in ("missing_return", "missing_step") and _mends_only(_has_zero, move, profile):
         return "missing_case"

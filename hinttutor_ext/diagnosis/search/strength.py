@@ -6,7 +6,7 @@ from hinttutor_ext.exercises.readings import UNSET, Reading
 
 _WITHOUT_CHECKS = 1.2
 _BASE = 2.0
-_MOST = 6.0
+_MOST = 6.5
 """Beyond this a fix is a rewrite, however many checks it passes."""
 
 

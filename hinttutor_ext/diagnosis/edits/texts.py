@@ -1,0 +1,108 @@
+"""Other wording, spacing or capitals in a piece of text."""
+
+import ast
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher, get_close_matches
+from functools import lru_cache
+
+from hinttutor_ext.diagnosis.code.names import (
+    reads,
+)
+from hinttutor_ext.diagnosis.code.patches import Patch, operand
+from hinttutor_ext.diagnosis.code.phrases import (
+    literal_pattern,
+)
+from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.exercises.shown import show
+
+_CHECKS_READ = 4
+_CHARACTERS_COMPARED = 200
+_LONGEST_SLIP = 3
+
+
+def propose(scene: Scene) -> Iterator[Edit]:
+    literals = [node for node in scene.find(ast.Constant) if isinstance(node.value, str)]
+    for node in literals:
+        yield from _unquoted(scene, node, str(node.value))
+        yield from _reworded(scene, node, str(node.value))
+    for text in [*literals, *scene.find(ast.JoinedStr)]:
+        yield from _as_expected(scene, text)
+    yield from _ignoring_case(scene)
+
+
+def _unquoted(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
+    if value in scene.variables(node):
+        yield scene.replace("wrong_name", 1.5, node, value)
+    if "{" in value:
+        yield scene.replace("wrong_value", 2, node, "f" + scene.text(node))
+    if re.fullmatch(r"-?[1-9]\d*|0|True|False|None|int|float|str|list|bool", value):
+        yield scene.replace("type_mismatch", 2.2, node, value)
+
+
+def _reworded(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
+    pattern = literal_pattern(scene.listing, node)
+    near = [
+        value.lower(),
+        value.upper(),
+        value.capitalize(),
+        value.strip(),
+        value + " ",
+        " " + value,
+        "",
+        " ",
+    ]
+    near += [value + value.swapcase(), value[::-1], value[:-1], value[1:]]
+    if len(value) < 16:
+        near += [value[:cut] + value[cut + 1 :] for cut in range(len(value))]
+        near += [value.replace(letter, "").replace(letter.swapcase(), "") for letter in value]
+    checks = (f"{reading.call} {show(reading.expected)}" for reading in scene.wrong_answers[:_CHECKS_READ])
+    spellings = get_close_matches(value, re.findall(r"\w+", " ".join(checks)[:2000]), 2, 0.6)
+    for text, cost in (dict.fromkeys(near, 4.0) | dict.fromkeys(spellings, 3.1)).items():
+        if text != value:
+            yield scene.replace(pattern, cost, node, repr(text))
+
+
+def _as_expected(scene: Scene, node: ast.expr) -> Iterator[Edit]:
+    """Each small difference between what came out and what should, put where the text beside it stands."""
+    source, start = scene.text(node), scene.listing.span(node)[0]
+    for before, old, new, after in _slips(scene):
+        new = new.encode("unicode_escape").decode() if new.isspace() else new
+        anchors = [(before[-size:], "") for size in (4, 2, 1)] + [("", after[:size]) for size in (4, 2, 1)]
+        places = [
+            source.find(left + old + right) + len(left)
+            for left, right in anchors
+            if left + right and left + old + right in source
+        ]
+        places += [] if old else [len(source) - 1, len(source) - len(source.lstrip("frFR")) + 1]
+        for place in dict.fromkeys(places):
+            yield scene.edit("wrong_value", 2.9, node, Patch(start + place, start + place + len(old), new))
+
+
+def _slips(scene: Scene) -> list[tuple[str, str, str, str]]:
+    slips = []
+    for reading in scene.wrong_answers[:_CHECKS_READ]:
+        if isinstance(reading.got, str) and isinstance(reading.expected, str):
+            slips += _differences(reading.got[:_CHARACTERS_COMPARED], reading.expected[:_CHARACTERS_COMPARED])
+    return slips
+
+
+@lru_cache(maxsize=64)
+def _differences(got: str, expected: str) -> list[tuple[str, str, str, str]]:
+    opcodes = SequenceMatcher(None, got, expected, autojunk=False).get_opcodes()
+    small = [
+        (i1, i2, j1, j2)
+        for tag, i1, i2, j1, j2 in opcodes
+        if tag != "equal" and max(i2 - i1, j2 - j1) <= _LONGEST_SLIP
+    ]
+    return [(got[:i1], got[i1:i2], expected[j1:j2], got[i2:]) for i1, i2, j1, j2 in small[:4]]
+
+
+def _ignoring_case(scene: Scene) -> Iterator[Edit]:
+    has_capitals = any(re.search(r"""['"][^'"]*[A-Z]""", reading.call) for reading in scene.wrong_answers)
+    for comparison in scene.find(ast.Compare) if has_capitals else ():
+        sides = [s for s in (comparison.left, comparison.comparators[0]) if reads(s) and scene.may_be(s, str)]
+        lowered = [scene.patch.replace(side, f"{operand(scene.text(side))}.lower()") for side in sides]
+        for patches in dict.fromkeys([tuple(lowered[:1]), tuple(lowered)]) if lowered else ():
+            yield scene.edit("missing_case", 2.6, comparison, *patches)
