@@ -6,7 +6,6 @@ from functools import partial
 
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
 from hinttutor_ext.hints.records import HintRequest
-from hinttutor_ext.runner.client import Runner
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach
 from hinttutor_ext.tutor.diagnoses import recall_diagnosis, record_diagnosis
 from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Stated
@@ -14,8 +13,9 @@ from hinttutor_ext.tutor.gates import next_level, refuse_hint
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.identity import name_exercise
 from hinttutor_ext.tutor.records import Exercise, Rules, Standing, WeakSpot, Work
-from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Refusal, Unreadable, refuse_text
+from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Refusal, Unavailable, Unreadable, refuse_text
 from hinttutor_ext.tutor.runs import describe_run, is_repeat, submission_of
+from hinttutor_ext.tutor.searcher import OwnWorker, Searcher
 from hinttutor_ext.tutor.searches import Search, Searches
 from hinttutor_ext.tutor.standings import standing_of, weak_spots_of
 from hinttutor_ext.tutor.stated import read_statement
@@ -31,10 +31,11 @@ class LocalTutor:
         rules: Callable[[Exercise], Rules],
         coach: Callable[[], Coach] = TemplateCoach,
         clock: Callable[[], float] = time.time,
+        searcher: Searcher | None = None,
     ) -> None:
         self._store, self._rules, self._coach, self._clock = store, rules, coach, clock
         self._record = partial(record_diagnosis, store, clock)
-        self._searches = Searches(Runner(), self._record)
+        self._searches = Searches(searcher or OwnWorker(), self._record)
 
     def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
         if name:
@@ -120,6 +121,9 @@ class LocalTutor:
         if not (statement := read_statement(text)):
             return Unreadable("not_a_check")
         return self._store.add(exercise, Stated(at=self._clock(), call=statement[0], value=statement[1]))
+
+    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+        raise Unavailable("There is a TA to ask only in a class on JupyterHub.")
 
     def weak_spots(self) -> tuple[WeakSpot, ...]:
         self._searches.wait_for_all()

@@ -37,6 +37,9 @@ class Tutor(Protocol):
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         """Make a check of a text such as `double(2) should give 4`."""
 
+    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+        """Hand the exercise, with its code, hypotheses and hints, to the TAs. The note may be empty."""
+
     def weak_spots(self) -> tuple[WeakSpot, ...]:
         """Over all the student's exercises, the most frequent first."""
 

@@ -50,6 +50,15 @@ class Given:
 
 
 @dataclass(frozen=True)
+class Referral:
+    """What came of the student's latest "Ask a TA" on an exercise, if there was one."""
+
+    is_waiting: bool = False
+    reply: str = ""
+    replied_by: str = ""
+
+
+@dataclass(frozen=True)
 class Standing:
     """Where one exercise stands."""
 
@@ -74,6 +83,8 @@ class Standing:
     trace_is_cut: bool = False
     stated: tuple[Check, ...] = ()
     """The checks that the student stated, to be run where the cell has none of its own."""
+    referral: Referral | None = None
+    """None where there is no TA to ask."""
 
     @property
     def state(self) -> State:

@@ -6,9 +6,10 @@ from threading import Event, Lock, Thread
 from time import monotonic
 
 from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.runner.client import Job, Runner
+from hinttutor_ext.runner.client import Job
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import Exercise, Work
+from hinttutor_ext.tutor.searcher import Searcher
 
 _BACKSTOP_SECONDS = 60
 """A job has its own, much shorter, clock. This one only covers a worker that never answers."""
@@ -48,8 +49,8 @@ class Search:
 class Searches:
     """A newer attempt cancels the search of its own exercise; another exercise's search waits its turn."""
 
-    def __init__(self, runner: Runner, record: Callable[[Exercise, Ran, Diagnosis], object]) -> None:
-        self._runner, self._record = runner, record
+    def __init__(self, searcher: Searcher, record: Callable[[Exercise, Ran, Diagnosis], object]) -> None:
+        self._searcher, self._record = searcher, record
         self._turn = Lock()
         self._latest: dict[Exercise, Search] = {}
 
@@ -70,13 +71,11 @@ class Searches:
 
     def prove(self, work: Work, program: str, seconds: float) -> Diagnosis | None:
         """Try a fix that a model proposed. None if there is no verdict in time."""
-        from hinttutor_ext.diagnosis.jobs import start_trial_of
-
         deadline = monotonic() + seconds
         if not self._turn.acquire(timeout=max(0, seconds)):
             return None
         try:
-            job = start_trial_of(self._runner, work.submission, program, work.folder)
+            job = self._searcher.start_trial_of(work, program)
             result = job.wait(max(0, deadline - monotonic()))
             job.cancel()
         finally:
@@ -87,7 +86,7 @@ class Searches:
         for search in list(self._latest.values()):
             search.cancel()
         self.wait_for_all()
-        self._runner.close()
+        self._searcher.close()
 
     def _conduct(self, exercise: Exercise, search: Search) -> None:
         try:
@@ -103,11 +102,10 @@ class Searches:
 
     def _diagnose(self, search: Search) -> Diagnosis | None:
         # Imported on this thread, so that the student's cell does not wait for the rules to load.
-        from hinttutor_ext.diagnosis.jobs import start_diagnosis
         from hinttutor_ext.diagnosis.unproven import diagnose_without_running
 
         submission = search.work.submission
-        search.job = start_diagnosis(self._runner, submission, search.work.folder)
+        search.job = self._searcher.start_diagnosis(search.work)
         result = None if search.is_cancelled else search.job.wait(_BACKSTOP_SECONDS)
         search.job.cancel()
         if search.is_cancelled:
