@@ -12,12 +12,13 @@ from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, R
 from hinttutor_ext.tutor.gates import next_level, refuse_hint
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.identity import name_exercise
+from hinttutor_ext.tutor.past_bugs import weak_spots_with_bugs
 from hinttutor_ext.tutor.records import Exercise, Rules, Standing, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Refusal, Unavailable, Unreadable, refuse_text
 from hinttutor_ext.tutor.runs import describe_run, is_repeat, submission_of
 from hinttutor_ext.tutor.searcher import OwnWorker, Searcher
 from hinttutor_ext.tutor.searches import Search, Searches
-from hinttutor_ext.tutor.standings import standing_of, weak_spots_of
+from hinttutor_ext.tutor.standings import standing_of
 from hinttutor_ext.tutor.stated import read_statement
 from hinttutor_ext.tutor.store.log import Store
 
@@ -127,7 +128,8 @@ class LocalTutor:
 
     def weak_spots(self) -> tuple[WeakSpot, ...]:
         self._searches.wait_for_all()
-        return weak_spots_of(map(History, self._store.everything().values()))
+        everything = self._store.everything().items()
+        return weak_spots_with_bugs({exercise: History(events) for exercise, events in everything})
 
     def close(self) -> None:
         self._searches.close()

@@ -59,6 +59,18 @@ class Referral:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """Lines for an editor to shade."""
+
+    source: str
+    """Their cell, which a front end finds by this text."""
+    kind: Literal["region", "line"]
+    first: int
+    last: int
+    expression: str | None = None
+
+
+@dataclass(frozen=True)
 class Standing:
     """Where one exercise stands."""
 
@@ -83,6 +95,7 @@ class Standing:
     trace_is_cut: bool = False
     stated: tuple[Check, ...] = ()
     """The checks that the student stated, to be run where the cell has none of its own."""
+    mark: Mark | None = None
     referral: Referral | None = None
     """None where there is no TA to ask."""
 
@@ -102,9 +115,24 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class PastBug:
+    pattern: str
+    exercise: str
+    fixed_at: float
+    thought: str
+    """The last hypothesis on it. Like the next two, empty if there is none."""
+    code: str
+    """The student's own line that held it."""
+    explanation: str
+    is_explained: bool
+
+
+@dataclass(frozen=True)
 class WeakSpot:
     pattern: str
     title: str
     times: int
     explained: int
     still_open: int
+    bugs: tuple[PastBug, ...] = ()
+    """Those that are fixed, the latest first."""

@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.records import Evidence
 from hinttutor_ext.hints.catalog import title_of
 from hinttutor_ext.tutor.gates import next_level, seconds_left
 from hinttutor_ext.tutor.history import Episode, History
+from hinttutor_ext.tutor.marks import mark_of
 from hinttutor_ext.tutor.records import Exercise, Given, Rules, Standing, WeakSpot
 from hinttutor_ext.tutor.stated import check_of
 
@@ -42,6 +43,7 @@ def standing_of(
         traced=evidence.check.call if evidence.check else "",
         trace_is_cut=evidence.trace_is_cut,
         stated=tuple(check_of(stated.call, stated.value) for stated in history.stated.values()),
+        mark=mark_of(history),
     )
 
 
