@@ -4,9 +4,9 @@ import builtins
 from dataclasses import dataclass
 from typing import Any
 
+from hinttutor_ext.exercises.source.names import names_in
 from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.display.replies import word_refusal
-from hinttutor_ext.kernel.source.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
 from hinttutor_ext.tutor.records import Exercise, Standing, Work

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 
+from hinttutor_ext.exercises.source.header import TutorCell, read_tutor_cell
 from hinttutor_ext.kernel.faults import StandsBack, quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.settings import HintTutor
@@ -15,7 +16,6 @@ from hinttutor_ext.kernel.source.definitions import (
     Definitions,
     is_too_long,
 )
-from hinttutor_ext.kernel.source.header import TutorCell, read_tutor_cell
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun

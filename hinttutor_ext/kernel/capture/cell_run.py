@@ -13,6 +13,9 @@ from hinttutor_ext.exercises.checks import Check, docstring_checks, is_inline_ch
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
 from hinttutor_ext.exercises.running import compile_cell, headline
+from hinttutor_ext.exercises.source.header import TutorCell
+from hinttutor_ext.exercises.source.names import DefinitionNode
+from hinttutor_ext.exercises.source.plain import parse, plain_python
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
 from hinttutor_ext.kernel.capture.checking import run_checks
@@ -22,10 +25,7 @@ from hinttutor_ext.kernel.capture.time_limit import TimeLimit
 from hinttutor_ext.kernel.capture.variables import Variables
 from hinttutor_ext.kernel.faults import StandsBack
 from hinttutor_ext.kernel.source.definitions import Definitions, files_of
-from hinttutor_ext.kernel.source.header import TutorCell
-from hinttutor_ext.kernel.source.names import DefinitionNode
 from hinttutor_ext.kernel.source.needs import gather_needs
-from hinttutor_ext.kernel.source.plain import parse, plain_python
 from hinttutor_ext.kernel.source.stale import not_run_again, shadowed_builtins
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from IPython.core.inputtransformer2 import TRANSFORM_LOOP_LIMIT, EscapedCommand, TransformerManager
 
-from hinttutor_ext.kernel.source.header import read_tutor_cell
+from hinttutor_ext.exercises.source.header import read_tutor_cell
 
 _COMMAND = re.compile(r"\s*%\s*tutor(?=\s|$)", re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from IPython.core.inputtransformer2 import classic_prompt
 
-from hinttutor_ext.kernel.source.transformers import replace_magics
+from hinttutor_ext.exercises.source.transformers import replace_magics
 
 _TIMED = re.compile(r"(?P<target>[\w\s,]+=\s*)?%time\s+(?P<code>.+)")
 
