@@ -21,9 +21,10 @@ class WrongValue(Exception):
         self.key, self.cause, self.quoted = key, cause, quoted
 
 
-def nearest(name: str, names: Iterable[str]) -> str | None:
+def nearest(name: str, names: Iterable[str], likeness: float = 0.6) -> str | None:
     by_lower_case = {known.lower(): known for known in names}
-    return next((by_lower_case[n] for n in get_close_matches(name.lower(), by_lower_case, 1)), None)
+    matches = get_close_matches(name.lower(), by_lower_case, 1, likeness)
+    return by_lower_case[matches[0]] if matches else None
 
 
 def line_of(text: str, key: str, quoted: str = "") -> int | None:

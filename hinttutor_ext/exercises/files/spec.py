@@ -24,7 +24,11 @@ class ExerciseSpec:
 
     @property
     def setup(self) -> str:
-        return _joined(dict.fromkeys(spec.sheet.setup for spec in (*self.used, self)))
+        """One that only starts a later one, as those from the same notebook do, must not run twice."""
+        parts = [as_code(spec.sheet.setup) for spec in (*self.used, self)]
+        return "".join(
+            part for n, part in enumerate(parts, 1) if not any(later.startswith(part) for later in parts[n:])
+        )
 
     @property
     def reference(self) -> str | None:

@@ -1,0 +1,42 @@
+"""`hinttutor check`: tries a course's exercises out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from textwrap import fill
+
+import click
+
+from hinttutor_ext.exercises.files.course import KEYS, SHEETS, Course
+from hinttutor_ext.exercises.files.mistakes import FileMistake
+from hinttutor_ext.tutor.course_check import check_course
+from hinttutor_ext.tutor.findings import Finding
+
+_COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
+_MARGIN = " " * 11
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def command(folder: Path) -> None:
+    """Confirm that each reference passes and each starter does not, show the small bugs that the checks
+    would miss, and preview the hints. Exits with 1 if there is an error."""
+    if folder.name in (SHEETS, KEYS) and not (folder / SHEETS).is_dir():
+        folder = folder.parent
+    counts = Counter[str]()
+    try:
+        for title, findings in check_course(Course.around(folder)):
+            click.echo("\n".join([click.style(title, bold=True), *_lines(findings), ""]))
+            counts.update(finding.kind for finding in findings)
+    except FileMistake as mistake:
+        raise click.ClickException(str(mistake)) from mistake
+    click.echo(f"Errors: {counts['error']}. Warnings: {counts['warning']}.")
+    if counts["error"]:
+        raise SystemExit(1)
+
+
+def _lines(findings: Iterable[Finding]) -> Iterator[str]:
+    for finding in findings:
+        yield f"  {click.style(f'{finding.kind:9}', fg=_COLOURS.get(finding.kind))}{finding.text}"
+        for detail in finding.details:
+            yield fill(detail, 100, initial_indent=_MARGIN, subsequent_indent=_MARGIN + "   ")

@@ -1,0 +1,48 @@
+"""`hinttutor import`: exercises from an nbgrader or otter notebook."""
+
+from pathlib import Path
+
+import click
+
+from hinttutor_ext.exercises.files.course import KEYS, SHEETS
+from hinttutor_ext.exercises.files.saving import Saved, save_imported
+from hinttutor_ext.exercises.notebooks.document import NotebookError, read_notebook
+from hinttutor_ext.exercises.notebooks.importing import import_notebook
+
+_KEPT: dict[Saved, str] = {
+    "edited": "it has been edited",
+    "taken": "another notebook gave an exercise of that name",
+}
+
+
+@click.command()
+@click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=f"The course folder. It gets {SHEETS}/ and {KEYS}/.",
+)
+@click.option(
+    "--force", is_flag=True, help="Also replace files that were edited or came from another notebook."
+)
+def command(notebook: Path, out: Path, force: bool) -> None:
+    """Make exercises from an nbgrader or otter notebook, source or release. Nothing in it is run."""
+    try:
+        imported = import_notebook(read_notebook(notebook), notebook.parent)
+        for spec in imported.specs:
+            for path, saved in save_imported(spec, out, notebook.name, force=force).items():
+                kept = _KEPT.get(saved)
+                click.echo(f"kept {path}: {kept}. --force replaces it" if kept else f"{saved} {path}")
+    except NotebookError as error:
+        raise click.ClickException(f"{notebook}: {error}") from error
+    except OSError as error:
+        raise click.ClickException(str(error)) from error
+    for skipped in imported.skipped:
+        click.echo(f"skipped {skipped}")
+    if not imported.specs:
+        raise click.ClickException(f"{notebook}: no answer in it has tests, so there is nothing to import")
+    click.echo(f"\nStudents get {out / SHEETS}, with any helpers and data that the notebook reads.")
+    if (out / KEYS).exists():
+        click.echo(f"Keep {out / KEYS} from them: it holds the solutions and the hidden tests.")

@@ -1,0 +1,68 @@
+"""`hinttutor review`: hints and a class report for a folder of submissions."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from hinttutor_ext.exercises.files.course import SHEETS, Course, UnknownExercise
+from hinttutor_ext.exercises.files.mistakes import FileMistake
+from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.tutor.batch import on_all_cores
+from hinttutor_ext.tutor.course_check import visible_files
+from hinttutor_ext.tutor.review.report import write_report
+from hinttutor_ext.tutor.review.rows import Assignment, review_file
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("folder", type=_FOLDER)
+@click.option(
+    "--course", type=_FOLDER, help=f"The folder that holds {SHEETS}/. [default: FOLDER, or else this one]"
+)
+@click.option("--exercise", metavar="NAME", help="Review only this exercise.")
+@click.option(
+    "--out",
+    default="review",
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the report and the hints.",
+)
+def command(folder: Path, course: Path | None, exercise: str | None, out: Path) -> None:
+    """Write a hint for each .ipynb and .py file under FOLDER, and one report on the class."""
+    try:
+        assignment = _assignment(folder, course, exercise)
+        if not (paths := visible_files(folder, ".ipynb", ".py")):
+            raise click.ClickException(f"{folder} holds no .ipynb or .py file")
+        out.mkdir(parents=True, exist_ok=True)
+        reviewed = on_all_cores(lambda runner, path: review_file(runner, assignment, path), paths)
+        rows = [row for own in tqdm(reviewed, total=len(paths), unit="file", mininterval=0.5) for row in own]
+        write_report(rows, out)
+    except (FileMistake, OSError) as error:
+        raise click.ClickException(str(error)) from error
+    statuses = Counter(row.status.replace("_", " ") for row in rows).most_common()
+    click.echo(f"Files: {len(paths)}. Answers: {', '.join(f'{count} {name}' for name, count in statuses)}.")
+    click.echo(f"Wrote {out / 'report.html'}, {out / 'report.csv'} and {out / 'hints'}.")
+
+
+def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Assignment:
+    courses = [Course.around(one) for one in ([named] if named else [folder, Path()])]
+    course = next((one for one in courses if one.sheets()), courses[0])
+    sheets = course.sheets()
+    if not sheets and named:
+        raise click.ClickException(f"{named} holds no {SHEETS}/NAME.toml")
+    specs = tuple(_spec(course, name) for name in ([exercise] if exercise else sheets))
+    if not specs:
+        click.echo("Found no exercises, so each file is held to its own checks.", err=True)
+    return Assignment(
+        folder, specs, course.settings(), sheets[specs[0].name].parent.parent if specs else folder
+    )
+
+
+def _spec(course: Course, name: str) -> ExerciseSpec:
+    spec = course.find(name, with_key=True)
+    if isinstance(spec, UnknownExercise):
+        raise click.ClickException(str(spec))
+    return spec

@@ -1,0 +1,1 @@
+"""Tests an exercise's checks, by planting small bugs in its reference."""

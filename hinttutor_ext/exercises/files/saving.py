@@ -1,0 +1,59 @@
+"""Writes imported exercises, and never over a person's edits."""
+
+import re
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from hinttutor_ext.exercises.files.course import files_of
+from hinttutor_ext.exercises.files.records import AnswerKey
+from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.exercises.files.writing import as_toml
+
+Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
+"""A file that is `edited`, or `taken` by another notebook's exercise, was left as it is."""
+
+_STAMP = re.compile(r"# Imported from (?P<origin>.*) \((?P<digest>[0-9a-f]{12})\)\n")
+
+
+def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool) -> dict[Path, Saved]:
+    """A release has no answer key, and leaves alone the one that its source gave."""
+    sheet_file, key_file = files_of(folder, spec.name)
+    texts = {sheet_file: as_toml(spec.sheet)}
+    if spec.key != AnswerKey():
+        texts[key_file] = as_toml(spec.key)
+    origin = "".join(filter(str.isprintable, origin))
+    saved: dict[Path, Saved] = {}
+    for path, text in texts.items():
+        # A key must not go beside a sheet that is another exercise's.
+        is_taken = "taken" in saved.values()
+        saved[path] = "taken" if is_taken else _plan(path, text, origin, force)
+        if saved[path] in ("wrote", "updated"):
+            _write(path, f"# Imported from {origin} ({_digest(text)})\n{text}")
+    return saved
+
+
+def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
+    if not path.exists():
+        return "wrote"
+    old = path.read_text("utf-8-sig", errors="replace")
+    stamp = _STAMP.match(old)
+    body = old[stamp.end() :] if stamp else old
+    if body == text:
+        return "unchanged"
+    if force:
+        return "updated"
+    if stamp and stamp["origin"] != origin:
+        return "taken"
+    return "updated" if stamp and stamp["digest"] == _digest(body) else "edited"
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(text, "utf-8", errors="backslashreplace")
+    draft.replace(path)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
