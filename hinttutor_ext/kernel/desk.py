@@ -14,6 +14,7 @@ from hinttutor_ext.kernel.display.blocks import as_text
 from hinttutor_ext.kernel.display.html import as_page
 from hinttutor_ext.kernel.display.panels import Panels
 from hinttutor_ext.kernel.display.status import status_of
+from hinttutor_ext.kernel.display.weak_spots import weak_spots
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.kernel.source.stale import notebook_path
 from hinttutor_ext.kernel.tutors import open_tutor
@@ -59,7 +60,7 @@ class Desk:
             print(views.status_text(standing) if standing else _NOTHING_RAN)
 
     def weak_spots(self) -> None:
-        blocks = views.weak_spots(self._tutor.weak_spots())
+        blocks = weak_spots(self._tutor.weak_spots())
         publish_display_data({"text/plain": as_text(blocks), "text/html": as_page(blocks)})
 
     def close(self) -> None:

@@ -14,6 +14,11 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Section:
+    text: str
+
+
+@dataclass(frozen=True)
 class Say:
     """The tutor's words, in which backticks mark code."""
 
@@ -27,6 +32,18 @@ class Quote:
 
     lead: str
     text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    lead: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    path: str
 
 
 @dataclass(frozen=True)
@@ -54,7 +71,7 @@ class Group:
     note: str = ""
 
 
-Block = Heading | Say | Quote | Table | Bar | Group
+Block = Heading | Section | Say | Quote | Code | Link | Table | Bar | Group
 
 
 def as_text(blocks: Iterable[Block]) -> str:
@@ -65,14 +82,16 @@ def _lines(block: Block) -> Iterator[str]:
     match block:
         case Heading():
             yield f"{block.subject}: {block.text}" if block.subject else block.text
-        case Say():
+        case Section() | Say():
             yield block.text
-        case Quote():
+        case Quote() | Code():
             yield f"{block.lead} {block.text}"
+        case Link():
+            yield f"{block.text}: {block.path}"
         case Table():
             yield from (indent(block.sentence.format(*row).rstrip(), "  ") for row in block.rows)
         case Bar():
-            yield f"  {block.label}: {block.text}"
+            yield f"{block.label}: {block.text}"
         case Group():
             yield f"{block.title} ({block.note})" if block.note else block.title
-            yield indent(as_text(block.blocks), "  ")
+            yield from (indent(line, "  ") for inner in block.blocks for line in _lines(inner))

@@ -4,10 +4,12 @@ from typing import Any
 
 from ipywidgets import HTML, Box, Button, Text
 
-from hinttutor_ext.kernel.display.html import style
+from hinttutor_ext.kernel.display.blocks import Say
+from hinttutor_ext.kernel.display.html import as_html, style
+from hinttutor_ext.kernel.display.views import CARRY_ON
 
-_DISCONNECTED = (
-    '<p class="ht-aside ht-disconnected">Run the cell again to carry on. Your progress is kept.</p>'
+_WHAT_A_TA_GETS = Say(
+    "A TA would see this code, your theories, your hints and what is in the box.", is_aside=True
 )
 
 
@@ -23,8 +25,12 @@ class Controls:
         )
         self.form = _row("ht-form", self.box, self.button)
         self.rating = _row("ht-rating", self.helpful, self.unhelpful, self.thanks)
-        parts = self.main, self.rating, self.folded, self.form, self.notice, self.countdown
-        self.root = _row("hinttutor", *parts, HTML(style() + _DISCONNECTED))
+        self.ask_ta = Button(description="Ask a TA")
+        self.referral = _row("ht-referral", self.ask_ta, HTML(as_html([_WHAT_A_TA_GETS])))
+        self.beacon = HTML()
+        ending = HTML(f'{style()}<div class="ht-disconnected">{as_html([CARRY_ON])}</div>')
+        parts = self.main, self.rating, self.folded, self.form, self.notice, self.countdown, self.referral
+        self.root = _row("hinttutor", *parts, self.beacon, ending).add_class("ht-live")
 
     def close(self) -> None:
         _close(self.root)

@@ -6,7 +6,18 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
-from hinttutor_ext.kernel.display.blocks import Bar, Block, Group, Heading, Quote, Say, Table
+from hinttutor_ext.kernel.display.blocks import (
+    Bar,
+    Block,
+    Code,
+    Group,
+    Heading,
+    Link,
+    Quote,
+    Say,
+    Section,
+    Table,
+)
 
 
 @cache
@@ -30,11 +41,17 @@ def _html(block: Block) -> str:
             return (
                 f'<p class="ht-heading ht-{block.tone}"><strong>{escape(block.text)}</strong> {subject}</p>'
             )
+        case Section():
+            return f'<p class="ht-section"><strong>{escape(block.text)}</strong></p>'
         case Say():
             text = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(block.text))
             return f'<p class="ht-aside">{text}</p>' if block.is_aside else f"<p>{text}</p>"
         case Quote():
             return f'<p class="ht-aside">{escape(block.lead)} <q>{escape(block.text)}</q></p>'
+        case Code():
+            return f'<p class="ht-aside">{escape(block.lead)} <code>{escape(block.text)}</code></p>'
+        case Link():
+            return f'<p><a href="{escape(block.path)}" target="_blank">{escape(block.text)}</a></p>'
         case Table():
             return _table(block)
         case Bar():
@@ -56,7 +73,7 @@ def _table(table: Table) -> str:
 def _bar(bar: Bar) -> str:
     filled = f'<span style="width:{bar.filled / bar.length:.0%}"></span>'
     return (
-        f'<p class="ht-spot"><strong>{escape(bar.label)}</strong>'
+        f'<p class="ht-spot"><span>{escape(bar.label)}</span>'
         f' <span class="ht-aside">{escape(bar.text)}</span></p>'
         f'<div class="ht-bar" aria-hidden="true" style="width:{bar.length:.0%}">{filled}</div>'
     )

@@ -2,22 +2,27 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from math import ceil
+from contextlib import suppress
+from dataclasses import replace
 from time import monotonic
 
 from hinttutor_ext.kernel.conversation import Conversation, Reply
+from hinttutor_ext.kernel.display.beacon import beacon
 from hinttutor_ext.kernel.display.blocks import Say, as_text
 from hinttutor_ext.kernel.display.controls import Controls, set_visible
+from hinttutor_ext.kernel.display.countdown import Countdown
 from hinttutor_ext.kernel.display.html import as_html
 from hinttutor_ext.kernel.display.questions import CHECK, HYPOTHESIS, Question, question_for
-from hinttutor_ext.kernel.display.replies import countdown
+from hinttutor_ext.kernel.display.saved import SavedCopy
 from hinttutor_ext.kernel.display.views import folded_part, main_part
 from hinttutor_ext.kernel.faults import describe_fault
 from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.refusals import Unavailable
 
 _SETTLE_SECONDS = 0.1
 """A browser reports Enter just before it sends the text."""
 _DOUBLE_CLICK_SECONDS = 0.5
+_TA_POLL_SECONDS = 10
 
 
 class Panel:
@@ -26,13 +31,15 @@ class Panel:
         self._question: Question | None = None
         self._drafts: dict[Question | None, str] = {}
         self._request: asyncio.Task[None] | None = None
-        self._tick: asyncio.TimerHandle | None = None
+        self._poll: asyncio.Task[None] | None = None
         self._answered_at = 0.0
         controls = self.controls = Controls()
+        self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
         controls.button.on_click(lambda _: self._start(self._send))
         controls.box.on_msg(self._on_box_message)
         controls.helpful.on_click(lambda _: self._start(lambda: self._rate(helpful=True)))
         controls.unhelpful.on_click(lambda _: self._start(lambda: self._rate(helpful=False)))
+        controls.ask_ta.on_click(lambda _: self._start(self._ask_ta))
 
     def take_run(self, conversation: Conversation, standing: Standing) -> None:
         self._conversation = conversation
@@ -49,10 +56,19 @@ class Panel:
         set_visible(controls.unhelpful, not is_rated)
         controls.thanks.value = as_html([Say("Thank you for rating this hint.", is_aside=True)] * is_rated)
         self._ask(question_for(standing), standing.held)
-        self._count_down(monotonic() + standing.seconds_left if standing.held and self._question else None)
+        if standing.held and self._question:
+            self._countdown.start(standing.seconds_left)
+        else:
+            self._countdown.stop()
+        self._offer_ta(standing)
+        controls.beacon.value = beacon(standing)
+        self.saved.update(standing)
 
     def close(self) -> None:
-        self._count_down(None)
+        self._countdown.stop()
+        for task in self._request, self._poll:
+            if task:
+                task.cancel()
         self.controls.close()
 
     def _ask(self, question: Question | None, held: str) -> None:
@@ -67,20 +83,28 @@ class Panel:
         if question == HYPOTHESIS:
             box.value = box.value or held
 
+    def _offer_ta(self, standing: Standing) -> None:
+        referral = standing.referral
+        is_waiting = referral is not None and referral.is_waiting
+        set_visible(self.controls.referral, referral and not is_waiting and standing.state == "failing")
+        if is_waiting and (self._poll is None or self._poll.done()):
+            self._poll = asyncio.ensure_future(self._await_reply())
+
+    async def _await_reply(self) -> None:
+        while (asked := self._standing.referral) and asked.is_waiting:
+            await asyncio.sleep(_TA_POLL_SECONDS)
+            with suppress(Unavailable):  # The next request of the student's own will say so.
+                tutor, exercise = self._conversation.tutor, self._conversation.exercise
+                latest = await asyncio.to_thread(tutor.standing, exercise)
+                if latest.referral != asked:
+                    self.show(
+                        replace(self._standing, referral=latest.referral, seconds_left=latest.seconds_left)
+                    )
+                    self._say("A TA has replied.", is_heard_only=True)
+
     def _say(self, notice: str, *, is_heard_only: bool = False) -> None:
         attributes = 'role="alert"' + ' class="ht-heard-only"' * is_heard_only
         self.controls.notice.value = notice and f"<div {attributes}>{as_html([Say(notice)])}</div>"
-
-    def _count_down(self, end: float | None) -> None:
-        """The kernel holds the time, so a reloaded page shows the same. The browser sends nothing for it."""
-        if self._tick:
-            self._tick.cancel()
-        seconds = ceil(end - monotonic()) if end else 0
-        self.controls.countdown.value = (
-            f'<div role="timer">{as_html([Say(countdown(seconds))])}</div>' if end else ""
-        )
-        if end and seconds > 0:
-            self._tick = asyncio.get_running_loop().call_later(1, self._count_down, end)
 
     def _on_box_message(self, box: object, message: dict[str, object], buffers: object) -> None:
         if message.get("event") == "submit":
@@ -120,10 +144,17 @@ class Panel:
         self.show(reply.standing, reply.refusal)
         self.controls.box.focus()  # The button that had the focus is gone.
 
+    async def _ask_ta(self) -> None:
+        await asyncio.sleep(_SETTLE_SECONDS)
+        if self._standing.referral and not self._standing.referral.is_waiting:
+            tutor, exercise = self._conversation.tutor, self._conversation.exercise
+            self.show(await asyncio.to_thread(tutor.ask_ta, exercise, self.controls.box.value))
+            self._say("A TA has your question.", is_heard_only=True)
+            self.controls.box.focus()
+
     def _show_reply(self, reply: Reply) -> None:
         self.show(reply.standing, reply.refusal)
-        if (
-            reply.is_early or not reply.refusal
-        ):  # It is already on the screen, but a screen reader must be told.
-            *_, news = main_part(reply.standing)
+        if reply.is_early or not reply.refusal:
+            # It is already on the screen, but a screen reader must be told.
+            *_, news = main_part(replace(reply.standing, referral=None))
             self._say(reply.refusal or as_text([news]), is_heard_only=True)

@@ -1,7 +1,8 @@
 """Keeps one panel for each exercise, so that a hundred runs make no more widgets than one."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
 from hinttutor_ext.kernel.conversation import Conversation
@@ -20,17 +21,20 @@ class Panels:
         self._panels: dict[Exercise, Panel] = {}
 
     def show(self, conversation: Conversation, standing: Standing) -> None:
-        forms: dict[str, object] = {}
-        if self._has_widgets:
-            from hinttutor_ext.kernel.display.panel import Panel
+        text = {"text/plain": whole_text(standing)}
+        if not self._has_widgets:
+            publish_display_data(text)
+            return
+        from hinttutor_ext.kernel.display.panel import Panel
 
-            panel = self._panels.pop(standing.exercise, None) or Panel(conversation, standing)
-            self._panels[standing.exercise] = panel
-            panel.take_run(conversation, standing)
-            forms = panel.controls.root._repr_mimebundle_()
-            if len(self._panels) > MAX_PANELS:
-                self._panels.pop(next(iter(self._panels))).close()
-        publish_display_data({**forms, "text/plain": whole_text(standing)})
+        panel = self._panels.pop(standing.exercise, None) or Panel(conversation, standing)
+        self._panels[standing.exercise] = panel
+        panel.take_run(conversation, standing)
+        publish_display_data(panel.controls.root._repr_mimebundle_() | text)
+        if _was_run_in_an_editor():
+            panel.saved.publish(standing)
+        if len(self._panels) > MAX_PANELS:
+            self._panels.pop(next(iter(self._panels))).close()
 
     def refresh(self, standing: Standing) -> None:
         if panel := self._panels.get(standing.exercise):
@@ -39,3 +43,9 @@ class Panels:
     def close(self) -> None:
         while self._panels:
             self._panels.popitem()[1].close()
+
+
+def _was_run_in_an_editor() -> bool:
+    """Consoles and batch runners name no cell. They need no copy: they show the text, or save the widgets."""
+    shell: Any = get_ipython()
+    return "cellId" in shell.get_parent().get("metadata", {})

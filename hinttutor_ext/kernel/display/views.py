@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from hinttutor_ext.kernel.display.blocks import Bar, Block, Group, Heading, Quote, Say, Table, as_text
+from hinttutor_ext.kernel.display.blocks import Block, Group, Quote, Say, Table, as_text
 from hinttutor_ext.kernel.display.questions import question_for
 from hinttutor_ext.kernel.display.replies import clock
 from hinttutor_ext.kernel.display.results import counted, result_of
-from hinttutor_ext.tutor.records import Given, Standing, WeakSpot
+from hinttutor_ext.tutor.records import Given, Referral, Standing
 
+CARRY_ON = Say("Run the cell again to carry on. Your progress is kept.", is_aside=True)
 _LEVELS = {1: "where to look", 2: "which line", 3: "what kind of bug", 4: "the edge case"}
 _SOURCES = {"template": "from a template", "model": "worded by a model"}
 _SCORES = {
@@ -24,6 +25,8 @@ def main_part(standing: Standing) -> Iterator[Block]:
         yield Say("If you meant another value, state the call again with that one.", is_aside=True)
     if hint := standing.hint_in_view:
         yield _card(hint)
+    if standing.referral:
+        yield from _referral(standing.referral)
     if standing.explanation:
         said = standing.explanation
         yield Group(_SCORES[said.score], (Quote("You said:", said.text), Say(said.reply)))
@@ -69,19 +72,11 @@ def status_text(standing: Standing) -> str:
     return f"{whole_text(standing)}\n{progress}"
 
 
-def weak_spots(spots: tuple[WeakSpot, ...]) -> list[Block]:
-    if not spots:
-        return [
-            Heading("Your weak spots"),
-            Say("None yet. Each bug that you meet in a `%%tutor` cell shows here."),
-        ]
-    bars = [Bar(s.title, _tally(s), s.times / spots[0].times, s.explained / spots[0].times) for s in spots]
-    return [Heading("Your weak spots"), *bars, Say("This is a mirror, not a grade.", is_aside=True)]
-
-
-def _tally(spot: WeakSpot) -> str:
-    still_open = f", {spot.still_open} still open" if spot.still_open else ""
-    return f"{counted(spot.times, 'time')}, explained {spot.explained} of {spot.times}{still_open}"
+def _referral(referral: Referral) -> Iterator[Block]:
+    if referral.is_waiting:
+        yield Say("A TA has your question, and the reply will show here. Keep trying meanwhile.")
+    elif referral.reply:
+        yield Group("Reply from a TA", (Quote(f"{referral.replied_by} wrote:", referral.reply),))
 
 
 def _card(given: Given) -> Group:
