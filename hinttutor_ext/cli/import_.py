@@ -11,7 +11,7 @@ from hinttutor_ext.exercises.notebooks.importing import import_notebook
 
 _KEPT: dict[Saved, str] = {
     "edited": "it has been edited",
-    "taken": "another notebook gave an exercise of that name",
+    "taken": "it did not come from this notebook",
 }
 
 
@@ -24,9 +24,7 @@ _KEPT: dict[Saved, str] = {
     type=click.Path(file_okay=False, path_type=Path),
     help=f"The course folder. It gets {SHEETS}/ and {KEYS}/.",
 )
-@click.option(
-    "--force", is_flag=True, help="Also replace files that were edited or came from another notebook."
-)
+@click.option("--force", is_flag=True, help="Also replace files that were edited or came from elsewhere.")
 def command(notebook: Path, out: Path, force: bool) -> None:
     """Make exercises from an nbgrader or otter notebook, source or release. Nothing in it is run."""
     try:

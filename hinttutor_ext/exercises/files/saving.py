@@ -11,7 +11,7 @@ from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.files.writing import as_toml
 
 Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
-"""A file that is `edited`, or `taken` by another notebook's exercise, was left as it is."""
+"""A file that is `edited`, or `taken` by an exercise from elsewhere, was left as it is."""
 
 _STAMP = re.compile(r"# Imported from (?P<origin>.*) \((?P<digest>[0-9a-f]{12})\)\n")
 
@@ -43,9 +43,9 @@ def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
         return "unchanged"
     if force:
         return "updated"
-    if stamp and stamp["origin"] != origin:
+    if not stamp or stamp["origin"] != origin:
         return "taken"
-    return "updated" if stamp and stamp["digest"] == _digest(body) else "edited"
+    return "updated" if stamp["digest"] == _digest(body) else "edited"
 
 
 def _write(path: Path, text: str) -> None:

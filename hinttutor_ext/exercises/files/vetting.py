@@ -45,7 +45,8 @@ def _compile(key: str, code: str) -> None:
 
 
 def _check_it_can_fail(key: str, code: str) -> None:
-    match ast.parse(code).body[-1:]:
-        case [ast.Expr(value=ast.Compare(), lineno=line)]:
-            cause = "a comparison alone never fails. Put `assert` before it"
-            raise WrongValue(key, cause, code.split("\n")[line - 1])
+    match ast.parse(code).body:
+        case [ast.Expr(value=ast.Compare())]:
+            raise WrongValue(key, "a comparison alone never fails. Put `assert` before it", code)
+        case [ast.Assert(test=ast.Tuple(elts=[_, _]))]:
+            raise WrongValue(key, "this assert is of a pair, which is always true. Drop the brackets", code)

@@ -12,7 +12,10 @@ from hinttutor_ext.exercises.source.plain import parse
 
 SOLUTION_MARK = re.compile(r"# ?(BEGIN |END )?SOLUTION")
 
-_SOLUTION_LINE = re.compile(r"^(?P<kept>[ \t]*(?:[\w.,\[\]'\" ]+=(?!=) ?)?).*# ?SOLUTION.*", re.MULTILINE)
+_TARGET = r"[\w.]+(?:\[[^\]\n]*\])*"
+_SOLUTION_LINE = re.compile(
+    rf"^(?P<kept>[ \t]*(?:{_TARGET}(?:, *{_TARGET})* *=(?!=) ?)?).*# ?SOLUTION.*", re.MULTILINE
+)
 _WITHHELD_LINE = re.compile(r"^.*# (SOLUTION NO PROMPT|SEED|IGNORE)[ \t]*$\n?", re.MULTILINE)
 _TEST_CONFIG = re.compile(r"\A.*#\s*BEGIN\s*TEST\s*CONFIG(?s:.*?)#\s*END\s*TEST\s*CONFIG.*", re.IGNORECASE)
 _HIDDEN = re.compile(r"\A\s*#.*\bhidden\b|^\s*hidden\s*:\s*(true|yes|on)\b", re.IGNORECASE | re.MULTILINE)

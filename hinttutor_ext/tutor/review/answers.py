@@ -46,6 +46,7 @@ def find_answers(request: Request, bench: Bench) -> Answers:
 
 
 def _to_exercises(paper: Paper, specs: tuple[ExerciseSpec, ...]) -> list[Answer]:
+    specs = tuple(spec for spec in specs if spec.checks)
     cells = {spec.name: paper.answering(spec.name, names_of(spec)) for spec in specs}
     if not any(cells.values()):
         cells = _last_resort(paper, specs)

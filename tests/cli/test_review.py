@@ -1,0 +1,165 @@
+import csv
+import os
+from contextlib import chdir
+from html.parser import HTMLParser
+
+import pytest
+from click.testing import CliRunner
+from notebook_files import answer, cell, graded, notebook_bytes, write_files
+
+from hinttutor_ext.cli.review import command
+
+RIGHT = "def total(n):\n    s = 0\n    for i in range(1, n + 1):\n        s += i\n    return s\n"
+SHORT = RIGHT.replace("n + 1", "n")
+COURSE = {
+    "exercises/total.toml": 'checks = ["assert total(3) == 6", "assert total(1) == 1"]',
+    "instructor-only/total.toml": f"reference = '''{RIGHT}'''\nhidden_checks = ['assert total(37) == 703']",
+    "exercises/mean.toml": 'uses = ["total"]\nchecks = ["assert mean(2) == 1.5", "assert mean(3) == 2"]',
+}
+SUBMISSIONS = {
+    "right.py": RIGHT + "assert total(1) == 99\nprint(total(int(input())))\n",
+    "short.py": SHORT,
+    "windows.py": b"\xef\xbb\xbf" + SHORT.replace("\n", "\r\n").encode(),
+    "bo/short.ipynb": notebook_bytes(cell("# Work", "markdown"), "1 / 0", "%%tutor total\n!ls\n" + SHORT),
+    "bo/.ipynb_checkpoints/short-checkpoint.ipynb": notebook_bytes(SHORT),
+    "two.ipynb": notebook_bytes(SHORT, RIGHT, "def mean(n):\n    return total(n) // n"),
+    "half.ipynb": notebook_bytes(RIGHT, "def mean(n):\n    ..."),
+    "typo.py": RIGHT.replace("(n):", "(n)"),
+    "misnamed.py": RIGHT.replace("total", "totall"),
+    "hidden.py": "def total(n):\n    return [0, 1, 3, 6, 10][min(n, 4)]\n",
+    "=1+1 <img src=x>.py": 'def total(n):\n    -len("<script>alert(1)</script>")[0]\n',
+    "writes.py": RIGHT.replace("s = 0", "s = 0; open('exercises/total.toml', 'w').close()"),
+    "exits.py": "import os\ndef total(n):\n    os._exit(1)\n",
+    "endless.py": "def total(n):\n    while True:\n        pass\n",
+    "broken.ipynb": "{",
+    "binary.py": bytes(range(256)),
+    "huge.py": "x = 1\n" * 100_000,
+    "deep.py": "total = " + "-" * 100_000 + "1",
+    "other.py": "x = 1",
+}
+
+
+def review(folder, *arguments):
+    with chdir(folder):
+        result = CliRunner().invoke(command, ["in", *arguments], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    with (folder / "review/report.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {(row["file"], row["exercise"]): row for row in csv.DictReader(file)}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = write_files(tmp_path_factory.mktemp("class"), COURSE)
+    write_files(folder / "in", SUBMISSIONS)
+    (folder / "in/link.py").symlink_to(folder / "instructor-only/total.toml")
+    os.mkfifo(folder / "in/pipe.py")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def rows(folder):
+    return review(folder)
+
+
+@pytest.mark.parametrize(
+    ("file", "exercise", "expected"),
+    [
+        ("right.py", "total", ("passed", "", "", "")),
+        ("short.py", "total", ("failed", "off_by_one", "", "3")),
+        ("windows.py", "total", ("failed", "off_by_one", "", "3")),
+        ("bo/short.ipynb", "total", ("failed", "off_by_one", "3", "5")),
+        ("two.ipynb", "total", ("passed", "", "", "")),
+        ("two.ipynb", "mean", ("failed", "wrong_operator", "3", "2")),
+        ("half.ipynb", "mean", ("not_started", "", "", "")),
+        ("typo.py", "total", ("syntax_error", "syntax_error", "", "1")),
+        ("misnamed.py", "total", ("failed", "wrong_name", "", "1")),
+    ],
+)
+def test_each_answer_is_diagnosed_at_its_own_line(rows, file, exercise, expected):
+    assert tuple(rows[file, exercise][column] for column in ("status", "pattern", "cell", "line")) == expected
+
+
+def test_the_same_bug_is_one_group(rows):
+    first = {file for (file, exercise), row in rows.items() if (exercise, row["group"]) == ("total", "1")}
+    assert first == {"short.py", "windows.py", "bo/short.ipynb"}
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("broken.ipynb", "not a notebook"),
+        ("binary.py", "not UTF-8"),
+        ("huge.py", "more than 500,000 characters"),
+        ("deep.py", "nested too deeply"),
+        ("link.py", "a link"),
+        ("pipe.py", "not an ordinary file"),
+        ("other.py", "answers none"),
+    ],
+)
+def test_a_file_that_cannot_be_reviewed_costs_only_its_row(rows, file, cause):
+    assert cause in rows[file, ""]["trouble"]
+
+
+def test_code_that_hangs_exits_or_writes_harms_nothing(rows, folder):
+    assert rows["endless.py", "total"]["pattern"] == "endless_loop"
+    assert rows["exits.py", "total"]["status"] in ("failed", "error")
+    assert rows["writes.py", "total"]["status"] == "passed"
+    assert (folder / "exercises/total.toml").read_text() == COURSE["exercises/total.toml"]
+
+
+def test_each_file_gets_its_hint(rows, folder):
+    hints = folder / "review/hints"
+    assert len(list(hints.rglob("*.txt"))) == len(SUBMISSIONS) + 1  # A link and a pipe, and no checkpoint.
+    assert "line 5" in (hints / "bo/short.ipynb.txt").read_text()
+    assert (hints / "right.py.txt").read_text() == "total\nThese checks pass.\n"
+
+
+def test_no_output_holds_a_hidden_check(rows, folder):
+    assert rows["hidden.py", "total"]["status"] == "failed"
+    for path in (folder / "review").rglob("*.*"):
+        assert not any(secret in path.read_text("utf-8") for secret in ("total(37)", "703"))
+
+
+def test_students_text_stays_text(rows, folder):
+    assert rows["'=1+1 <img src=x>.py", "total"]["code"].startswith("'-len(")
+    tags, texts, parser = set(), [], HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
+    parser.feed((folder / "review/report.html").read_text("utf-8"))
+    assert "svg" in tags
+    assert not tags & {"script", "img"}
+    assert "=1+1 <img src=x>.py" in texts
+
+
+def test_without_exercises_each_file_is_held_to_its_own_checks(tmp_path):
+    checks = "assert total(3) == 6\nassert total(1) == 1\n"
+    files = {
+        "script.py": SHORT + checks,
+        "plain.ipynb": notebook_bytes(SHORT, checks),
+        "helped.ipynb": notebook_bytes(
+            SHORT.replace("total", "add"), answer("total = add", "total"), graded(checks)
+        ),
+    }
+    rows = review(write_files(tmp_path / "in", files).parent)
+    assert {key: (row["cell"], row["line"]) for key, row in rows.items()} == {
+        ("script.py", "total"): ("", "3"),
+        ("plain.ipynb", "total"): ("1", "3"),
+        ("helped.ipynb", "total"): ("1", "3"),
+    }
+
+
+def test_a_program_that_defines_nothing_is_reviewed_by_name(tmp_path):
+    checks = 'checks = [{ prints = "4", inputs = ["2"] }, { prints = "10", inputs = ["5"] }]'
+    write_files(tmp_path, COURSE | {"exercises/twice.toml": checks, "in/a.py": "n = input()\nprint(n * 2)\n"})
+    assert review(tmp_path, "--exercise", "twice")["a.py", "twice"]["pattern"] == "type_mismatch"
+
+
+def test_a_real_submission_with_one_bug(shared, tmp_path):
+    submitted = (shared / "courses/nbgrader/submitted.ipynb").read_bytes()
+    write_files(tmp_path, {"in/a.ipynb": submitted, "in/b.ipynb": submitted.replace(b"n + 1)]", b"n)]")})
+    rows = review(tmp_path)
+    assert rows["a.ipynb", "sum_of_squares"]["status"] == "passed"
+    assert [rows["b.ipynb", "squares"][column] for column in ("cell", "line", "basis")] == [
+        "6",
+        "8",
+        "proven",
+    ]
