@@ -25,8 +25,8 @@ class Bar:
 @dataclass(frozen=True)
 class Stack:
     label: str
-    values: Sequence[int] | None
-    """One for each series. None where the row is withheld."""
+    values: Sequence[int | None] | None
+    """One for each series. None is a count, or a whole row, that is withheld."""
 
 
 @cache
@@ -67,9 +67,10 @@ def _stack_row(stack: Stack, tones: Sequence[Tone]) -> Markup:
     if stack.values is None:
         withheld = Markup('<td class="chart-count chart-note" colspan="{}">withheld</td>').format(len(tones))
         return _row(stack.label, [], withheld)
-    total = sum(stack.values)
+    total = sum(filter(None, stack.values))
     parts = [(value / total, tone) for value, tone in zip(stack.values, tones, strict=True) if value]
-    counts = Markup().join(Markup('<td class="chart-count">{}</td>').format(value) for value in stack.values)
+    cell = Markup('<td class="chart-count">{}</td>')
+    counts = Markup().join(cell.format("\N{EN DASH}" if value is None else value) for value in stack.values)
     return _row(stack.label, parts, counts)
 
 

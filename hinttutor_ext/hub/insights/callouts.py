@@ -45,7 +45,7 @@ def _hot_spots(spreads: Sequence[Spread], outcomes: Sequence[Outcome]) -> Iterat
     spots = [(count, subject, spread) for spread in spreads for subject, count in spread.by_exercise.items()]
     for count, subject, spread in sorted(spots, key=lambda spot: -spot[0]):
         if count / tried[subject] >= COMMON_ON_AN_EXERCISE:
-            text = f"{_students(count)} hit \u201c{spread.title}\u201d on `{subject.name}`"
+            text = f"{_students(count)} hit \u201c{spread.title}\u201d on `{subject}`"
             yield Callout("One exercise, one bug", text, spread.pattern, subject)
 
 
@@ -53,7 +53,7 @@ def _unfinished(outcomes: Sequence[Outcome]) -> Iterator[Callout]:
     for outcome in sorted(outcomes, key=lambda outcome: outcome.solved.ratio):
         if (solved := outcome.solved).ratio < LOW:
             rate = f"{_percent(solved.ratio)} completion rate"
-            text = f"`{outcome.subject.name}` has {rate} across {_students(solved.of)}"
+            text = f"`{outcome.subject}` has {rate} across {_students(solved.of)}"
             yield Callout("Few finish", text, subject=outcome.subject)
 
 
@@ -61,7 +61,7 @@ def _unexplained(outcomes: Sequence[Outcome]) -> Iterator[Callout]:
     shares = [(outcome.explained, outcome.subject) for outcome in outcomes if outcome.explained]
     for share, subject in sorted(shares, key=lambda each: each[0].ratio):
         if share.ratio < LOW:
-            fixed = f"{_students(share.of)} fixed a bug on `{subject.name}`"
+            fixed = f"{_students(share.of)} fixed a bug on `{subject}`"
             yield Callout(
                 "Fixed, not explained", f"{fixed}, and {share.count or 'none'} explained it", subject=subject
             )

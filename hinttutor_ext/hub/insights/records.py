@@ -1,20 +1,15 @@
 """What the figures need to know of one student's work on one exercise."""
 
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from hinttutor_ext.hints.records import Warmth
 
 Part = TypeVar("Part")
 
 
-class Subject(NamedTuple):
-    """An exercise as a class knows it, whichever notebook each student keeps it in."""
-
-    course: str
-    name: str
-
-
+Subject = str
+"""An exercise as a class knows it: its name, with its course where two courses use that name."""
 Work = dict[Subject, dict[str, Part]]
 """By exercise, then by student."""
 

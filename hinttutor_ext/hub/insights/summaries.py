@@ -3,14 +3,14 @@
 The table is derived. It is written with each event, and made anew from the events when its form changes.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import groupby
 from sqlite3 import Connection
 
 import msgspec
 
 from hinttutor_ext.hub.insights.folding import beliefs_of, hint_facts_of, progress_of
-from hinttutor_ext.hub.insights.records import Column, Part, Subject, Work
+from hinttutor_ext.hub.insights.records import Column, Part, Work
 from hinttutor_ext.tutor.events import KINDS
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Exercise
@@ -55,4 +55,12 @@ def work_of(connection: Connection, cohort: str, column: Column[Part]) -> Work[P
     work: defaultdict[tuple[str, str], dict[str, Part]] = defaultdict(dict)
     for course, name, student, part in rows:
         work[course, name][student] = decode(part)
-    return {Subject(*key): work[key] for key in sorted(work)}
+    uses = Counter(name for _, name in work)
+    return {
+        f"{name} ({course})" if course and uses[name] > 1 else name: work[course, name]
+        for course, name in sorted(work)
+    }
+
+
+def names_in(connection: Connection, cohort: str) -> list[str]:
+    return [name for (name,) in connection.execute("SELECT student FROM members WHERE cohort = ?", [cohort])]

@@ -1,0 +1,104 @@
+"""What all pages share: their frame, their forms, and the one door to a cohort."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import Any, ClassVar
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup
+
+from hinttutor_ext.hub.insights.records import Column, Part, Work
+from hinttutor_ext.hub.insights.summaries import work_of
+from hinttutor_ext.hub.pages.rendering import render, style_hash
+from hinttutor_ext.hub.web.base import BaseHandler, InstructorHandler, Refused, Result
+
+
+class Page(BaseHandler):
+    notices: ClassVar[dict[str, str]] = {}
+    """What to say after each action. The address holds only the key, so a link cannot put words here."""
+    cohort: str | None = None
+
+    def set_default_headers(self) -> None:
+        super().set_default_headers()
+        allowed = f"style-src {style_hash()}; img-src data:; form-action 'self'"
+        self.set_header(
+            "Content-Security-Policy",
+            f"default-src 'none'; {allowed}; base-uri 'none'; frame-ancestors 'none'",
+        )
+
+    def link(self, *path: str, cohort: str | None = None, **query: str) -> str:
+        """To a page of a cohort: by default, of the one in view."""
+        parts = (quote(part, safe="") for part in ("cohorts", cohort or self.cohort or "", *path))
+        return self.prefix + "/".join(parts) + (f"?{urlencode(query)}" if query else "")
+
+    def typed(self, name: str) -> str:
+        """A field of the form. `get_body_argument` would turn control characters into spaces."""
+        value = self.decode_argument(self.request.body_arguments.get(name, [b""])[-1], name)
+        return value.replace("\r\n", "\n")
+
+    def show(self, template: str, *, problem: str = "", **values: object) -> None:
+        """With a `problem`, the template is to show the form again with all that was typed."""
+        if problem:
+            self.set_status(400)
+        notice = "" if problem else self.notices.get(self.get_query_argument("done", ""), "")
+        self.finish(
+            render(
+                template,
+                page=self,
+                caller=getattr(self, "caller", None),
+                notice=notice,
+                problem=problem,
+                xsrf=lambda: Markup(self.xsrf_form_html()),
+                minimum=self.service.settings.min_group,
+                now=self.service.clock(),
+                **values,
+            )
+        )
+
+    def done(self, action: str) -> None:
+        query = {name: self.get_query_argument(name) for name in self.request.query_arguments}
+        self.redirect(f"{self.request.path}?{urlencode(query | {'done': action})}", status=303)
+
+    def download(self, name: str, media_type: str, body: bytes | str) -> None:
+        self.set_header("Content-Type", media_type)
+        self.set_header("Content-Disposition", f'attachment; filename="{name}"')
+        self.finish(body)
+
+    async def read(self, query: Callable[[Connection], Result]) -> Result:
+        def in_transaction() -> Result:
+            with self.service.database.reading() as connection:
+                return query(connection)
+
+        return await self.in_thread(in_transaction)
+
+    async def change(self, statement: Callable[[Connection], Result]) -> Result:
+        def in_transaction() -> Result:
+            with self.service.database.writing() as connection:
+                return statement(connection)
+
+        return await self.in_thread(in_transaction)
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        self.show("error.html", status=status_code, message=self.error_message(**details))
+
+
+class CohortPage(InstructorHandler, Page):
+    """The first part of its path is the cohort, which is checked before any method runs."""
+
+    cohort: str
+
+    async def prepare(self) -> None:
+        await super().prepare()
+        if not self._finished:
+            self.cohort = self.taught(self.path_args.pop(0))
+
+    @property
+    def minimum(self) -> int:
+        return self.service.settings.min_group
+
+    def work(self, connection: Connection, column: Column[Part]) -> Work[Part]:
+        return work_of(connection, self.cohort, column)
+
+
+def unknown_action() -> Refused:
+    return Refused(400, "This form is not one that the page knows. Load the page again.")

@@ -1,0 +1,86 @@
+"""Creates and edits one exercise, as the two files that it is kept in."""
+
+from threading import Lock
+from typing import ClassVar
+
+from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
+from hinttutor_ext.hub.pages.shelf import Shelf, Texts
+
+_NEW = Texts(
+    sheet='''format = 1
+task = "Return the number, doubled."
+starter = """
+def double(n):
+    ...
+"""
+checks = [
+    "assert double(2) == 4",
+    "assert double(5) == 10",
+]
+''',
+    key='''format = 1
+reference = """
+def double(n):
+    return 2 * n
+"""
+hidden_checks = [
+    "assert double(-1) == -2",
+]
+''',
+)
+_CHANGED = "Someone has changed this exercise since you opened it. Save again to replace their version."
+_saving = Lock()
+
+
+class OneExercisePage(CohortPage):
+    @property
+    def name(self) -> str:
+        return self.get_query_argument("name", "")
+
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf(self.service.courses.folder(self.cohort), self.get_query_argument("course", ""))
+
+
+class EditorPage(OneExercisePage):
+    notices: ClassVar[dict[str, str]] = {"saved": "Saved. It holds from now on, with no restart."}
+
+    async def get(self) -> None:
+        await self._show()
+
+    async def post(self) -> None:
+        match self.typed("action"):
+            case "save":
+                typed = Texts(self.typed("sheet"), self.typed("key"))
+                if problem := await self.in_thread(lambda: self._save(typed)):
+                    await self._show(typed, problem)
+                else:
+                    self.done("saved")
+            case "remove" if self.typed("sure"):
+                await self.in_thread(lambda: self.shelf.remove(self.name))
+                self.redirect(self.link("exercises", done="removed"), status=303)
+            case _:
+                raise unknown_action()
+
+    def _save(self, typed: Texts) -> str:
+        """Returns why it did not."""
+        with _saving:
+            if self.shelf.texts(self.name).digest != self.typed("digest"):
+                return _CHANGED
+            if mistake := self.shelf.mistake_in(self.name, typed):
+                return f"Not saved. {mistake}"
+            self.shelf.save(self.name, typed)
+            return ""
+
+    async def _show(self, typed: Texts | None = None, problem: str = "") -> None:
+        stored = await self.in_thread(lambda: self.shelf.texts(self.name))
+        is_new = stored == Texts()
+        self.show(
+            "editor.html",
+            problem=problem,
+            course=self.shelf.course,
+            name=self.name,
+            is_new=is_new,
+            texts=typed or (_NEW if is_new else stored),
+            digest=stored.digest,
+        )

@@ -1,0 +1,86 @@
+"""One student's records: for the student, and where a deployment allows it, for their instructor."""
+
+import json
+from sqlite3 import Connection
+from typing import Any, ClassVar
+
+from hinttutor_ext.hub.pages.base import CohortPage, Page
+from hinttutor_ext.hub.service import Service
+from hinttutor_ext.hub.storage.members import is_member
+from hinttutor_ext.hub.storage.questions import questions_of
+from hinttutor_ext.hub.storage.views import View, log_view, views_of
+from hinttutor_ext.hub.web.base import Refused
+from hinttutor_ext.tutor.charts import Bar, bar_chart
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.standings import weak_spots_of
+
+
+class OwnRecordsPage(Page):
+    notices: ClassVar[dict[str, str]] = {"deleted": "Your records are deleted."}
+
+    async def get(self) -> None:
+        if "export" in self.request.query_arguments:
+            records = await self.in_thread(self.service.store_of(self.caller.name).records)
+            self.download("hinttutor-records.json", "application/json", json.dumps(records, indent=2))
+        else:
+            await self._show()
+
+    async def post(self) -> None:
+        if self.typed("sure"):
+            await self.in_thread(lambda: self.service.forget(self.caller.name))
+            self.done("deleted")
+        else:
+            await self._show("Nothing was deleted. Tick the box to say that you mean it.")
+
+    async def _show(self, problem: str = "") -> None:
+        name = self.caller.name
+        records = await self.in_thread(lambda: _records(self.service, name))
+        views = await self.read(lambda connection: views_of(connection, name))
+        self.show("me.html", problem=problem, views=views, **records)
+
+
+class ViewAsPage(CohortPage):
+    """A view is a POST, since it is logged: no link from elsewhere can put one in an instructor's name."""
+
+    async def prepare(self) -> None:
+        await super().prepare()
+        if not self._finished and not self.service.settings.allow_view_as:
+            raise Refused(403, "Viewing as a student is turned off on this Hub.")
+
+    def get(self) -> None:
+        self.show("view_as.html", student="")
+
+    async def post(self) -> None:
+        student = self.typed("student").strip()
+        if await self.change(lambda connection: self._log_view(connection, student)):
+            records = await self.in_thread(lambda: _records(self.service, student))
+            self.show("view_as.html", student=student, **records)
+        else:
+            self.show(
+                "view_as.html",
+                student=student,
+                problem="Nobody of that name has used the tutor in this cohort.",
+            )
+
+    def _log_view(self, connection: Connection, student: str) -> bool:
+        if allowed := is_member(connection, self.cohort, student):
+            log_view(connection, student, View(self.caller.name, self.service.clock()))
+        return allowed
+
+
+def _records(service: Service, student: str) -> dict[str, Any]:
+    histories = {
+        exercise: History(events) for exercise, events in service.store_of(student).everything().items()
+    }
+    with service.database.reading() as connection:
+        questions = questions_of(connection, student)
+    spots = weak_spots_of(histories.values())
+    bars = (
+        Bar(spot.title, spot.times, spots[0].times, f"explained {spot.explained} of {spot.times}")
+        for spot in spots
+    )
+    return {
+        "histories": {exercise: history for exercise, history in histories.items() if history.last_run},
+        "questions": questions,
+        "spot_chart": bar_chart("How often each kind of bug came up", bars) if spots else None,
+    }
