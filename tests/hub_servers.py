@@ -17,6 +17,9 @@ from threading import Thread
 import httpx
 import pytest
 
+from hinttutor_ext.hub.client.line import Line
+from hinttutor_ext.hub.client.tutor import HubTutor
+
 INSTRUCTORS = {"red": ["red-teacher"], "blue": ["blue-teacher"]}
 PASSWORD = "any name may use this"
 _CONFIG = """
@@ -107,6 +110,7 @@ class Hub:
         name = f"student-{next(self._numbers)}"
         self.api.post(f"users/{name}").raise_for_status()
         if cohort:
+            self.api.post(f"groups/{cohort}")  # It may be there already.
             self.api.post(f"groups/{cohort}/users", json={"users": [name]}).raise_for_status()
         return name
 
@@ -115,6 +119,9 @@ class Hub:
         return (
             self.api.post(f"users/{name}/tokens", json={"scopes": scopes}).raise_for_status().json()["token"]
         )
+
+    def tutor(self, name, url=None):
+        return HubTutor(Line(url or self.url, self.token(name)))
 
     def log_in(self, name):
         """A client with a browser's cookies, whose paths start at the service."""

@@ -1,7 +1,15 @@
 """How the service is doing. It is counted in memory, from the time that the service started."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from threading import Lock
+from typing import Literal
+
+Count = Literal["proven", "unproven", "shed", "failed", "model_busy", "rate_limited"]
+"""The first four are how searches ended; one that is `shed` under load gives way to rules."""
+Gauge = Literal["searches", "model_requests"]
 
 
 @dataclass
@@ -16,4 +24,20 @@ class Health:
     model_requests: int = 0
     """Running or waiting."""
     counts: Counter[str] = field(default_factory=Counter)
-    """Searches that were `proven`, `unproven`, `shed` under load or `failed`; `model_busy`; `rate_limited`."""
+    _lock: Lock = field(default_factory=Lock, repr=False)
+
+    def count(self, name: Count) -> None:
+        with self._lock:
+            self.counts[name] += 1
+
+    @contextmanager
+    def counting(self, gauge: Gauge) -> Iterator[None]:
+        self._move(gauge, 1)
+        try:
+            yield
+        finally:
+            self._move(gauge, -1)
+
+    def _move(self, gauge: Gauge, step: int) -> None:
+        with self._lock:
+            setattr(self, gauge, getattr(self, gauge) + step)

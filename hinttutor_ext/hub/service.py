@@ -1,31 +1,62 @@
-"""The running service, apart from HTTP: its store, and one tutor for each student."""
+"""The running service, apart from HTTP: its store, its sandbox, and one tutor for each student."""
 
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from threading import Lock
 from typing import Any
 
+from cachetools import TTLCache
+
+from hinttutor_ext.exercises.cases import plain_source
+from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
+from hinttutor_ext.hub.allowances import Allowances
 from hinttutor_ext.hub.callers import Caller, Student, caller_of
 from hinttutor_ext.hub.health import Health
+from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up
+from hinttutor_ext.hub.sandbox.queue import Sandbox
 from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, Settings
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.members import all_cohorts, enrol
 from hinttutor_ext.hub.storage.students import StudentStore
-from hinttutor_ext.tutor.local import LocalTutor
-from hinttutor_ext.tutor.records import Rules
+from hinttutor_ext.hub.teaching.coach import BoundedCoach
+from hinttutor_ext.hub.teaching.courses import Courses
+from hinttutor_ext.hub.teaching.tutor import ClassTutor, Shared
+from hinttutor_ext.hub.wire import check_size
+from hinttutor_ext.tutor.coach import choose_coach
+from hinttutor_ext.tutor.executors import open_cores
+from hinttutor_ext.tutor.records import Exercise, Standing, Work
 
 _THREADS = 512
 """A request for a hint holds one while it waits for its search."""
+_TUTORS_KEPT, _IDLE_SECONDS = 5000, 3600
+"""A tutor holds only its searches. If it is gone, the client sends its run again."""
 
 
 class Service:
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.time) -> None:
         self.settings, self.clock = settings, clock
         settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.database = Database(settings.folder / "store.sqlite")
+        settings.folder.chmod(0o700)
         self.health = Health(since=clock())
-        self.threads = ThreadPoolExecutor(_THREADS, "hinttutor-request")
+        self.allowances = Allowances()
+        self.courses = Courses(settings.folder / "cohorts")
+        with ExitStack() as parts:
+            self.database = parts.enter_context(closing(Database(settings.folder / "store.sqlite")))
+            with self.database.writing() as connection:
+                prepare_summaries(connection)
+            cores = parts.enter_context(open_cores(settings.scheduler, threads_per_core=2))
+            self.sandbox = Sandbox(cores, self.health, self.database.path)
+            self.threads = parts.enter_context(ThreadPoolExecutor(_THREADS, "hinttutor-request"))
+            self._parts = parts.pop_all()
+        coach = choose_coach(settings.model, settings.model_url, DEFAULT_TIMEOUT_SECONDS)
+        coach = BoundedCoach(coach, self.health) if settings.model else coach
+        self._shared = Shared(self.database, self.courses, self.sandbox, coach, clock)
         self._enrolled: dict[str, tuple[Caller, bool]] = {}
+        self._tutors: TTLCache[str, ClassTutor] = TTLCache(_TUTORS_KEPT, _IDLE_SECONDS)
+        self._tutors_lock = Lock()
 
     def admit(self, user: Mapping[str, Any], *, by_login: bool) -> Caller:
         cohorts = []
@@ -40,11 +71,36 @@ class Service:
         return caller
 
     def store_of(self, student: str) -> StudentStore:
-        return StudentStore(self.database, student, lambda *_: None)
+        return StudentStore(self.database, student, roll_up)
 
-    def tutor_of(self, student: Student) -> LocalTutor:
-        return LocalTutor(self.store_of(student.name), lambda _: Rules(), clock=self.clock)
+    def tutor_of(self, student: Student) -> ClassTutor:
+        with self._tutors_lock:
+            tutor = self._tutors.get(student.name) or ClassTutor(
+                student, self.store_of(student.name), self._shared
+            )
+            tutor.student = student  # Their cohorts may have changed.
+            self._tutors[student.name] = tutor
+        return tutor
+
+    def try_out(self, student: Student, exercise: Exercise, source: str) -> Standing:
+        """Run a cell in the sandbox, for a student who has no kernel."""
+        submission = Submission((Cell(plain_source(source)),))
+        check_size(submission)
+        return self.tutor_of(student).submit(exercise, Work(submission))
+
+    def forget(self, student: str) -> int:
+        """Delete a student's records, and say how many there were."""
+        self.dismiss(student)
+        return self.store_of(student).delete()
+
+    def dismiss(self, student: str) -> None:
+        """Drop what is in memory of a student, as a restart would."""
+        with self._tutors_lock:
+            tutor = self._tutors.pop(student, None)
+        if tutor:
+            tutor.close()
 
     def close(self) -> None:
-        self.threads.shutdown()
-        self.database.close()
+        for student in list(self._tutors):
+            self.dismiss(student)
+        self._parts.close()

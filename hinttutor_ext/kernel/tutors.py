@@ -1,5 +1,6 @@
 """Makes the tutor that a kernel's settings ask for."""
 
+import os
 from typing import Literal
 
 from hinttutor_ext.kernel.settings import HintTutor
@@ -11,6 +12,11 @@ from hinttutor_ext.tutor.store.log import Store, default_path
 
 
 def open_tutor(settings: HintTutor) -> Tutor:
+    if os.environ.get("HINTTUTOR_URL", "").strip():  # The service's settings then hold, and not these.
+        from hinttutor_ext.hub.client.tutor import HubTutor
+
+        return HubTutor.from_environment()
+
     def rules(exercise: Exercise) -> Rules:
         typos: Literal["explained", "gated"] = "gated" if settings.typos == "gated" else "explained"
         return Rules(settings.struggle_minutes, typos=typos)

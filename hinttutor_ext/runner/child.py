@@ -40,9 +40,11 @@ def load_job(name: str) -> tuple[Callable[[Any, Bench], object], msgspec.json.De
 
 
 def run_job(start: Start, ledger: Ledger) -> NoReturn:
+    order = start.order
+    post = order.reply_file.open("wb", buffering=0).write if order.sealed else ledger.post
     try:
-        function, decoder = load_job(start.order.job)
-        argument = decoder.decode(start.order.argument)
+        function, decoder = load_job(order.job)
+        argument = decoder.decode(order.argument_file.read_bytes() if order.sealed else order.argument)
         bench = _prepare(start, ledger)
     except Exception as error:
         reply = failed(f"the job could not be started: {error}")
@@ -51,7 +53,7 @@ def run_job(start: Start, ledger: Ledger) -> NoReturn:
     encoded = msgspec.json.encode(reply)
     if len(encoded) > MAX_REPLY_BYTES:
         encoded = msgspec.json.encode(failed(f"the job's result is over {MAX_REPLY_BYTES >> 20} MB"))
-    ledger.post(encoded)
+    post(encoded)
     os._exit(0)  # Student code may have left threads and exit handlers behind.
 
 

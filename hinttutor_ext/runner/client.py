@@ -30,9 +30,15 @@ class _Request:
 
 
 class Runner:
-    """Runs one job at a time: starting another cancels the one before."""
+    """Runs one job at a time: starting another cancels the one before.
 
-    def __init__(self, *, idle_seconds: float = 300, fork: bool = hasattr(os, "fork")) -> None:
+    A `sealed` job can read only its folder and Python's libraries. Where that cannot be enforced, it fails.
+    """
+
+    def __init__(
+        self, *, idle_seconds: float = 300, fork: bool = hasattr(os, "fork"), sealed: bool = False
+    ) -> None:
+        self._sealed = sealed
         self._idle_seconds = idle_seconds
         self._fork = fork
         self._changed = Condition()
@@ -53,7 +59,7 @@ class Runner:
 
         def order_in(scratch: str) -> Order:
             encoded = msgspec.Raw(msgspec.json.encode(argument))
-            return Order(job, encoded, seconds, where, path, scratch, self._fork)
+            return Order(job, encoded, seconds, where, path, scratch, self._fork, self._sealed)
 
         started: Job[Result] = Job()
         with self._changed:
@@ -113,7 +119,7 @@ class Runner:
             order = request.order_in(os.path.realpath(scratch))
             mark = order.cancel_mark
             request.job.add_done_callback(lambda _: _touch(mark))
-            reply = self._connection.exchange(order)
+            reply = (self._connection.exchange_by_file if order.sealed else self._connection.exchange)(order)
         if reply.failure:
             return Failure(reply.failure)
         return msgspec.json.decode(reply.result, type=request.result_type)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Timer
 
@@ -14,6 +15,7 @@ from hinttutor_ext.runner.processes import clean_environment, python_command
 
 _START_SECONDS = 30
 """How far past a job's own limit a worker may be, for starting and importing, before it counts as stuck."""
+_MAX_FILED_BYTES = 2**20
 
 
 class Connection:
@@ -51,6 +53,12 @@ class Connection:
             return failed("the worker process ended")
         finally:
             backstop.cancel()
+
+    def exchange_by_file(self, order: Order) -> Reply:
+        order.argument_file.write_bytes(order.argument)
+        with order.reply_file.open("w+b") as file:  # Held open, since the worker deletes the folder.
+            told = self.exchange(replace(order, argument=msgspec.Raw(b"null")))
+            return told if told.failure else msgspec.json.decode(file.read(_MAX_FILED_BYTES), type=Reply)
 
     def close(self) -> None:
         """Between jobs a worker has no child and no files, so there is nothing for it to tidy."""

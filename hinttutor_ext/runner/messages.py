@@ -17,6 +17,16 @@ class Order:
     scratch: str
     """An empty folder that is deleted after the job."""
     fork: bool
+    sealed: bool = False
+    """The argument and the reply go by file, so that no later fork finds them in the worker's memory."""
+
+    @property
+    def argument_file(self) -> Path:
+        return Path(self.scratch, "argument")
+
+    @property
+    def reply_file(self) -> Path:
+        return Path(self.scratch, "reply")
 
     @property
     def cancel_mark(self) -> Path:

@@ -36,7 +36,9 @@ def supervise(order: Order, wanted: Callable[[], bool]) -> Reply | Failure:
                     return failure
         finally:
             child.end()
-        if reply := child.ledger.reply:
+        if order.sealed and order.reply_file.stat().st_size:
+            return Reply(msgspec.Raw(b"null"))
+        if not order.sealed and (reply := child.ledger.reply):
             return msgspec.json.decode(reply, type=Reply)
         if not child.ledger.trial:
             return Failure("the job's process crashed or ran out of memory")

@@ -2,6 +2,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from hub_classroom import HubClassroom
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import Outcome, Raised
@@ -35,9 +36,13 @@ class Classroom:
         self.tutor.close()
 
 
-@pytest.fixture(params=[Classroom], ids=["local"])
+@pytest.fixture
 def classroom(request, tmp_path):
-    with closing(request.param(tmp_path)) as classroom:
+    """Local, unless a test asks for the Hub's by an indirect parameter."""
+    is_hub = getattr(request, "param", "local") == "hub"
+    with closing(
+        HubClassroom(request.getfixturevalue("hub")) if is_hub else Classroom(tmp_path)
+    ) as classroom:
         yield classroom
 
 

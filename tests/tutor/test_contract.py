@@ -12,6 +12,8 @@ from hinttutor_ext.tutor.events import Hinted
 from hinttutor_ext.tutor.records import Exercise, Work
 from hinttutor_ext.tutor.refusals import KeepTrying, NeedsHypothesis, NotNow, Unreadable
 
+pytestmark = pytest.mark.parametrize("classroom", ["local", "hub"], indirect=True)
+
 SUM = Exercise("course", "sum_to_n")
 FIXED = "1, n + 1"
 CHECKS = "assert sum_to_n(3) == 6\nassert sum_to_n(1) == 1\nassert sum_to_n(0) == 0"

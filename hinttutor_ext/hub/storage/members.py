@@ -6,7 +6,7 @@ from hinttutor_ext.hub.callers import Caller
 
 
 def enrol(connection: Connection, caller: Caller, *, shows_all_scopes: bool) -> None:
-    """An instructor is on no roll. Their kernel's token lacks the scope, so their last login is remembered."""
+    """An instructor is on no roll. Their kernel's token lacks the scope, so their last login counts."""
     if caller.teaches:
         connection.execute("INSERT OR IGNORE INTO instructors VALUES (?)", [caller.name])
     elif shows_all_scopes:

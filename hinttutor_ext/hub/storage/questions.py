@@ -40,7 +40,8 @@ def ask(connection: Connection, student: str, exercise: Exercise, handed: Handed
     update = f"UPDATE questions SET handed = ? WHERE {_OF_EXERCISE} AND reply IS NULL"
     if not connection.execute(update, [text, *key]).rowcount:
         connection.execute(
-            "INSERT INTO questions (student, course, notebook, exercise, at, handed) VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO questions (student, course, notebook, exercise, at, handed)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
             [*key, now, text],
         )
 

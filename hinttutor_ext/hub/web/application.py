@@ -7,7 +7,9 @@ from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
 from tornado.httpserver import HTTPServer
 from tornado.web import Application, RequestHandler
 
+from hinttutor_ext.hub.pages.routes import PAGES
 from hinttutor_ext.hub.service import Service
+from hinttutor_ext.hub.web import api
 from hinttutor_ext.hub.web.base import Route
 
 MAX_BODY_BYTES = 16 * 2**20
@@ -20,7 +22,7 @@ class Alive(RequestHandler):
         self.set_status(204)
 
 
-ROUTES: list[Route] = [("alive", Alive), ("oauth_callback", HubOAuthCallbackHandler)]
+ROUTES: list[Route] = [("alive", Alive), ("oauth_callback", HubOAuthCallbackHandler), *api.ROUTES, *PAGES]
 
 
 def make_server(service: Service) -> HTTPServer:

@@ -19,6 +19,8 @@ else:
         return []
 
 
+_SEAL = ("Landlock", "seccomp")
+
 barriers: list[str] = []
 """What the operating system enforces on this process, once it is confined."""
 
@@ -26,4 +28,6 @@ barriers: list[str] = []
 def confine(start: Start, ledger: Ledger) -> None:
     set_limits(start.order)
     barriers.extend(restrict(start))
+    if start.order.sealed and (lacking := [name for name in _SEAL if name not in barriers]):
+        raise OSError(f"this system does not offer {' or '.join(lacking)}, which the sandbox needs")
     add_audit_hook(start.order.writable, ledger)

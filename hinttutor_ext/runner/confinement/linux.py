@@ -3,9 +3,11 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 from hinttutor_ext.runner.confinement import landlock, seccomp
 from hinttutor_ext.runner.confinement.libc import keep_only_capabilities, prctl
+from hinttutor_ext.runner.confinement.libraries import library_paths
 from hinttutor_ext.runner.messages import Start
 
 assert sys.platform == "linux"
@@ -22,5 +24,6 @@ def restrict(start: Start) -> list[str]:
     if os.getppid() != start.supervisor:  # It died before the request above.
         os._exit(1)
     prctl(_SET_NO_NEW_PRIVILEGES, 1)
-    held = {"Landlock": landlock.restrict(start.order.writable), "seccomp": seccomp.restrict()}
+    readable = [*library_paths(), Path.cwd()] if start.order.sealed else None
+    held = {"Landlock": landlock.restrict(start.order.writable, readable), "seccomp": seccomp.restrict()}
     return [name for name, holds in held.items() if holds]

@@ -26,6 +26,19 @@ _REFUSED: dict[str, tuple[int | None, int | None]] = {
     "pidfd_send_signal": (424, 424),
     "ptrace": (101, 117),
     "process_vm_writev": (311, 271),
+    "process_vm_readv": (310, 270),
+    "setpriority": (141, 140),
+    "sched_setscheduler": (144, 119),
+    "sched_setattr": (314, 274),
+    # What these make outlives the process, so one job could leave a message for the next.
+    "shmget": (29, 194),
+    "shmat": (30, 196),
+    "semget": (64, 190),
+    "msgget": (68, 186),
+    "mq_open": (240, 180),
+    "add_key": (248, 217),
+    "request_key": (249, 218),
+    "keyctl": (250, 219),
     "io_uring_setup": (425, 425),
     "truncate": (76, 45),
     "chmod": (90, None),
@@ -50,6 +63,7 @@ _REFUSED: dict[str, tuple[int | None, int | None]] = {
     "removexattrat": (466, 466),
 }
 _CLONE, _CLONE3, _TGKILL, _SOCKETPAIR = (56, 220), 435, (234, 131), (53, 199)
+_PRLIMIT, _SET_AFFINITY = (302, 261), (203, 122)
 _CLONE_THREAD, _SOCKET_TYPE, _SOCK_STREAM, _X32_CALL = 0x10000, 0xF, 1, 0x40000000
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
@@ -79,6 +93,8 @@ def _filter(column: int, architecture: int) -> list[bytes]:
     steps += [_step(_IF_EQUAL, _CLONE3, no=1), _fail(errno.ENOSYS)]
     steps += _only_if(_CLONE[column], _FIRST_ARGUMENT, mask=_CLONE_THREAD, equals=_CLONE_THREAD)
     steps += _only_if(_TGKILL[column], _FIRST_ARGUMENT, mask=0xFFFFFFFF, equals=os.getpid())
+    for numbers_about_a_process in (_PRLIMIT, _SET_AFFINITY):  # The process 0 is the caller itself.
+        steps += _only_if(numbers_about_a_process[column], _FIRST_ARGUMENT, mask=0xFFFFFFFF, equals=0)
     # asyncio needs a pair of stream sockets. One of a datagram pair could send to any local socket.
     steps += _only_if(_SOCKETPAIR[column], _SECOND_ARGUMENT, mask=_SOCKET_TYPE, equals=_SOCK_STREAM)
     return [*steps, _step(_RETURN, _ALLOW)]

@@ -1,0 +1,98 @@
+"""The tutor of a kernel on a Hub. It decides nothing: with no service, there are no hints."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.hub import wire
+from hinttutor_ext.hub.client.line import Line
+from hinttutor_ext.hub.client.live import is_live
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Stated
+from hinttutor_ext.tutor.records import Exercise, Standing, WeakSpot, Work
+from hinttutor_ext.tutor.refusals import NotNow, Refusal
+from hinttutor_ext.tutor.searcher import OwnWorker
+from hinttutor_ext.tutor.searches import Searches
+
+
+class HubTutor:
+    """Implements `Tutor`."""
+
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._searches = Searches(OwnWorker(), self._report)
+        self._sent: dict[Exercise, tuple[Ran | None, Work]] = {}
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(Line.from_environment())
+
+    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
+        cell = wire.Unnamed(_without_home(Path(course)), notebook, name, "" if name else source)
+        return self._line.call("identify", cell, Exercise)
+
+    def submit(self, exercise: Exercise, work: Work) -> Standing:
+        wire.check_size(work.submission)
+        sent = wire.Run(exercise, replace(work.submission, variables=b""), is_live(work))
+        received = self._line.call("submit", sent, wire.Received, is_slow=True)
+        run = received.standing.run
+        self._sent[exercise] = run, work
+        if run and received.wants_report:
+            self._searches.start(exercise, run, work)
+            if (search := self._searches.of(exercise)) and search.found:  # The service has lost it.
+                self._report(exercise, run, search.found)
+        return received.standing
+
+    def standing(self, exercise: Exercise, *, wait: bool = False) -> Standing:
+        return self._line.call("standing", wire.Look(exercise, wait), Standing, is_slow=wait)
+
+    def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
+        return self._say("hint", exercise, hypothesis, Hinted)
+
+    def answer(self, exercise: Exercise, text: str) -> Answered | Refusal:
+        return self._say("answer", exercise, text, Answered)
+
+    def rate(self, exercise: Exercise, *, helpful: bool) -> Rated | Refusal:
+        return self._line.call("rate", wire.Rating(exercise, helpful), wire.Result).unpack(Rated)
+
+    def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
+        return self._say("explain", exercise, text, Explained)
+
+    def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
+        return self._say("state_check", exercise, text, Stated)
+
+    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+        return self._line.call("ask_ta", wire.Said(exercise, note), Standing)
+
+    def weak_spots(self) -> tuple[WeakSpot, ...]:
+        return self._line.call("weak_spots", None, tuple[WeakSpot, ...], is_slow=True)
+
+    def close(self) -> None:
+        self._searches.close()
+        self._line.close()
+
+    def _say(self, name: str, exercise: Exercise, text: str, gives: type[wire.Made]) -> wire.Made | Refusal:
+        def say() -> wire.Made | Refusal:
+            return self._line.call(name, wire.Said(exercise, text), wire.Result, is_slow=True).unpack(gives)
+
+        result = say()
+        return say() if result == NotNow("run_again") and self._send_again(exercise) else result
+
+    def _send_again(self, exercise: Exercise) -> bool:
+        """A service that has restarted knows the last run, but has lost its search."""
+        run, work = self._sent.get(exercise, (None, None))
+        if work is None or self.standing(exercise).run != run:
+            return False
+        self.submit(exercise, work)
+        return True
+
+    def _report(self, exercise: Exercise, run: Ran, diagnosis: Diagnosis) -> None:
+        self._line.call("report", wire.Report(exercise, run.id, diagnosis), type(None))
+
+
+def _without_home(folder: Path) -> str:
+    """A class shares its courses, and a path that is one student's own would also name them."""
+    home = Path.home().resolve()
+    if folder == home:
+        return "~"
+    return folder.relative_to(home).as_posix() if folder.is_relative_to(home) else folder.name

@@ -1,0 +1,1 @@
+"""The tutor as the service runs it: the same loop, with the class's exercises, rules and TAs."""

@@ -1,0 +1,25 @@
+"""Joins what a kernel sent to what the service holds, and runs the checks that the kernel lacks."""
+
+from dataclasses import replace
+
+from hinttutor_ext.exercises.files.records import AnswerKey
+from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hub.sandbox.queue import Sandbox
+from hinttutor_ext.hub.sandbox.records import HIDDEN_FAILURE, Case, Key
+from hinttutor_ext.hub.teaching.courses import Held
+
+
+def case_of(sent: Submission, held: Held, sandbox: Sandbox) -> Case:
+    """The sandbox runs code that was not `observed`. A pickle or a key from a kernel is dropped unread."""
+    checks = tuple(check for check in sent.checks if not check.hidden)
+    case = Case(replace(sent, checks=checks, reference=None, variables=b""), files=held.files)
+    if spec := held.spec:
+        case = replace(case, key=Key(tuple(check for check in spec.checks if check.hidden), spec.reference))
+        if not checks and sent.observed in (None, Outcome()):
+            visible = replace(spec, key=AnswerKey()).applied_to(replace(case.submission, observed=None))
+            case = replace(case, submission=visible)
+    outcome = case.submission.observed or sandbox.run_checks(case)
+    if case.key.hidden_checks and not outcome.failed and sandbox.passes_hidden_checks(case) is False:
+        outcome = Outcome((*outcome.checks, HIDDEN_FAILURE))
+    return replace(case, submission=replace(case.submission, observed=outcome))

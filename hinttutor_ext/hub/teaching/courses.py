@@ -1,0 +1,73 @@
+"""The service's own copy of each cohort's courses. Nothing is cached, so an edit counts at once."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from urllib.parse import quote
+
+from hinttutor_ext.exercises.files.course import Course, is_name
+from hinttutor_ext.exercises.files.mistakes import FileMistake
+from hinttutor_ext.exercises.files.records import Settings
+from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.hub.callers import Student
+from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.tutor.refusals import Unavailable
+
+DATA_FILES = "data"
+"""The one folder of a course that code in the sandbox may read."""
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Held:
+    """What the service holds for an exercise."""
+
+    course: str
+    """The same for all students, wherever they keep their copy."""
+    settings: Settings
+    spec: ExerciseSpec | None = None
+    files: Path | None = None
+
+
+class Courses:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def folder(self, cohort: str) -> Path:
+        """It holds a folder for each course."""
+        return self._root / quote(cohort, safe=" ").replace(".", "%2E")
+
+    def look_up(self, student: Student, exercise: Exercise) -> Held:
+        """A student's folder belongs to a course if it, or one above it, has that course's name."""
+        try:
+            held = [_held(folders, exercise) for folders in self._matches(student, exercise.course)]
+        except FileMistake as mistake:
+            # Its text may quote the answer key.
+            _log.error("Exercise %r of %r has a mistake: run hinttutor check", exercise.name, exercise.course)
+            raise Unavailable("This exercise's file has a mistake. Tell your instructor.") from mistake
+        return max(held, key=lambda one: one.spec is not None, default=Held(exercise.course, Settings()))
+
+    def _matches(self, student: Student, path: str) -> Iterator[tuple[Path, ...]]:
+        """Each is the folders from the notebook's up to the course's."""
+        parts = path.split("/")
+        for start in range(len(parts)):
+            names = list(takewhile(is_name, parts[start:]))
+            for top in map(self.folder, student.cohorts):
+                if names and (top / names[0]).is_dir():
+                    yield tuple(top.joinpath(*names[:depth]) for depth in range(len(names), 0, -1))
+
+
+def _held(folders: tuple[Path, ...], exercise: Exercise) -> Held:
+    course = Course(folders)
+    spec = None if exercise.notebook else course.find(exercise.name, with_key=True)
+    top, settings = folders[-1].parent, course.settings()
+    if not isinstance(spec, ExerciseSpec):
+        return Held(folders[0].relative_to(top).as_posix(), settings)
+    home = course.sheets()[spec.name].parent.parent
+    files = home / DATA_FILES
+    return Held(
+        home.relative_to(top).as_posix(), spec.sheet.over(settings), spec, files if files.is_dir() else None
+    )

@@ -1,0 +1,93 @@
+"""One student's tutor on the service."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.hub.callers import Student
+from hinttutor_ext.hub.sandbox.narrowing import is_sound
+from hinttutor_ext.hub.sandbox.queue import Sandbox
+from hinttutor_ext.hub.storage.database import Database
+from hinttutor_ext.hub.storage.questions import Handed, ask, latest_question
+from hinttutor_ext.hub.storage.students import StudentStore
+from hinttutor_ext.hub.teaching.cases import case_of
+from hinttutor_ext.hub.teaching.courses import Courses
+from hinttutor_ext.hub.teaching.rules import rules_for
+from hinttutor_ext.hub.teaching.searcher import ClassSearcher, ClassWork
+from hinttutor_ext.runner.client import Failure, Job
+from hinttutor_ext.tutor.coach import Coach
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.local import LocalTutor
+from hinttutor_ext.tutor.records import Exercise, Referral, Rules, Standing, Work
+from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What all the students' tutors have in common."""
+
+    database: Database
+    courses: Courses
+    sandbox: Sandbox
+    coach: Coach
+    clock: Callable[[], float]
+
+
+class ClassTutor(LocalTutor):
+    def __init__(self, student: Student, store: StudentStore, shared: Shared) -> None:
+        super().__init__(
+            store, self._rules_of, lambda: shared.coach, shared.clock, ClassSearcher(shared.sandbox)
+        )
+        self.student, self._shared = student, shared
+
+    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
+        held = self._shared.courses.look_up(self.student, Exercise(course, name or ""))
+        return super().identify(held.course, notebook, name, source)
+
+    def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> Standing:
+        """Code that `is_live` needs the notebook's variables or files, which the service never gets."""
+        sandbox = self._shared.sandbox
+        case = case_of(work.submission, self._shared.courses.look_up(self.student, exercise), sandbox)
+        report: Job[Diagnosis] | None = (
+            Job() if (is_live and case.fails_in_sight) or not sandbox.works else None
+        )
+        return super().submit(exercise, ClassWork(case.submission, case=case, report=report))
+
+    def awaits_report(self, exercise: Exercise, run: str) -> ClassWork | None:
+        search = self._searches.of(exercise)
+        work = search.work if search and search.run.id == run else None
+        return work if isinstance(work, ClassWork) and work.report and not work.report.done() else None
+
+    def take_report(self, exercise: Exercise, run: str, diagnosis: Diagnosis) -> None:
+        if (work := self.awaits_report(exercise, run)) and work.report:
+            work.report.finish(
+                diagnosis if is_sound(diagnosis, work.submission) else Failure("it is unsound")
+            )
+
+    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+        history = self._history(exercise)
+        if len(note) > MAX_TEXT_CHARACTERS:
+            raise Unavailable(f"A note to a TA may have at most {MAX_TEXT_CHARACTERS:,} characters.")
+        if not self.student.cohorts:
+            raise Unavailable("You are in no cohort, so you have no TA. Ask your instructor to add you.")
+        if history.last_run is None:
+            raise Unavailable("Run the exercise first, so that the TA has your code to look at.")
+        handed = Handed(note.strip(), history.last_run.cells, tuple(history.hints))
+        with self._shared.database.writing() as connection:
+            ask(connection, self.student.name, exercise, handed, self._clock())
+        return self._standing(exercise, history)
+
+    def _standing(self, exercise: Exercise, history: History) -> Standing:
+        with self._shared.database.reading() as connection:
+            asked = latest_question(connection, self.student.name, exercise)
+        referral = (
+            Referral(asked.reply is None, asked.reply or "", asked.replied_by or "") if asked else Referral()
+        )
+        return replace(
+            super()._standing(exercise, history), referral=referral if self.student.cohorts else None
+        )
+
+    def _rules_of(self, exercise: Exercise) -> Rules:
+        held = self._shared.courses.look_up(self.student, exercise)
+        with self._shared.database.reading() as connection:
+            return rules_for(connection, self.student, replace(exercise, course=held.course), held.settings)

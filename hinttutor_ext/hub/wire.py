@@ -1,0 +1,100 @@
+"""The JSON that passes between a kernel and the service. Either may be the older: only add fields."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_args
+
+import msgspec
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.tutor.events import Event
+from hinttutor_ext.tutor.records import Exercise, Standing
+from hinttutor_ext.tutor.refusals import Refusal, Unavailable
+
+URL_VARIABLE = "HINTTUTOR_URL"
+REQUEST_HEADER = "Idempotency-Key"
+MAX_REQUEST_BYTES = 2**20
+MAX_CODE_CHARACTERS = 30_000
+MAX_NAME_CHARACTERS = 500
+
+Made = TypeVar("Made", bound=Event)
+Name = Annotated[str, msgspec.Meta(max_length=MAX_NAME_CHARACTERS)]
+
+
+@dataclass(frozen=True)
+class Unnamed:
+    course: Name
+    notebook: Name
+    name: Name | None
+    source: str
+
+
+@dataclass(frozen=True)
+class About:
+    exercise: Exercise
+
+    def __post_init__(self) -> None:
+        names = self.exercise.course, self.exercise.notebook, self.exercise.name
+        if max(map(len, names)) > MAX_NAME_CHARACTERS:
+            raise ValueError(f"a name may have at most {MAX_NAME_CHARACTERS} characters")
+
+
+@dataclass(frozen=True)
+class Look(About):
+    wait: bool = False
+
+
+@dataclass(frozen=True)
+class Said(About):
+    text: str
+
+
+@dataclass(frozen=True)
+class Rating(About):
+    helpful: bool
+
+
+@dataclass(frozen=True)
+class Run(About):
+    submission: Submission
+    is_live: bool = False
+    """The code needs the notebook's variables or files."""
+
+
+@dataclass(frozen=True)
+class Received:
+    standing: Standing
+    wants_report: bool
+    """The student's own worker is to search, and send a `Report`."""
+
+
+@dataclass(frozen=True)
+class Report(About):
+    run: str
+    diagnosis: Diagnosis
+
+
+@dataclass(frozen=True)
+class Result:
+    """An event or a refusal, with the name of its class."""
+
+    kind: str
+    fields: dict[str, Any]
+
+    @classmethod
+    def of(cls, result: Event | Refusal) -> "Result":
+        return cls(type(result).__name__, msgspec.to_builtins(result))
+
+    def unpack(self, event: type[Made]) -> Made | Refusal:
+        kinds = {kind.__name__: kind for kind in (event, *get_args(Refusal))}
+        if self.kind not in kinds:
+            raise Unavailable("The service is newer than this kernel's hinttutor-ext. Upgrade it.")
+        result: Made | Refusal = msgspec.convert(self.fields, kinds[self.kind])
+        return result
+
+
+def check_size(submission: Submission) -> None:
+    if not submission.cells:
+        raise Unavailable("There is no code to look at.")
+    if len(submission.code) > MAX_CODE_CHARACTERS:
+        raise Unavailable(f"The service takes at most {MAX_CODE_CHARACTERS:,} characters of code at a time.")
