@@ -51,6 +51,8 @@ def _of_exercise(runner: Runner, course: Course, settings: Settings, name: str) 
     if isinstance(spec, UnknownExercise):
         return [Finding("error", str(spec))]
     findings = list(findings_of(examine(runner, spec, course.sheets()[name].parent.parent, settings)))
+    if not spec.checks and not spec.reference:
+        findings.append(Finding("warning", "there are no checks"))
     if spec.sheet.over(settings).exam:
         findings.insert(0, Finding("note", "`exam` is on, so students get no hints"))
     return findings

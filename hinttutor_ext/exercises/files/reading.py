@@ -67,8 +67,8 @@ def _parse(text: str, file: object) -> dict[str, Any]:
 
 def _check_format(version: object) -> None:
     if version != FORMAT:
-        cause = f"this release reads `format = {FORMAT}`, not {version!r}. A later one may read it"
-        raise WrongValue("format", cause)
+        advice = "A later one may read it" if isinstance(version, int) else "Write the number without quotes"
+        raise WrongValue("format", f"this release reads `format = {FORMAT}`, not {version!r}. {advice}")
 
 
 def _check_keys(table: dict[str, Any], kind: type[Record]) -> None:

@@ -29,7 +29,7 @@ def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool)
         is_taken = "taken" in saved.values()
         saved[path] = "taken" if is_taken else _plan(path, text, origin, force)
         if saved[path] in ("wrote", "updated"):
-            _write(path, f"# Imported from {origin} ({_digest(text)})\n{text}")
+            write_whole(path, f"# Imported from {origin} ({_digest(text)})\n{text}")
     return saved
 
 
@@ -48,7 +48,8 @@ def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
     return "updated" if stamp["digest"] == _digest(body) else "edited"
 
 
-def _write(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str) -> None:
+    """A reader finds the old file or the new one, and never a part of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     draft.write_text(text, "utf-8", errors="backslashreplace")

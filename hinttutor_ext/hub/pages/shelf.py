@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from hinttutor_ext.exercises.files.course import SHEETS, Course, files_of, is_name
 from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.records import Settings
-from hinttutor_ext.exercises.files.saving import _write, save_imported
+from hinttutor_ext.exercises.files.saving import save_imported, write_whole
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.notebooks.document import parse_notebook
 from hinttutor_ext.exercises.notebooks.importing import import_notebook
@@ -81,8 +81,8 @@ class Shelf:
 
     def save(self, name: str, texts: Texts) -> None:
         sheet, key = files_of(self._folder, _checked(name))
-        _write(key, texts.key)
-        _write(sheet, texts.sheet)
+        write_whole(key, texts.key)
+        write_whole(sheet, texts.sheet)
 
     def remove(self, name: str) -> None:
         for file in files_of(self._folder, _checked(name)):
