@@ -13,9 +13,8 @@ from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, reproduces, take
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import take_profile
 from hinttutor_ext.diagnosis.trials.verdict import summarise
-from hinttutor_ext.diagnosis.unproven import diagnose_syntax, diagnose_without_running
+from hinttutor_ext.diagnosis.unproven import diagnose_syntax, diagnose_without_running, is_not_started
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
-from hinttutor_ext.exercises.starter import is_placeholder
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.runner.bench import Bench
 
@@ -54,7 +53,7 @@ def _investigate(harness: Harness) -> Investigation | Diagnosis:
         not outcome.failed
         or submission.stale
         or not reproduces(outcome, submission.observed)
-        or is_placeholder(version.listing.tree)
+        or is_not_started(submission)
     ):
         return diagnose_without_running(replace(submission, observed=submission.observed or outcome))
     return Investigation(harness, version, profile)

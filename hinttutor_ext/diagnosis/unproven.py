@@ -1,5 +1,6 @@
 """A diagnosis that runs none of the student's code: for syntax errors, and when the worker cannot help."""
 
+import ast
 import re
 from dataclasses import replace
 
@@ -25,7 +26,7 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
     if error := syntax_error(submission.code):
         return diagnose_syntax(submission, error, next(mend(submission.code, error), None))
     listing, outcome = Listing(submission.code), submission.observed or Outcome()
-    if is_placeholder(listing.tree) and (outcome.failed or not outcome.checks):
+    if is_not_started(submission) and (outcome.failed or not outcome.checks):
         return Diagnosis("not_started", "not_started", "rule", outcome=outcome)
     if submission.observed is None:
         return Diagnosis("error", explanation="The code could not be run.")
@@ -36,6 +37,12 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
     suspect, explanation = _stale_state(submission, outcome) or (select(listing, outcome), None)
     place = place_of(submission, suspect, listing)
     return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome, explanation)
+
+
+def is_not_started(submission: Submission) -> bool:
+    """Finished helpers in earlier cells do not make a start on the cell that was run."""
+    last = ast.parse(submission.cells[-1].source)
+    return is_placeholder(last if last.body else ast.parse(submission.code))
 
 
 def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended | None) -> Diagnosis:

@@ -150,3 +150,25 @@ def test_text_outside_ascii(diagnose):
         'def größe(n):\n    return {"é": n - 2}["é"]  # ü\n\nassert größe(10) == 12\nassert größe(30) == 32\n'
     )
     assert diagnose(code).fix.program == code.replace("n - 2", "n + 2")
+
+
+def test_a_blank_under_a_finished_helper_is_not_started(diagnose):
+    diagnosis = diagnose("def one():\n    return 1\n", "def two():\n    ...\n\nassert two() == 2 * one()\n")
+    assert diagnosis.status == "not_started"
+
+
+def test_a_coroutine_that_is_not_the_students_own(diagnose):
+    code = "async def more():\n    return price() + 1\n\nassert await more() == 21\n"
+    diagnosis = diagnose(code, setup="async def price():\n    return 20")
+    assert (proven_line(diagnosis), diagnosis.pattern) == (2, "missing_await")
+
+
+def test_a_generator_that_a_script_steps_through(diagnose):
+    code = "def naturals():\n    yield 1\n    n = 0\n    while True:\n        n += 1\n        yield n\n"
+    script = "numbers = naturals()\nassert next(numbers) == 0\nassert next(numbers) == 1\nassert next(numbers) == 2"
+    assert proven_line(diagnose(code, checks=(Check(script),))) == 2
+
+
+def test_a_candidate_that_hangs_outside_python_costs_only_itself(diagnose):
+    code = "def has(n):\n    return str(n) in range(10**15, 0)\n\nassert has(5) == 'no'\n"
+    assert diagnose(code).status == "failed"

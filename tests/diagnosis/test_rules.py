@@ -26,6 +26,8 @@ CASES = [
     ("missing_return", "def f(x):\n if x:\n  return 1\n {}", "x += 1", ["return 2", "raise ValueError"]),
     ("early_return", "def f(xs):\n for x in xs:\n  {}", "return x", ["if x: return x"]),
     ("boolean_logic", "if {}: pass", "x == 1 or 2", ["x == 1 or x == 2", "x == 1 or y"]),
+    ("boolean_logic", "b = x != 1 {}", "or x != 2", ["and x != 2", "or y != 2"]),
+    ("index_vs_element", "for x in xs:\n x = x * 2\n {}", "pass", ["print(x)"]),
     ("identity_vs_equality", "b = x is {}", "[]", ["None", "True", "y"]),
     ("assignment_vs_comparison", "x {} 1\nprint(x)", "==", ["="]),
     ("mutable_default", "def f(x, xs=[]):\n {}", "xs.append(x)", ["return xs + [x]"]),

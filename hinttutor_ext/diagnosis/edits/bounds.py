@@ -75,6 +75,7 @@ def _slices(scene: Scene, access: ast.Subscript, cut: ast.Slice) -> Iterator[Edi
     lower, upper = (scene.text(bound) if bound else "" for bound in (cut.lower, cut.upper))
     options = [(f"{upper}:{lower}", 3.6), (f":{upper}", 3.2), (f"{lower}:", 3.2), ("::-1", 3.6)]
     options += [] if lower else [(f"1:{upper}", 3.2), (f"-{operand(upper)}:", 3.8)]
+    options += [(f"-{operand(lower)}:", 2.6)] if lower and not upper else []
     options += [] if upper else [(f"{lower}:-1", 3.2)]
     options += [(bound, 4) for bound in (lower, upper) if bound]
     for text, cost in options:

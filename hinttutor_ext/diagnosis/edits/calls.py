@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import permutations, product
 
+from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.names import (
     BUILTINS,
     bindings,
@@ -62,12 +63,20 @@ def _relatives(scene: Scene, reference: ast.Name | ast.Attribute) -> Iterator[Ed
     name = reference.id if isinstance(reference, ast.Name) else reference.attr
     if name in scene.variables(reference) and isinstance(reference, ast.Name):
         return
-    end = scene.listing.span(reference)[1]
     groups = [group.split() for group in _RELATIVES] + [list(defined_functions(scene.listing))[:8]]
     for group in filter(lambda group: name in group, groups):
+        twins = [
+            n
+            for n in within(scene.listing.statement(reference), ast.Name)
+            if n.id == name and n.lineno == reference.lineno
+        ]
+        ends = list(dict.fromkeys(scene.listing.span(node)[1] for node in [reference, *twins]))
         for other in group:
             cost = 2.6 + 0.15 * len(group)
-            yield scene.edit("wrong_function", cost, reference, Patch(end - len(name), end, other))
+            patches = [Patch(end - len(name), end, other) for end in ends]
+            yield scene.edit("wrong_function", cost, reference, patches[0])
+            if len(patches) > 1:
+                yield scene.edit("wrong_function", cost + 0.3, reference, *patches)
 
 
 def _called(scene: Scene, reference: ast.Name | ast.Attribute) -> Iterator[Edit]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hinttutor_ext.diagnosis.code.listing import own
+from hinttutor_ext.diagnosis.code.listing import Located, own
 from hinttutor_ext.diagnosis.code.names import assigns, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.code.phrases import integer, is_position, is_starting_value, literal_pattern
@@ -15,6 +15,23 @@ _STARTS = ("0", "1", "-1", "[]", "''", "None", "float('inf')", "float('-inf')", 
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
+    for edit in _other_literals(scene):
+        # Another start for a sum that starts at 0 is more likely to make up for a bug than to mend one.
+        yield edit._replace(cost=edit.cost + 1.5) if _is_neutral_start(scene, edit.node) else edit
+
+
+def _is_neutral_start(scene: Scene, node: Located) -> bool:
+    value = integer(node)
+    if value not in (0, 1) or not isinstance(statement := scene.listing.parent[node], ast.Assign):
+        return False
+    target, neutral_for = scene.text(statement.targets[0]), ast.Mult if value else ast.Add
+    updates = [u for u in scene.listing.find(ast.AugAssign) if scene.text(u.target) == target]
+    is_index = any(target in reads(access.slice) for access in scene.find(ast.Subscript))
+    is_tested = any(target in reads(loop.test) for loop in scene.find(ast.While))
+    return not (is_index or is_tested) and any(isinstance(update.op, neutral_for) for update in updates)
+
+
+def _other_literals(scene: Scene) -> Iterator[Edit]:
     literals: list[ast.expr] = [*scene.find(ast.Constant), *scene.find(ast.UnaryOp)]
     for node in literals:
         value = integer(node) if integer(node) is not None else getattr(node, "value", None)

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads, receiver
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import integer
@@ -15,6 +16,8 @@ _BY_VALUE = {"pop": "remove", "remove": "pop"}
 def propose(scene: Scene) -> Iterator[Edit]:
     for loop in scene.find(ast.For):
         yield from _walks(scene, loop)
+    for statement in scene.flagged("index_vs_element", ast.stmt):
+        yield from _stored_back(scene, statement)
     for name in scene.loads():
         yield from _looked_up(scene, name)
     for access in scene.find(ast.Subscript):
@@ -52,6 +55,18 @@ def _walks(scene: Scene, loop: ast.For) -> Iterator[Edit]:
             yield scene.replace("type_mismatch", 2.8, loop.iter, f"range({text})")
             if dict in scene.types_of(loop.iter):
                 yield scene.replace("index_vs_element", 2.6, loop.iter, f"{text}.values()")
+
+
+def _stored_back(scene: Scene, statement: ast.stmt) -> Iterator[Edit]:
+    loop = scene.listing.loops(statement)[0]
+    if isinstance(loop, ast.For):
+        target, items = within(statement, ast.Name)[0], scene.text(loop.iter)
+        patches = (
+            scene.patch.replace(loop.target, f"position, {target.id}"),
+            scene.patch.replace(loop.iter, f"enumerate({items})"),
+            scene.patch.replace(target, f"{items}[position]"),
+        )
+        yield scene.edit("index_vs_element", 1.6, statement, *patches)
 
 
 def _looked_up(scene: Scene, name: ast.Name) -> Iterator[Edit]:

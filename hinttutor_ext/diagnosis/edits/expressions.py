@@ -7,7 +7,7 @@ from itertools import combinations, product
 from hinttutor_ext.diagnosis.code.listing import own
 from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name, defined_functions, reads
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.code.phrases import conditions, in_condition
+from hinttutor_ext.diagnosis.code.phrases import conditions, in_condition, integer
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
@@ -51,7 +51,18 @@ def _pool(scene: Scene, at: ast.expr) -> list[str]:
 
 def _one_more_term(scene: Scene, node: ast.expr) -> Iterator[Edit]:
     text = operand(scene.text(node))
-    for tail in ("* 2", "/ 2", "// 2", "** 2", "% 2", "% 10", "* 100", "/ 100"):
+    numbers = [n for n in map(integer, own(scene.listing.scope(node), ast.Constant)) if n and n > 2][:4]
+    for tail in (
+        *(f"% {number}" for number in numbers),
+        "* 2",
+        "/ 2",
+        "// 2",
+        "** 2",
+        "% 2",
+        "% 10",
+        "* 100",
+        "/ 100",
+    ):
         yield scene.replace("missing_step", 5, node, f"{text} {tail}")
     terms = scene.holding(node, int, float)[:6] + [
         f"len({name})" for name in scene.holding(node, list, tuple)[:2]

@@ -30,7 +30,9 @@ def _rejoined(scene: Scene, chain: ast.BoolOp) -> Iterator[Edit]:
     word = SYMBOLS[type(chain.op)]
     other = "or" if word == "and" else "and"
     swaps = [scene.patch.operator(left, right, other) for left, right in pairwise(chain.values)]
-    yield scene.edit("boolean_logic", 2.4, chain, *swaps)
+    yield scene.edit(
+        "boolean_logic", 1.6 if chain in scene.flagged("boolean_logic", ast.BoolOp) else 2.4, chain, *swaps
+    )
     if len(swaps) > 1:
         yield from (scene.edit("boolean_logic", 3.5, chain, swap) for swap in swaps)
     parts = [

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from difflib import get_close_matches
+from inspect import iscoroutine
 
 from hinttutor_ext.diagnosis.code.listing import Function, own, within
 from hinttutor_ext.diagnosis.code.names import parameters, reads, root_name, variables
@@ -26,6 +27,12 @@ def propose(scene: Scene) -> Iterator[Edit]:
                 scene.patch.replace(call, f"await {scene.text(call)}"),
             )
             yield scene.edit("missing_await", 2, call, *patches)
+    # A coroutine function from another cell or a library is only known by what its result causes.
+    if any("coroutine" in error.message for error in scene.errors) or any(
+        iscoroutine(r.got) for r in scene.wrong_answers
+    ):
+        for call in scene.find(ast.Call):
+            yield scene.replace("missing_await", 1.6, call, f"await {scene.text(call)}")
     for access in scene.find(ast.Subscript):
         if scene.raised("KeyError", at=access):
             yield from _keys(scene, access)

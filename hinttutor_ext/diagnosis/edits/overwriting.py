@@ -48,4 +48,8 @@ def _accumulated(scene: Scene, assignment: ast.Assign) -> Iterator[Edit]:
             f"{table}.setdefault({key}, []).append({item})",
             f"{table}[{key}] = {table}.get({key}, 0) + {item}",
         ]
+    if isinstance(target, ast.Subscript) and scene.raised("IndexError", at=assignment):
+        yield scene.replace(
+            "wrong_index", 2.2, assignment, f"{scene.text(target.value)}.append({scene.text(value)})"
+        )
     yield from (scene.replace("lost_accumulation", 2.8, assignment, option) for option in options)

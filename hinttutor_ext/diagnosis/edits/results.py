@@ -23,7 +23,7 @@ def _kept(scene: Scene, value: ast.expr, subject: str | None) -> Iterator[Edit]:
     statement = scene.listing.statement(value)
     undefined = [m[1] for e in scene.errors if (m := re.match(r"name '(\w+)'", e.message))]
     likely = [name for name in [subject, *undefined] if name]
-    holder = receiver(value) or next(iter(getattr(value, "args", [])), None)
+    holder = receiver(value) or getattr(value, "left", None) or next(iter(getattr(value, "args", [])), None)
     if isinstance(holder, ast.Attribute | ast.Subscript):
         likely.insert(0, scene.text(holder))
     for name in dict.fromkeys([*likely, *reads(value), *scene.variables(value)]):

@@ -42,7 +42,8 @@ def _overwritten_parameters(scene: Scene, function: Function) -> Iterator[Edit]:
     for statement in function.body:
         overwritten = set(assigns(statement)) & set(parameters(function)) - set(reads(statement))
         if isinstance(statement, ast.Assign) and overwritten:
-            yield scene.edit("shadowed_name", 1.6, statement, scene.patch.remove(statement))
+            cost = EVIDENT if scene.raised("EOFError", at=statement) else 1.6
+            yield scene.edit("shadowed_name", cost, statement, scene.patch.remove(statement))
 
 
 def _reused_loop_variable(scene: Scene, loop: ast.For) -> Iterator[Edit]:

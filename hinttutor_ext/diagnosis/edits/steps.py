@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statements
-from hinttutor_ext.diagnosis.code.listing import Loop, blocks_of, last_line, own
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, changed_names, reads
+from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of, last_line, own
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, changed_names, parameters, reads
 from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
@@ -14,6 +14,13 @@ from hinttutor_ext.exercises.outcome import ENDLESS
 
 _REMOVABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Delete, ast.Return, ast.Break, ast.Continue, ast.If)
 _MAX_REMOVED_LINES = 3
+_PREPARATIONS = (
+    (list, "sorted({})"),
+    (int, "abs({})"),
+    (str, "{}.lower()"),
+    (str, "{}.strip()"),
+    (str, "{}.replace(' ', '')"),
+)
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
@@ -26,10 +33,13 @@ def propose(scene: Scene) -> Iterator[Edit]:
     for loop in scene.find(ast.While):
         yield from _progress(scene, loop)
     for branch in scene.find(ast.If):
-        if scene.listing.loops(branch) and not always_leaves(branch.body, (*EXITS, ast.Continue)):
-            yield scene.edit(
-                "missing_step", 3.6, branch.body[-1], scene.patch.after(branch.body[-1], "break")
-            )
+        for last in final_statements([branch]) if scene.listing.loops(branch) else ():
+            if not always_leaves([last], (*EXITS, ast.Continue)):
+                is_verdict = isinstance(last, ast.Assign) and scene.text(last.value) in ("True", "False")
+                pattern, cost = ("lost_accumulation", 2.6) if is_verdict else ("missing_step", 3.6)
+                yield scene.edit(pattern, cost, last, scene.patch.after(last, "break"))
+    for function in scene.functions():
+        yield from _prepared(scene, function)
 
 
 def propose_rare(scene: Scene) -> Iterator[Edit]:
@@ -48,6 +58,18 @@ def _surplus(scene: Scene, statement: ast.stmt) -> tuple[str, float]:
         return "extra_step", EVIDENT if scene.raised("NameError", "UnboundLocalError") else 3
     is_stray = function is None and any(error.line == statement.lineno for error in scene.errors)
     return "extra_step", 2.8 if is_stray else 3.5
+
+
+def _prepared(scene: Scene, function: Function) -> Iterator[Edit]:
+    """An input that is used as it came, and needs tidying first."""
+    for name in parameters(function):
+        first = next((s for s in function.body if scene.listing.is_editable(s) and name in reads(s)), None)
+        for kind, shape in _PREPARATIONS if first else ():
+            is_their_work = shape == "sorted({})" and orders_by_hand(scene.listing, function.body[0])
+            if first and kind in scene.types(name, first) and not is_their_work:
+                yield scene.edit(
+                    "missing_step", 3.4, first, scene.patch.before(first, f"{name} = {shape.format(name)}")
+                )
 
 
 def _progress(scene: Scene, loop: ast.While) -> Iterator[Edit]:

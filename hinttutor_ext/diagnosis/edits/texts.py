@@ -30,11 +30,21 @@ def propose(scene: Scene) -> Iterator[Edit]:
     for text in [*literals, *scene.find(ast.JoinedStr)]:
         yield from _as_expected(scene, text)
     yield from _ignoring_case(scene)
+    for update in scene.find(ast.AugAssign):
+        for separator in dict.fromkeys(
+            new for _, old, new, _ in _slips(scene) if not old and not new.isalnum()
+        ):
+            yield scene.replace(
+                "missing_step", 3.4, update.value, f"{scene.text(update.value)} + {separator!r}"
+            )
 
 
 def _unquoted(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
-    if value in scene.variables(node):
-        yield scene.replace("wrong_name", 1.5, node, value)
+    names = re.findall(r"[A-Za-z_]\w*", value)
+    if names and set(names) <= set(scene.variables(node)) and "{" not in value:
+        yield scene.replace("wrong_name", 1.5 if value in names else 2.4, node, value)
+    if re.search("/[nt]", value):
+        yield scene.replace("wrong_value", 2, node, re.sub("/(?=[nt])", r"\\", scene.text(node)))
     if "{" in value:
         yield scene.replace("wrong_value", 2, node, "f" + scene.text(node))
     if re.fullmatch(r"-?[1-9]\d*|0|True|False|None|int|float|str|list|bool", value):

@@ -45,6 +45,8 @@ def _cost(scene: Scene, name: ast.Name, other: str) -> float:
         e.line == name.lineno for e in scene.errors
     )
     cost = 3.2 + (1.6 if is_unlike and not is_blamed else 0) + (0.7 if isinstance(name.ctx, ast.Store) else 0)
+    attribute = getattr(next(iter(getattr(scene.listing.parent[name], "targets", [])), None), "attr", None)
+    cost += (name.id == attribute) - (other == attribute)  # `self.size = size` is how it is usually written.
     return cost - (1 if other in scene.unread(name) else 0)
 
 

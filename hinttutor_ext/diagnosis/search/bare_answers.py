@@ -4,7 +4,13 @@ import ast
 import re
 
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, is_docstring, within
-from hinttutor_ext.diagnosis.code.names import assigns, changed_names, defined_functions, variables
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    changed_names,
+    defined_functions,
+    parameters,
+    variables,
+)
 from hinttutor_ext.diagnosis.trials.harness import Version
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.claims import is_literal
@@ -44,4 +50,9 @@ def _is_plain(value: ast.expr | None) -> bool:
 
 def _only_returns_a_literal(function: Function) -> bool:
     body = [statement for statement in function.body if not is_docstring(statement)]
-    return len(body) == 1 and isinstance(body[0], ast.Return) and _is_plain(body[0].value)
+    return (
+        not parameters(function)
+        and len(body) == 1
+        and isinstance(body[0], ast.Return)
+        and _is_plain(body[0].value)
+    )

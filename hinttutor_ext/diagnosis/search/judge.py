@@ -6,6 +6,8 @@ from collections import Counter
 from hinttutor_ext.diagnosis.changes import line_origins, tokens
 from hinttutor_ext.diagnosis.code.listing import LOOPS, Listing, Loop
 from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, unread_variables
+from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, passes_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
@@ -18,6 +20,7 @@ _LINE_NO_LONGER_RUN = 2.0
 _LINE_NEVER_RUN = 0.3
 _VARIABLE_NO_LONGER_USED = 2.0
 _DISAGREEING_WITH_THE_REFERENCE = 5.0
+_PLAIN_FAULT_LEFT = 2.0
 _MOST_LINES_LOST = 2
 _LEAST_AGREEMENT = 0.6
 
@@ -37,6 +40,7 @@ class Judge:
         if profile is None or profile.failing:
             return None
         costs = [self._dead_code(fixed, profile), self._wasted_work(fixed), self._disagreement(fixed)]
+        costs.append(_PLAIN_FAULT_LEFT * len(_plain_faults(fixed.listing, profile)))
         if None in costs or not passes_reliably(self._harness, fixed):
             return None
         return sum(filter(None, costs))
@@ -90,6 +94,14 @@ class Judge:
         if agreed < self._agreed_before or share < _LEAST_AGREEMENT:
             return None
         return _DISAGREEING_WITH_THE_REFERENCE * (1 - share)
+
+
+def _plain_faults(listing: Listing, profile: Profile) -> list[Finding]:
+    """A fix that leaves one of these in place, or brings one in, is likely to be only making up for it."""
+    reached = profile.reached
+    return [
+        found for found in apply_rules(listing) if found.certainty >= 0.7 and found.node.lineno in reached
+    ]
 
 
 def _quoted(values: set[str], text: str) -> bool:

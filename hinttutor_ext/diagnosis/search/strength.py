@@ -22,5 +22,5 @@ def strength_of(tests: list[Test], profile: Profile) -> float:
 def _weight(reading: Reading) -> float:
     expected = reading.expected
     if isinstance(expected, bool | None):
-        return 0.6
+        return 0.45
     return 1.0 if expected is UNSET or (isinstance(expected, int) and abs(expected) < 10) else 2.0
