@@ -7,7 +7,7 @@ from textwrap import fill
 
 import click
 
-from hinttutor_ext.exercises.files.course import KEYS, SHEETS, Course
+from hinttutor_ext.exercises.files.course import KEYS, SHEETS
 from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.tutor.course_check import check_course
 from hinttutor_ext.tutor.findings import Finding
@@ -25,7 +25,7 @@ def command(folder: Path) -> None:
         folder = folder.parent
     counts = Counter[str]()
     try:
-        for title, findings in check_course(Course.around(folder)):
+        for title, findings in check_course(folder):
             click.echo("\n".join([click.style(title, bold=True), *_lines(findings), ""]))
             counts.update(finding.kind for finding in findings)
     except FileMistake as mistake:

@@ -11,6 +11,7 @@ from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.tutor.batch import on_all_cores
 from hinttutor_ext.tutor.course_check import visible_files
+from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.review.report import write_report
 from hinttutor_ext.tutor.review.rows import Assignment, review_file
 
@@ -30,17 +31,22 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for the report and the hints.",
 )
-def command(folder: Path, course: Path | None, exercise: str | None, out: Path) -> None:
+@click.option(
+    "--scheduler", default="", help="The address of a Dask scheduler, whose workers see the same folders."
+)
+def command(folder: Path, course: Path | None, exercise: str | None, out: Path, scheduler: str) -> None:
     """Write a hint for each .ipynb and .py file under FOLDER, and one report on the class."""
+    if scheduler:  # Its workers have another current folder.
+        folder, course = folder.absolute(), course and course.absolute()
     try:
         assignment = _assignment(folder, course, exercise)
         if not (paths := visible_files(folder, ".ipynb", ".py")):
             raise click.ClickException(f"{folder} holds no .ipynb or .py file")
         out.mkdir(parents=True, exist_ok=True)
-        reviewed = on_all_cores(lambda runner, path: review_file(runner, assignment, path), paths)
+        reviewed = on_all_cores(lambda runner, path: review_file(runner, assignment, path), paths, scheduler)
         rows = [row for own in tqdm(reviewed, total=len(paths), unit="file", mininterval=0.5) for row in own]
         write_report(rows, out)
-    except (FileMistake, OSError) as error:
+    except (FileMistake, OSError, Unavailable) as error:
         raise click.ClickException(str(error)) from error
     statuses = Counter(row.status.replace("_", " ") for row in rows).most_common()
     click.echo(f"Files: {len(paths)}. Answers: {', '.join(f'{count} {name}' for name, count in statuses)}.")
@@ -48,7 +54,7 @@ def command(folder: Path, course: Path | None, exercise: str | None, out: Path) 
 
 
 def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Assignment:
-    courses = [Course.around(one) for one in ([named] if named else [folder, Path()])]
+    courses = [Course.around(one) for one in ([named] if named else [folder, Path.cwd()])]
     course = next((one for one in courses if one.sheets()), courses[0])
     sheets = course.sheets()
     if not sheets and named:

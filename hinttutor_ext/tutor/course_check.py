@@ -5,7 +5,6 @@ from pathlib import Path
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS, Course, UnknownExercise
 from hinttutor_ext.exercises.files.mistakes import FileMistake, nearest
-from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.notebooks.document import Notebook, NotebookError, read_notebook
 from hinttutor_ext.exercises.notebooks.grading_risks import grading_risks
 from hinttutor_ext.exercises.source.header import read_tutor_cell
@@ -19,16 +18,18 @@ Section = tuple[str, list[Finding]]
 _SAFE_FORM = "Leave the tutor out of it: set `watch = true` in hinttutor.toml, and run `hinttutor enable`."
 
 
-def check_course(course: Course) -> Iterator[Section]:
-    """Raises FileMistake for the course's own settings, or where there is nothing to check."""
-    settings, names, folder = course.settings(), course.sheets(), course.folders[0]
-    notebooks = visible_files(folder, ".ipynb")
-    if not names and not notebooks:
+def check_course(folder: Path) -> Iterator[Section]:
+    """All that is in the folder or below it. Raises FileMistake for bad settings, or if it is empty."""
+    files, notebooks = visible_files(folder, ".toml"), visible_files(folder, ".ipynb")
+    sheets = [path for path in files if path.parent.name == SHEETS]
+    if not sheets and not notebooks:
         raise FileMistake(folder, None, f"it holds no notebook and no {SHEETS}/NAME.toml")
-    yield from on_all_cores(lambda runner, name: (name, _of_exercise(runner, course, settings, name)), names)
-    for key in sorted((folder / KEYS).glob("*.toml")):
-        if key.stem not in names:
-            yield str(key), [Finding("warning", str(UnknownExercise(key.stem, nearest(key.stem, names))))]
+    Course.around(folder).settings()  # A course that only watches has no exercise to read them.
+    for sheet, findings in zip(sheets, on_all_cores(_of_exercise, sheets), strict=True):
+        yield (sheet.parent.parent / sheet.stem).relative_to(folder).as_posix(), findings
+    for key in (path for path in files if path.parent.name == KEYS):
+        if isinstance(unknown := _sheet_of(key), UnknownExercise):
+            yield str(key), [Finding("warning", str(unknown))]
     for path in notebooks:
         if findings := _of_notebook(path):
             yield str(path), findings
@@ -43,14 +44,21 @@ def visible_files(folder: Path, *suffixes: str) -> list[Path]:
     )
 
 
-def _of_exercise(runner: Runner, course: Course, settings: Settings, name: str) -> list[Finding]:
+def _sheet_of(key: Path) -> Path | UnknownExercise:
+    sheets = Course((key.parent.parent,)).sheets()
+    return sheets.get(key.stem) or UnknownExercise(key.stem, nearest(key.stem, sheets))
+
+
+def _of_exercise(runner: Runner, sheet: Path) -> list[Finding]:
+    course = Course.around(sheet.parent.parent)
+    settings = course.settings()
     try:
-        spec = course.find(name, with_key=True)
+        spec = course.find(sheet.stem, with_key=True)
     except FileMistake as mistake:
         return [Finding("error", str(mistake))]
     if isinstance(spec, UnknownExercise):
-        return [Finding("error", str(spec))]
-    findings = list(findings_of(examine(runner, spec, course.sheets()[name].parent.parent, settings)))
+        return [Finding("error", f"{sheet}: use only letters, digits, `_`, `-` and `.` before `.toml`")]
+    findings = list(findings_of(examine(runner, spec, sheet.parent.parent, settings)))
     if not spec.checks and not spec.reference:
         findings.append(Finding("warning", "there are no checks"))
     if spec.sheet.over(settings).exam:

@@ -18,7 +18,7 @@ COURSE = {
     "instructor-only/secret.toml": BIG + 'hidden_checks = ["assert not big(3)", "assert big(4)"]',
     "exercises/wrong.toml": 'checks = ["assert big(3) == True"]',
     "instructor-only/wrong.toml": BIG,
-    "exercises/solved.toml": 'starter = "x = 1"\nchecks = ["assert x == 1"]',
+    "week2/exercises/solved.toml": 'starter = "x = 1"\nchecks = ["assert x == 1"]',
     "exercises/endless.toml": 'checks = ["assert x"]',
     "instructor-only/endless.toml": 'reference = "while True: pass"',
     "exercises/typo.toml": "#\ntaks = 1",

@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 from contextlib import chdir
 from html.parser import HTMLParser
@@ -151,6 +152,19 @@ def test_a_program_that_defines_nothing_is_reviewed_by_name(tmp_path):
     checks = 'checks = [{ prints = "4", inputs = ["2"] }, { prints = "10", inputs = ["5"] }]'
     write_files(tmp_path, COURSE | {"exercises/twice.toml": checks, "in/a.py": "n = input()\nprint(n * 2)\n"})
     assert review(tmp_path, "--exercise", "twice")["a.py", "twice"]["pattern"] == "type_mismatch"
+
+
+def test_real_notebooks_with_one_answer_begun(shared, tmp_path):
+    answers = {
+        "ldssa/functions": ("# def fun_adding_numbers", "def fun_adding_numbers(a, b):\n    print(a + b)"),
+        "otter/demo": ("def square", "def square(x):\n    return x + x"),
+    }
+    for name, (start, source) in answers.items():
+        notebook = json.loads((shared / f"courses/{name}.ipynb").read_bytes())
+        next(one for one in notebook["cells"] if "".join(one["source"]).startswith(start))["source"] = source
+        write_files(tmp_path, {f"in/{name}.ipynb": json.dumps(notebook).encode()})
+    failed = {key[1]: (row["basis"], row["line"]) for key, row in review(tmp_path).items() if row["hint"]}
+    assert failed == {"fun_adding_numbers": ("proven", "2"), "q1": ("proven", "2")}
 
 
 def test_a_real_submission_with_one_bug(shared, tmp_path):

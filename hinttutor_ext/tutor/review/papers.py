@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
-from hinttutor_ext.exercises.notebooks.document import read_notebook
-from hinttutor_ext.exercises.notebooks.importing import import_notebook, is_graded
+from hinttutor_ext.exercises.notebooks.document import NotebookError, read_notebook
+from hinttutor_ext.exercises.notebooks.importing import import_notebook
 from hinttutor_ext.exercises.notebooks.statements import Statement, as_python, binds_of, statements_of
 from hinttutor_ext.exercises.source.header import read_tutor_cell
 from hinttutor_ext.tutor.identity import name_exercise
@@ -70,9 +70,10 @@ def read_paper(path: Path) -> Paper:
     cells = {cell.number: as_python(cell.text) for cell in notebook.code_cells}
     headers = {cell.number: read_tutor_cell(cell.text) for cell in notebook.code_cells}
     marked: dict[str, tuple[int, ...]] = {one.name: (n,) for n, one in headers.items() if one and one.name}
-    if not is_graded(notebook):
+    try:
+        imported = import_notebook(notebook, path.parent)
+    except NotebookError:  # It has no grader's marks, or the student has damaged them.
         return Paper(path.stem, cells, marked)
-    imported = import_notebook(notebook, path.parent)
     # What the importer takes for a reference is here the student's own answer.
     specs = tuple(ExerciseSpec(spec.name, spec.sheet) for spec in imported.specs)
     return Paper(path.stem, cells, imported.cells | marked, specs)
