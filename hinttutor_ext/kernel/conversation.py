@@ -9,7 +9,7 @@ from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.display.replies import word_refusal
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
-from hinttutor_ext.tutor.records import Exercise, Standing, Work
+from hinttutor_ext.tutor.records import Exercise, Standing
 from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
 from hinttutor_ext.tutor.stated import check_of, read_statement
 
@@ -30,7 +30,7 @@ class Conversation:
     namespace: dict[str, Any]
 
     def submit(self) -> Standing:
-        return self.tutor.submit(self.exercise, Work(self.run.submission(), self.run.folder))
+        return self.tutor.submit(self.exercise, self.run.work())
 
     def hint(self, hypothesis: str) -> Reply:
         return self._reply(self.tutor.hint(self.exercise, hypothesis))

@@ -32,6 +32,8 @@ class Desk:
         self._last: Conversation | None = None
 
     def take(self, run: CellRun, fail_cell: Callable[[BaseException | None], None]) -> None:
+        if run.notice:
+            print(run.notice)
         exercise = self._tutor.identify(self._course, self._notebook, run.name or None, run.source)
         if run.takes_stated_checks and (stated := self._tutor.standing(exercise).stated):
             fail_cell(run.run_stated(stated))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
@@ -74,6 +75,7 @@ class Hooks:
 
     def _prepare(self, cell: TutorCell, text: str) -> "CellRun":
         from hinttutor_ext.kernel.capture.cell_run import CellRun
+        from hinttutor_ext.kernel.courses import look_up
 
         if cell.foreign:
             raise StandsBack(f"it cannot check code under {cell.magics[-1].split()[0]}")
@@ -81,7 +83,10 @@ class Hooks:
             raise StandsBack(
                 f"it is longer than {MAX_CELL_LINES:,} lines or {MAX_CELL_CHARACTERS:,} characters"
             )
-        return CellRun(self._shell, cell, self._definitions, self._settings.time_limit)
+        assignment = look_up(Path(self._shell.starting_dir), cell.name)
+        own_limit = assignment.settings.time_limit
+        seconds = self._settings.time_limit if own_limit is None else own_limit
+        return CellRun(self._shell, cell, self._definitions, assignment, seconds)
 
     def _remember(self, text: str, *, failed: bool) -> None:
         with suppress(Exception):  # The cell may have nothing to do with the tutor, so not even one line.

@@ -1,8 +1,10 @@
 """Makes the tutor that a kernel's settings ask for."""
 
 import os
+from pathlib import Path
 from typing import Literal
 
+from hinttutor_ext.kernel.courses import look_up
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.tutor.coach import choose_coach
 from hinttutor_ext.tutor.local import LocalTutor
@@ -19,7 +21,14 @@ def open_tutor(settings: HintTutor) -> Tutor:
 
     def rules(exercise: Exercise) -> Rules:
         typos: Literal["explained", "gated"] = "gated" if settings.typos == "gated" else "explained"
-        return Rules(settings.struggle_minutes, typos=typos)
+        filed = look_up(Path(exercise.course), "" if exercise.notebook else exercise.name).settings
+        return Rules(
+            settings.struggle_minutes if filed.struggle_minutes is None else filed.struggle_minutes,
+            filed.highest_level or Rules.highest_level,
+            filed.typos or typos,
+            filed.avoid or (),
+            filed.exam,
+        )
 
     return LocalTutor(
         Store(default_path()),

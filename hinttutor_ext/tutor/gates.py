@@ -12,6 +12,8 @@ FAILED_ATTEMPTS_TO_CLIMB = 2
 
 def refuse_hint(history: History, rules: Rules, now: float, hypothesis: str) -> Refusal | None:
     run = history.last_run
+    if rules.exam:
+        return NotNow("exam")
     if run is None:
         return NotNow("not_started")
     if run.state != "failing":

@@ -54,7 +54,7 @@ class History:
         self.runs: dict[str, Ran] = {}
         self.versions: set[str] = set()
         self.first_failed_at: float | None = None
-        self.has_passed = False
+        self._passed: set[str] = set()
         self.ladder = Ladder()
         self.episodes: list[Episode] = []
         self.diagnoses: dict[str, Diagnosed] = {}
@@ -66,6 +66,11 @@ class History:
         self._fixed: dict[str, Episode] = {}
         for event in events:
             self._take(event)
+
+    @property
+    def has_passed(self) -> bool:
+        """Code that passed one test cell and then failed the next has not."""
+        return bool(self._passed)
 
     @property
     def open_episode(self) -> Episode | None:
@@ -102,9 +107,11 @@ class History:
         is_attempt = run.version not in self.versions
         self.versions.add(run.version)
         if run.state != "failing":
-            self.has_passed |= run.state == "passing"
+            if run.state == "passing":
+                self._passed.add(run.version)
             self._end_episode(run)
             return
+        self._passed.discard(run.version)
         if self.first_failed_at is None:
             self.first_failed_at = run.at
         self.ladder.failed_attempts += is_attempt

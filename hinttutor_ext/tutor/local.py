@@ -45,12 +45,13 @@ class LocalTutor:
         return Exercise(course, name_exercise(source, known), notebook)
 
     def submit(self, exercise: Exercise, work: Work) -> Standing:
-        run = describe_run(work.submission, self._rules(exercise), self._clock())
+        rules = self._rules(exercise)
+        run = describe_run(work.submission, rules, self._clock(), work.starter)
         with self._store.writing(exercise) as log:
             last = History(log.events).last_run
             run = last if last and is_repeat(run, last) else log.add(run)
         # After a pass, the search of the last failure runs on: the weak spots need its pattern.
-        if run.state == "failing" and not run.typo:
+        if run.state == "failing" and not run.typo and not rules.exam:
             self._searches.start(exercise, run, work)
         return self._standing(exercise, History(log.events))
 
@@ -82,7 +83,7 @@ class LocalTutor:
 
         standing = self.standing(exercise, wait=True)
         if not standing.awaits_edge_case:
-            return NotNow("no_question")
+            return NotNow("exam" if standing.exam else "no_question")
         if refusal := refuse_text(text):
             return refusal
         search = self._search_of(exercise, standing.run)
@@ -98,6 +99,8 @@ class LocalTutor:
         return self._store.add(exercise, Rated(at=self._clock(), hint=hints[-1].id, helpful=helpful))
 
     def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
+        if self._rules(exercise).exam:
+            return NotNow("exam")
         history = self._history(exercise)
         episode = history.just_fixed
         if not episode or not episode.fixed_by or episode.is_explained:

@@ -27,6 +27,7 @@ class Rules:
     typos: Literal["explained", "gated"] = "explained"
     avoid: tuple[str, ...] = ()
     """Concepts that the course has not taught yet."""
+    exam: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Work:
     submission: Submission
     folder: Path | None = None
     """Where the code ran, for the files that it reads."""
+    starter: str = ""
+    """The code that the exercise begins with, which is no attempt."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,8 @@ class Standing:
     mark: Mark | None = None
     referral: Referral | None = None
     """None where there is no TA to ask."""
+    exam: bool = False
+    """Hints are off. Only the run is then filled in."""
 
     @property
     def state(self) -> State:

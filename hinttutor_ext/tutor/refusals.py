@@ -23,7 +23,9 @@ class KeepTrying:
 class NotNow:
     """The request does not fit where the exercise stands."""
 
-    reason: Literal["not_started", "passing", "unchecked", "typo", "run_again", "no_question", "no_hint"]
+    reason: Literal[
+        "not_started", "passing", "unchecked", "typo", "run_again", "no_question", "no_hint", "exam"
+    ]
 
 
 @dataclass(frozen=True)

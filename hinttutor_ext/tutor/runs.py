@@ -6,7 +6,7 @@ from dataclasses import replace
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.running import compile_cell
 from hinttutor_ext.exercises.starter import is_placeholder
-from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.tutor.events import Ran, State, Typo
 from hinttutor_ext.tutor.records import Rules
 from hinttutor_ext.tutor.versions import version_of
@@ -14,20 +14,21 @@ from hinttutor_ext.tutor.versions import version_of
 MAX_FAILURES_KEPT = 20
 
 
-def describe_run(submission: Submission, rules: Rules, now: float) -> Ran:
+def describe_run(submission: Submission, rules: Rules, now: float, starter: str = "") -> Ran:
     outcome = submission.observed or Outcome()
     source = submission.cells[-1].source
-    has_typo = outcome.failed and not _compiles(source)
+    is_untouched = bool(starter) and version_of((Cell(source),)) == version_of((Cell(starter),))
+    has_typo = outcome.failed and not is_untouched and not _compiles(source)
     return Ran(
         at=now,
-        state="failing" if has_typo else _state(source, outcome),
+        state="failing" if has_typo else _state(source, outcome, is_untouched),
         version=version_of(submission.cells),
         cells=submission.cells,
         checks=len(outcome.checks),
         failed=len(outcome.failures),
         failures=tuple(map(_unless_hidden, outcome.failures[:MAX_FAILURES_KEPT])),
         error=outcome.error,
-        typo=_explain_typo(submission) if has_typo and rules.typos != "gated" else None,
+        typo=_explain_typo(submission) if has_typo and rules.typos != "gated" and not rules.exam else None,
     )
 
 
@@ -48,14 +49,14 @@ def _compiles(source: str) -> bool:
     return True
 
 
-def _state(source: str, outcome: Outcome) -> State:
+def _state(source: str, outcome: Outcome, is_untouched: bool) -> State:
     if outcome.checks and not outcome.failed:
         return "passing"
     has_bad_import = outcome.error is not None and outcome.error.kind in (
         "ImportError",
         "ModuleNotFoundError",
     )
-    if is_placeholder(ast.parse(source)) and not has_bad_import:
+    if is_untouched or (is_placeholder(ast.parse(source)) and not has_bad_import):
         return "not_started"
     return "failing" if outcome.failed else "unchecked"
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from hinttutor_ext.diagnosis.records import Evidence
 from hinttutor_ext.hints.catalog import title_of
@@ -19,6 +20,8 @@ def standing_of(
 ) -> Standing:
     """The `evidence` is for the last run, and shows only once a hint on that run has been earned."""
     run, fixed = history.last_run, history.just_fixed
+    if rules.exam:
+        return Standing(exercise, run and replace(run, typo=None), len(history.versions), exam=True)
     hints = tuple(
         Given(
             hint,

@@ -80,6 +80,12 @@ class Kernel:
     def events(self, kind):
         return [row["data"] for row in Store(self.store).export() if row["kind"] == kind]
 
+    def diagnosed(self):
+        """The basis and the line of the latest diagnosis, once the searches have ended."""
+        self.run("%tutor weak-spots")
+        found = self.events("diagnosed")[-1]
+        return found["basis"], found["place"]["line"]
+
     def stop(self):
         self.client.stop_channels()
         self.manager.shutdown_kernel(now=True)

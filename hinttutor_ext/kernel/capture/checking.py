@@ -1,30 +1,94 @@
-"""Runs the checks that are not statements of the cell: doctests, and those that the student stated."""
+"""Runs the code that is not the cell's own: doctests, stated checks, and an exercise file's checks and setup."""
 
+import ast
 import asyncio
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Any
 
-from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.checks import Check, is_inline_check
 from hinttutor_ext.exercises.readings import Reading
-from hinttutor_ext.exercises.running import headline, run_check
+from hinttutor_ext.exercises.running import compile_cell, execute, headline, run_check
+from hinttutor_ext.exercises.source.names import names_in
 from hinttutor_ext.kernel.capture.asserts import freeze
+from hinttutor_ext.kernel.capture.inputs import scripted_inputs
+
+RERUN_FILE = "<your cell>"
+WHOLE_CELL = ""
+"""The call of a reading whose failure came from the cell, before the check could start."""
 
 
-def run_checks(checks: Iterable[Check], namespace: dict[str, Any]) -> list[Reading]:
-    """As in doctest, a check sees a copy of the globals, so the names that it binds are its own."""
-    readings, scope = [], dict(namespace)
-    for check in checks:
-        scope = scope if check.continues else dict(namespace)
+def run_checks(
+    checks: Iterable[Check], namespace: dict[str, Any], source: str = "", inputs: tuple[str, ...] = ()
+) -> list[Reading]:
+    """A check that scripts `input()` or reads what is printed runs the cell's `source` again first."""
+    readings: list[Reading] = []
+    for chain in _chains(checks):
+        answers = inputs if chain[0].inputs is None else chain[0].inputs
+        is_scripted, output = bool(inputs) or chain[0].inputs is not None, io.StringIO()
+        pending = list(chain)
         try:
-            with redirect_stdout(io.StringIO()), _outside_the_event_loop():
-                readings.append(freeze(run_check(check, scope)))
-        except BaseException as stop:  # The time limit, an interrupt or `exit()`.
-            readings.append(headline(check))
-            readings[-1].failure = stop
-            break
+            with (
+                _bindings_undone(namespace),
+                redirect_stdout(output),
+                _outside_the_event_loop(),
+                scripted_inputs(answers, echo=False) if is_scripted else nullcontext(),
+            ):
+                if is_scripted or chain[0].kind == "output":
+                    _run_again(source, namespace, answers)
+                while pending:
+                    readings.append(freeze(run_check(pending[0], namespace, output.getvalue())))
+                    del pending[0]
+        except BaseException as error:
+            readings.append(Reading(WHOLE_CELL) if isinstance(error, Exception) else headline(pending[0]))
+            readings[-1].failure = error
+            break  # The cell itself failed, or the time limit, an interrupt or `exit()` came.
     return readings
+
+
+def run_setup(setup: str, namespace: dict[str, Any]) -> None:
+    """It fills in what the notebook lacks, and replaces nothing of the student's."""
+    if names_in(setup).bound <= namespace.keys():
+        return
+    before = dict(namespace)
+    try:
+        with redirect_stdout(io.StringIO()), _outside_the_event_loop():
+            execute(compile_cell(setup, "<setup>"), namespace)
+    finally:
+        namespace.update(before)
+
+
+def _chains(checks: Iterable[Check]) -> list[list[Check]]:
+    chains: list[list[Check]] = []
+    for check in checks:
+        if check.continues and chains:
+            chains[-1].append(check)
+        else:
+            chains.append([check])
+    return chains
+
+
+def _run_again(source: str, namespace: dict[str, Any], answers: tuple[str, ...]) -> None:
+    module = ast.parse(source)
+    module.body = [statement for statement in module.body if not is_inline_check(statement)]
+    try:
+        execute(compile_cell(module, RERUN_FILE), namespace)
+    except Exception as error:
+        error.add_note(f"A check ran your cell again, with these answers to input(): {list(answers)}")
+        raise
+
+
+@contextmanager
+def _bindings_undone(namespace: dict[str, Any]) -> Iterator[None]:
+    """A copy would not do: a check may replace a global to see whether the student's function uses it."""
+    before = dict(namespace)
+    try:
+        yield
+    finally:
+        for name in namespace.keys() - before.keys():
+            del namespace[name]
+        namespace.update(before)
 
 
 @contextmanager

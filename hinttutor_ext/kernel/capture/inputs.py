@@ -1,4 +1,4 @@
-"""Records the answers typed at `input()`, and stops the clock while the student types."""
+"""Records the answers typed at `input()` and stops the clock meanwhile, or gives scripted ones."""
 
 import builtins
 import getpass
@@ -18,6 +18,24 @@ def recording_inputs(answers: list[str], limit: TimeLimit) -> Iterator[None]:
         yield
     finally:
         builtins.input, getpass.getpass = originals
+
+
+@contextmanager
+def scripted_inputs(answers: tuple[str, ...], *, echo: bool) -> Iterator[None]:
+    remaining, original = list(answers), builtins.input
+
+    def input(prompt: object = "") -> str:
+        if not remaining:
+            raise EOFError(f"input() was called once too often: this exercise gives it {list(answers)}")
+        if echo:
+            print(f"{prompt}{remaining[0]}")
+        return remaining.pop(0)
+
+    builtins.input = input
+    try:
+        yield
+    finally:
+        builtins.input = original
 
 
 def _patient(ask: Callable[..., str], limit: TimeLimit, record: Callable[[str], None]) -> Callable[..., str]:

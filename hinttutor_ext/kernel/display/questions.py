@@ -30,6 +30,8 @@ CHECK = Question(
 
 
 def question_for(standing: Standing) -> Question | None:
+    if standing.exam:
+        return None
     if standing.awaits_edge_case:
         return EDGE_CASE
     if standing.state == "failing":

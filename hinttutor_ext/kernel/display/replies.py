@@ -13,7 +13,9 @@ _FLAWS = {
     "repeated": f"You have tried that theory. {_FINISH} with something that you have noticed since.",
     "too_long": _TOO_LONG,
 }
+EXAM = "Your instructor has turned hints off here, as for an exam. Your code runs as usual."
 _REASONS = {
+    "exam": EXAM,
     "not_started": "Write a first try and run the cell. Then we have something to talk about.",
     "passing": "These checks pass, so there is nothing to hint at.",
     "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {_STATE_A_CHECK}",

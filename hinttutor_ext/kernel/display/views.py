@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hinttutor_ext.kernel.display.blocks import Block, Group, Quote, Say, Table, as_text
 from hinttutor_ext.kernel.display.questions import question_for
-from hinttutor_ext.kernel.display.replies import clock
+from hinttutor_ext.kernel.display.replies import EXAM, clock
 from hinttutor_ext.kernel.display.results import counted, result_of
 from hinttutor_ext.tutor.records import Given, Referral, Standing
 
@@ -21,6 +21,8 @@ _SCORES = {
 
 def main_part(standing: Standing) -> Iterator[Block]:
     yield from result_of(standing)
+    if standing.exam:
+        yield Say(EXAM)
     if standing.stated and standing.run and standing.run.failures:
         yield Say("If you meant another value, state the call again with that one.", is_aside=True)
     if hint := standing.hint_in_view:
@@ -66,7 +68,7 @@ def reply_text(standing: Standing) -> str:
 
 def status_text(standing: Standing) -> str:
     progress = f"{counted(standing.attempts, 'attempt')} so far."
-    if standing.state == "failing":
+    if standing.state == "failing" and not standing.exam:
         wait = f", in {clock(standing.seconds_left)}" if standing.seconds_left else ""
         progress += f" The next hint is at level {standing.level}{wait}."
     return f"{whole_text(standing)}\n{progress}"
