@@ -1,10 +1,11 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["hub_servers", "model_servers"]
+pytest_plugins = ["cell_runs", "hub_servers", "model_servers"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,3 +30,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the bug sets and course notebooks in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def graders(missing):
+    if not all(map(find_spec, ("nbgrader", "otter", "matplotlib"))):
+        missing("needs nbgrader, otter-grader and matplotlib, which the dev extra installs")
