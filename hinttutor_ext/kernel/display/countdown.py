@@ -7,7 +7,7 @@ from typing import Any
 
 from hinttutor_ext.kernel.display.blocks import Say
 from hinttutor_ext.kernel.display.html import as_html
-from hinttutor_ext.kernel.display.replies import countdown
+from hinttutor_ext.tutor.replies import countdown
 
 
 class Countdown:

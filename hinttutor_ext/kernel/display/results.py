@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
-from hinttutor_ext.kernel.display.replies import word_typo
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.replies import word_typo
 
 _FAILURES_IN_VIEW = 5
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from hinttutor_ext.kernel.display.blocks import Block, Group, Quote, Say, Table, as_text
 from hinttutor_ext.kernel.display.questions import question_for
-from hinttutor_ext.kernel.display.replies import EXAM, clock
 from hinttutor_ext.kernel.display.results import counted, result_of
 from hinttutor_ext.tutor.records import Given, Referral, Standing
+from hinttutor_ext.tutor.replies import EXAM, clock
 
 CARRY_ON = Say("Run the cell again to carry on. Your progress is kept.", is_aside=True)
 _LEVELS = {1: "where to look", 2: "which line", 3: "what kind of bug", 4: "the edge case"}
