@@ -53,6 +53,13 @@ def headline(check: Check) -> Reading:
     return Reading(check.source.strip().removeprefix("assert "))
 
 
+def code_of(check: Check) -> str:
+    """The Python that a check runs."""
+    if check.kind == "doctest":
+        return _example(check.source).source
+    return check.source if check.kind == "script" else ""
+
+
 @lru_cache(maxsize=4096)
 def _script(source: str) -> CodeType:
     module = ast.parse(source)

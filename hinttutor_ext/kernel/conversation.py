@@ -6,11 +6,11 @@ from typing import Any
 
 from hinttutor_ext.exercises.source.names import names_in
 from hinttutor_ext.kernel.capture.cell_run import CellRun
-from hinttutor_ext.kernel.display.replies import word_refusal
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
 from hinttutor_ext.tutor.records import Exercise, Standing
 from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
+from hinttutor_ext.tutor.replies import word_refusal
 from hinttutor_ext.tutor.stated import check_of, read_statement
 
 
@@ -26,11 +26,9 @@ class Reply:
 class Conversation:
     tutor: Tutor
     exercise: Exercise
-    run: CellRun
+    run: CellRun | None
+    """None in watch mode, where the notebook's own cells are the only checks."""
     namespace: dict[str, Any]
-
-    def submit(self) -> Standing:
-        return self.tutor.submit(self.exercise, self.run.work())
 
     def hint(self, hypothesis: str) -> Reply:
         return self._reply(self.tutor.hint(self.exercise, hypothesis))
@@ -46,7 +44,9 @@ class Conversation:
 
     def is_check(self, text: str) -> bool:
         """Once a stated check fails, only a correction of it is a check: "i should be 1" is then a theory."""
-        statement = read_statement(text) if self.run.takes_stated_checks else None
+        if not self.run or not self.run.takes_stated_checks:
+            return False
+        statement = read_statement(text)
         if statement is None or not self.run.failed:
             return statement is not None
         is_known = any(f"({statement[0]})" in check.source for check in self.run.stated)
@@ -54,6 +54,10 @@ class Conversation:
 
     def state_check(self, text: str) -> Reply:
         """This runs the student's code, so it belongs on the thread that runs cells."""
+        if not self.run:
+            return Reply(
+                self.tutor.standing(self.exercise), "To check a call, put an `assert` in a cell and run it."
+            )
         statement = read_statement(text)
         needed = names_in(statement[0]).needed if statement else set()
         if unknown := sorted(needed - self.namespace.keys() - vars(builtins).keys()):
@@ -64,7 +68,7 @@ class Conversation:
         if not isinstance(stated, Event):
             return self._reply(stated)
         self.run.run_stated(self.tutor.standing(self.exercise).stated)
-        return Reply(self.submit())
+        return Reply(self.tutor.submit(self.exercise, self.run.work()))
 
     def _reply(self, result: Event | Refusal) -> Reply:
         standing = self.tutor.standing(self.exercise)

@@ -2,13 +2,18 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
+from hinttutor_ext.exercises.files.records import Sheet
+from hinttutor_ext.exercises.files.spec import as_code
+from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.conversation import Conversation, Reply
+from hinttutor_ext.kernel.courses import look_up
 from hinttutor_ext.kernel.display import views
 from hinttutor_ext.kernel.display.blocks import as_text
 from hinttutor_ext.kernel.display.html import as_page
@@ -18,9 +23,9 @@ from hinttutor_ext.kernel.display.weak_spots import weak_spots
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.kernel.source.stale import notebook_path
 from hinttutor_ext.kernel.tutors import open_tutor
-from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.records import Exercise, Standing, Work
 
-_NOTHING_RAN = "No %%tutor cell has run since the kernel started. Run yours first: your progress is kept."
+_NOTHING_RAN = "No exercise has run since the kernel started. Run your cell first: your progress is kept."
 
 
 class Desk:
@@ -38,7 +43,34 @@ class Desk:
         if run.takes_stated_checks and (stated := self._tutor.standing(exercise).stated):
             fail_cell(run.run_stated(stated))
         self._last = Conversation(self._tutor, exercise, run, self._shell.user_global_ns)
-        self._panels.show(self._last, self._last.submit())
+        self._panels.show(self._last, self._tutor.submit(exercise, run.work()))
+
+    def exercise_called(self, name: str) -> Exercise:
+        """In watch mode. Only a file makes a name mean the same in all of a course's notebooks."""
+        exercise = self._tutor.identify(self._course, self._notebook, name, "")
+        return (
+            exercise if look_up(Path(self._course), name).spec else replace(exercise, notebook=self._notebook)
+        )
+
+    def exercise_like(self, source: str) -> Exercise:
+        return self.exercise_called(self._tutor.identify(self._course, self._notebook, None, source).name)
+
+    def standing(self, exercise: Exercise) -> Standing:
+        return self._tutor.standing(exercise)
+
+    def take_watched(self, exercise: Exercise, submission: Submission) -> None:
+        """A cell that works shows nothing, unless it has just ended a failure."""
+        has_failed = submission.observed is not None and submission.observed.failed
+        was_fixed = not has_failed and self._tutor.standing(exercise).asks_why
+        spec = look_up(Path(self._course), "" if exercise.notebook else exercise.name).spec
+        sheet = spec.sheet if spec else Sheet()
+        work = Work(replace(submission, task=sheet.task), Path.cwd(), as_code(sheet.starter))
+        standing = self._tutor.submit(exercise, work)
+        self._last = Conversation(self._tutor, exercise, None, self._shell.user_global_ns)
+        if has_failed or (standing.asks_why and not was_fixed):
+            self._panels.show(self._last, standing)
+        else:
+            self._panels.refresh(standing)
 
     def hint(self, text: str) -> None:
         if not self._last:
@@ -51,6 +83,12 @@ class Desk:
     def explain(self, text: str) -> None:
         if self._last:
             self._print(self._last.explain(text), views.reply_text)
+        else:
+            print(_NOTHING_RAN)
+
+    def rate(self, *, helpful: bool) -> None:
+        if self._last:
+            self._print(self._last.rate(helpful=helpful), lambda _: "Thank you for rating this hint.")
         else:
             print(_NOTHING_RAN)
 

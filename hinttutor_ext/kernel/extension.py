@@ -28,7 +28,7 @@ def load(shell: InteractiveShell) -> None:
     for hook in hooks.pre_run_cell, hooks.post_run_cell:
         shell.events.register(hook.__name__, hook)
         undo.callback(shell.events.unregister, hook.__name__, hook)
-    magics = TutorMagics(shell, hooks)
+    magics = TutorMagics(shell, hooks, settings)
     shell.register_magic_function(magics.tutor_line, "line", "tutor")
     shell.register_magic_function(magics.tutor_cell, "cell", "tutor")
     for registered in shell.magics_manager.magics.values():

@@ -17,6 +17,7 @@ from hinttutor_ext.kernel.source.definitions import (
     Definitions,
     is_too_long,
 )
+from hinttutor_ext.kernel.watch.mode import WatchMode
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun
@@ -29,12 +30,13 @@ class Hooks:
     def __init__(self, shell: InteractiveShell, settings: HintTutor) -> None:
         self._shell, self._settings = shell, settings
         self._definitions = Definitions(shell.user_global_ns)
+        self._watch = WatchMode(shell, settings, self._definitions, lambda: self.desk)
         self._run: CellRun | None = None
         self._text: str | None = None
         self._captured_error: BaseException | None = None
         self._is_captured = False
         for text in shell.history_manager.input_hist_raw if shell.history_manager else ():
-            self._remember(text, failed=False)
+            self._remember(text, None)
 
     @cached_property
     def desk(self) -> "Desk":
@@ -47,7 +49,10 @@ class Hooks:
             self.desk.close()
 
     def pre_run_cell(self, info: ExecutionInfo) -> None:
-        if self._run or is_grading() or not (cell := read_tutor_cell(info.raw_cell or "")):
+        if self._run or is_grading():
+            return
+        if not (cell := read_tutor_cell(info.raw_cell or "")):
+            self._watch.start(info.raw_cell or "")
             return
         with quietly():
             run = self._prepare(cell, info.raw_cell or "")
@@ -58,9 +63,11 @@ class Hooks:
     def post_run_cell(self, result: ExecutionResult | None) -> None:
         """There is no result for a cell whose task was cancelled before it could make one."""
         error = (result.error_before_exec or result.error_in_exec) if result else None
-        if result and result.info and not is_grading():
-            self._remember(result.info.raw_cell or "", failed=error is not None)
-        if result and result.info and result.info.raw_cell != self._text:
+        text = result.info.raw_cell or "" if result and result.info else None
+        if text is not None and not is_grading():
+            self._remember(text, error)
+        self._watch.finish(text, error)
+        if text is not None and text != self._text:
             # A cell within the cell: `%%capture` runs its code so, and keeps any error to itself.
             self._captured_error = self._captured_error or (
                 error if self._run and self._is_captured else None
@@ -88,9 +95,10 @@ class Hooks:
         seconds = self._settings.time_limit if own_limit is None else own_limit
         return CellRun(self._shell, cell, self._definitions, assignment, seconds)
 
-    def _remember(self, text: str, *, failed: bool) -> None:
+    def _remember(self, text: str, error: BaseException | None) -> None:
         with suppress(Exception):  # The cell may have nothing to do with the tutor, so not even one line.
-            self._definitions.note(text, failed=failed)
+            self._definitions.note(text, failed=error is not None)
+            self._watch.note(text, error)
 
     def _fail(self, result: ExecutionResult | None, failure: BaseException | None) -> None:
         """A failed check fails the cell, as it would have without the tutor."""

@@ -10,16 +10,17 @@ from IPython.core.magic import no_var_expand
 from hinttutor_ext.kernel.faults import quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.hooks import Hooks
+from hinttutor_ext.kernel.settings import HintTutor
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.desk import Desk
 
-_USAGE = "%tutor hint [HYPOTHESIS], %tutor explain TEXT, %tutor status [--json] or %tutor weak-spots"
+_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, status [--json], weak-spots, on or off"
 
 
 class TutorMagics:
-    def __init__(self, shell: InteractiveShell, hooks: Hooks) -> None:
-        self._shell, self._hooks = shell, hooks
+    def __init__(self, shell: InteractiveShell, hooks: Hooks, settings: HintTutor) -> None:
+        self._shell, self._hooks, self._settings = shell, hooks, settings
 
     @no_var_expand
     def tutor_cell(self, line: str, cell: str) -> None:
@@ -35,14 +36,18 @@ class TutorMagics:
         """Talk to the tutor about the exercise that you ran last.
 
         %tutor hint [HYPOTHESIS]   Say what you think the bug is, and get a hint.
+        %tutor hint --helpful      Rate the last hint. So does --unhelpful.
         %tutor explain TEXT        Say why the bug happened, or answer a level 4 hint.
         %tutor status [--json]     Show where the exercise stands.
         %tutor weak-spots          Show the kinds of bug that you meet most.
+        %tutor on, %tutor off      Watch mode: help in cells that have no magic.
         """
         if is_grading():
             return
         command, text, *_ = *line.split(maxsplit=1), "", ""
         match command.lower().replace("_", "-"), text.strip():
+            case "hint", "--helpful" | "--unhelpful" as rating:
+                self._at_desk(lambda desk: desk.rate(helpful=rating == "--helpful"))
             case "hint", hypothesis:
                 self._at_desk(lambda desk: desk.hint(hypothesis))
             case "explain", explanation:
@@ -51,6 +56,8 @@ class TutorMagics:
                 self._at_desk(lambda desk: desk.status(as_json=bool(option)))
             case "weak-spots", "":
                 self._at_desk(lambda desk: desk.weak_spots())
+            case "on" | "off" as switch, comment if not comment or comment.startswith("#"):
+                self._settings.watch = switch == "on"
             case _:
                 raise UsageError(f"Use {_USAGE}.")
 

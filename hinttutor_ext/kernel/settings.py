@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from traitlets import CaselessStrEnum, Float, TraitError, Unicode, validate
+from traitlets import Bool, CaselessStrEnum, Float, TraitError, Unicode, validate
 from traitlets.config import Configurable
 
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
@@ -28,6 +28,12 @@ class HintTutor(Configurable):
         ["explained", "gated"],
         "explained",
         help="`explained` explains a syntax error at once. `gated` treats it as any other bug.",
+    ).tag(config=True)
+    watch = Bool(
+        None,
+        allow_none=True,
+        help="Watch mode, as `%tutor on` and `%tutor off` set it."
+        " If None, `watch` in the course's `hinttutor.toml` decides.",
     ).tag(config=True)
     model = Unicode(
         "",

@@ -26,9 +26,9 @@ def freeze(reading: Reading) -> Reading:
 
 
 class CellRecorder(Recorder):
-    def __init__(self) -> None:
+    def __init__(self, failures_allowed: int = MAX_FAILED_CHECKS - 1) -> None:
         super().__init__()
-        self._failed = 0
+        self._failed, self._failures_allowed = 0, failures_allowed
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
         goes_on = super().__exit__(kind, error, traceback)
@@ -37,7 +37,7 @@ class CellRecorder(Recorder):
         else:
             freeze(self.readings[-1])
         self._failed += error is not None
-        return goes_on and self._failed < MAX_FAILED_CHECKS
+        return goes_on and self._failed <= self._failures_allowed
 
 
 class _Prober(ast.NodeTransformer):

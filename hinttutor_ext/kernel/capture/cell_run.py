@@ -14,7 +14,7 @@ from hinttutor_ext.exercises.files.records import Sheet
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
-from hinttutor_ext.exercises.running import compile_cell, headline
+from hinttutor_ext.exercises.running import code_of, compile_cell
 from hinttutor_ext.exercises.shown import show_error
 from hinttutor_ext.exercises.source.header import TutorCell
 from hinttutor_ext.exercises.source.names import DefinitionNode
@@ -54,7 +54,7 @@ class CellRun:
             raise StandsBack(f"one of its doctests cannot be read ({error})") from error
         self._set_up()
         self._outside = [*self._doctests, *self._spec.checks]
-        self._needs = gather_needs(self.source, map(_code_of, self._outside), definitions)
+        self._needs = gather_needs(self.source, map(code_of, self._outside), definitions)
         earlier, self._shifts = self._needs.cells()
         self._code = Submission((*earlier, Cell(self.source)), setup="\n".join(sorted(self._needs.imports)))
         self._shadowed = shadowed_builtins(self._code.code, self._needs, self._namespace)
@@ -158,10 +158,6 @@ class CellRun:
         """An assert in a `try` leaves no reading; that the cell ran to its end says that it held."""
         tries = (s for s in self._module.body if isinstance(s, ast.Try) and is_inline_check(s))
         return tuple(CheckResult(f"the check on line {statement.lineno}", passed=True) for statement in tries)
-
-
-def _code_of(check: Check) -> str:
-    return {"script": check.source, "doctest": headline(check).call, "output": ""}[check.kind]
 
 
 def _awaits(source: str) -> bool:

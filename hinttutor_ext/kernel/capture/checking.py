@@ -1,4 +1,4 @@
-"""Runs the code that is not the cell's own: doctests, stated checks, and an exercise file's checks and setup."""
+"""Runs what is not the cell's own code: doctests, stated checks, an exercise file's checks and setup."""
 
 import ast
 import asyncio

@@ -34,12 +34,23 @@ class Variables:
             if part := _dump({name: self._large.get(name, self._namespace.get(name))}, room):
                 parts.append(part)
                 room -= len(part)
-        if len(parts) < 2:
-            return b"".join(parts)
-        merged: object = {}
-        for part in parts:
-            merged = _Call(operator.or_, merged, _Call(pickle.loads, part))
-        return pickle.dumps(merged)
+        return merged(parts)
+
+
+def small_copies(names: Iterable[str], namespace: Mapping[str, object]) -> bytes:
+    small = {name: namespace[name] for name in sorted(names) if _is_small(namespace[name])}
+    return cloudpickle.dumps(small) if small else b""
+
+
+def merged(pickles: Iterable[bytes]) -> bytes:
+    """Each is a dict of variables. Where two have a name, the later wins."""
+    parts = list(filter(None, pickles))
+    if len(parts) < 2:
+        return b"".join(parts)
+    whole: object = {}
+    for part in parts:
+        whole = _Call(operator.or_, whole, _Call(pickle.loads, part))
+    return pickle.dumps(whole)
 
 
 class _Call:
