@@ -9,7 +9,16 @@ from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, integer
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
-_CONFUSED = {"+": "-", "-": "+", "*": "** + /", "/": "// * %", "//": "/ %", "%": "// /", "**": "*", "^": "**"}
+_CONFUSED = {
+    "+": "- *",
+    "-": "+",
+    "*": "** + /",
+    "/": "// * %",
+    "//": "/ %",
+    "%": "// /",
+    "**": "*",
+    "^": "**",
+}
 _CONFUSED |= {"&": "|", "|": "&", "@": "*", "<<": ">>", ">>": "<<"}
 _COMMON = ("+", "-", "*", "/", "//", "%")
 

@@ -14,7 +14,7 @@ from hinttutor_ext.diagnosis.scene import Scene
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
-from hinttutor_ext.diagnosis.search.trail import Move, Trail, stretch_of
+from hinttutor_ext.diagnosis.search.trail import Move, Trail
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
@@ -39,10 +39,8 @@ class Found:
 
 
 class Search:
-    def __init__(
-        self, harness: Harness, judge: Judge, answer: ModelAnswer | None, max_stretch: float
-    ) -> None:
-        self._harness, self._judge, self._answer, self._max_stretch = harness, judge, answer, max_stretch
+    def __init__(self, harness: Harness, judge: Judge, answer: ModelAnswer | None, strength: float) -> None:
+        self._harness, self._judge, self._answer, self._strength = harness, judge, answer, strength
         self._queue: list[tuple[float, int, Iterator[float]]] = []
         self._order = count()
         self._seen: set[int] = set()
@@ -84,11 +82,10 @@ class Search:
         # What is kept from here on would make each full collection long enough to look like a hang.
         gc.freeze()
         self._harness.charge(work.SURVEYED_CHARACTER * len(version.listing.text))
-        edits = ranked_edits(Scene(version.listing, profile, self._answer), self._harness.charge)
+        scene, max_cost = Scene(version.listing, profile, self._answer), trail.dearest_edit(self._strength)
+        edits = ranked_edits(scene, self._harness.charge, max_cost)
         screen = Screen(self._harness, version, profile)
         for cost, edit in edits:
-            if trail.stretch + stretch_of(edit) > self._max_stretch:
-                continue
             yield base + cost
             program = version.program.patched(edit.patches)
             text = program.text
@@ -101,6 +98,8 @@ class Search:
             )
             self._harness.charge(work.COMPILED_CHARACTER * sum(len(block.text) for block in changed))
             screened = screen(program, is_likely=edit.cost <= _LIKELY)
+            if screened == Screened(None) and edit.cost > EVIDENT:
+                continue
             scores = screened.scores or profile.scores
             mended = frozenset(index for index in profile.failing if scores[index] == 1)
             helps = any(old + 0.05 < new < 1 for old, new in zip(profile.scores, scores, strict=True))
@@ -117,7 +116,8 @@ class Search:
         if len(child.moves) == 1 and screened.scores:
             self._weigh_lead(child, screened.scores, parent.scores)
         setback = self._setback(edit, screened, parent.scores)
-        if setback is not None and len(child.moves) < _MAX_EDITS:
+        has_room = len(child.moves) < _MAX_EDITS and child.dearest_edit(self._strength) >= EVIDENT
+        if setback is not None and has_room:
             self._enqueue(base + setback + _FIRST_EDIT, self._expand(child, base + setback))
 
     def _setback(self, edit: Edit, screened: Screened, before: list[float]) -> float | None:

@@ -1,6 +1,6 @@
 """Runs one candidate as little as it takes to learn whether it is any better than its parent."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
@@ -17,8 +17,7 @@ _MAX_STEPS = 1_500_000
 _MIN_SECONDS = 0.05
 
 
-@dataclass(frozen=True)
-class Screened:
+class Screened(NamedTuple):
     scores: list[float] | None
     """For every test; None where the candidate did no better on the first few."""
     behaves_anew: bool = False

@@ -11,7 +11,7 @@ _MOST = 6.5
 
 
 def strength_of(tests: list[Test], profile: Profile) -> float:
-    """The most `stretch` that a fix may have."""
+    """How much doubt about a fix, in units of cost, passing these checks can outweigh."""
     if all(test.is_bare_run for test in tests):
         return _WITHOUT_CHECKS
     readings = {reading.call: reading for verdict in profile.verdicts for reading in verdict.readings}

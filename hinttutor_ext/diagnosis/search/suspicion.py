@@ -31,7 +31,7 @@ _FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose")
 _RARE_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose_rare")
 
 
-def ranked_edits(scene: Scene, charge: Callable[[int], None]) -> Iterator[Ranked]:
+def ranked_edits(scene: Scene, charge: Callable[[int], None], max_cost: float) -> Iterator[Ranked]:
     """Each edit with its cost, raised where its line is unlikely to be at fault; cheapest first."""
     penalties = _line_penalties(scene)
     crashes = {error.line for error in scene.errors}
@@ -40,6 +40,7 @@ def ranked_edits(scene: Scene, charge: Callable[[int], None]) -> Iterator[Ranked
     def ranked(families: list[Family]) -> list[Ranked]:
         edits = [edit for propose in families for edit in propose(scene)]
         charge(work.PROPOSED_EDIT * len(edits))
+        edits = [edit for edit in edits if edit.cost <= max_cost]
         if drivers:
             edits = [e for e in edits if e.cost <= _PLAIN or scene.listing.statement(e.node) not in drivers]
         costed = [
@@ -48,6 +49,9 @@ def ranked_edits(scene: Scene, charge: Callable[[int], None]) -> Iterator[Ranked
         return sorted(costed, key=itemgetter(0))
 
     common = ranked(_FAMILIES)
+    if max_cost < RARE:
+        yield from common
+        return
     split = bisect(common, RARE, key=itemgetter(0)) + 1
     yield from common[:split]
     yield from merge(common[split:], ranked(_RARE_FAMILIES), key=itemgetter(0))

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.edit import Edit
 
+_TAKEN_ON_TRUST = 1.5
+_FREEDOM_TO_COMBINE = 0.6
+
 
 @dataclass(frozen=True, eq=False)
 class Move:
@@ -23,12 +26,8 @@ class Trail:
     moves: tuple[Move, ...] = ()
     cost: float = 0.0
 
-    @property
-    def stretch(self) -> float:
-        """That of its edits, and a little for the freedom to combine each with the next."""
-        return sum(stretch_of(move.edit) + 0.6 * (move.edit.cost > 2) for move in self.moves)
-
-
-def stretch_of(edit: Edit) -> float:
-    """How much the checks must say before passing them shows that this edit is right, and not just lucky."""
-    return max(edit.cost - 1.5, 0)
+    def dearest_edit(self, strength: float) -> float:
+        """The most that a further edit may cost, if passing checks of this strength is to be more than luck."""
+        costs = [move.edit.cost for move in self.moves]
+        used = sum(max(cost - _TAKEN_ON_TRUST, 0) + _FREEDOM_TO_COMBINE * (cost > 2) for cost in costs)
+        return _TAKEN_ON_TRUST + strength - used if used <= strength else 0

@@ -4,6 +4,7 @@ import ast
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
+from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, is_docstring, last_line
 from hinttutor_ext.diagnosis.code.patches import Patch, apply_patches
@@ -15,8 +16,7 @@ STUDENT_FILE = "<student>"
 _LAZY_ANNOTATIONS = "from __future__ import annotations"
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     text: str
     is_check: bool = False
     only_defines: bool = False

@@ -5,9 +5,9 @@ import pickle
 import random
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
+from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.trials.meter import Meter, Observer
 from hinttutor_ext.diagnosis.trials.plan import Item, Test
@@ -20,8 +20,7 @@ from hinttutor_ext.exercises.running import Namespace, compile_cell, execute, he
 from hinttutor_ext.exercises.submission import Submission
 
 
-@dataclass(frozen=True)
-class Conditions:
+class Conditions(NamedTuple):
     seed: int | None = None
     """For `random` and NumPy, where the code may use them."""
     skip_other_asserts: bool = False

@@ -8,7 +8,7 @@ from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
 
 
-@dataclass
+@dataclass(slots=True)
 class Verdict:
     readings: list[Reading] = field(default_factory=list)
     crash: BaseException | None = None
@@ -17,7 +17,10 @@ class Verdict:
 
     @property
     def failed_reading(self) -> Reading | None:
-        return next((reading for reading in self.readings if not reading.passed), None)
+        for reading in self.readings:
+            if reading.failure is not None:
+                return reading
+        return None
 
     @property
     def passed(self) -> bool:
