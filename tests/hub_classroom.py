@@ -4,12 +4,14 @@ from uuid import uuid4
 
 from hinttutor_ext.exercises.files.records import CourseSettings
 from hinttutor_ext.exercises.files.writing import as_toml
+from hinttutor_ext.hub.callers import Student
 
 
 class HubClassroom:
     def __init__(self, hub):
         self.hub, self.cohort = hub, f"cohort-{uuid4().hex[:8]}"
         self.student = hub.new_student(self.cohort)
+        self.as_student = Student(self.student, (self.cohort,))
         self.store = hub.service.store_of(self.student)
         self.folder = hub.service.courses.folder(self.cohort) / "course"
         self.folder.mkdir(parents=True)

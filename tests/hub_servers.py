@@ -2,24 +2,26 @@
 
 import asyncio
 import json
+import os
 import re
 import secrets
-import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from html import unescape
 from itertools import count
-from pathlib import Path
 from threading import Thread
 
 import httpx
 import pytest
 
+from hinttutor_ext.hub.classroom import proxy
+from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.client.line import Line
 from hinttutor_ext.hub.client.tutor import HubTutor
 
+HINTTUTOR = [sys.executable, "-c", "from hinttutor_ext.cli.main import main; main()"]
 INSTRUCTORS = {"red": ["red-teacher"], "blue": ["blue-teacher"]}
 PASSWORD = "any name may use this"
 _CONFIG = """
@@ -28,7 +30,7 @@ from hinttutor_ext.hub.config import add_hinttutor
 c.JupyterHub.bind_url = "http://127.0.0.1:{proxy}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{hub}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{proxy_api}"
-c.ConfigurableHTTPProxy.command = [{proxy_command!r}]
+c.ConfigurableHTTPProxy.command = {proxy_command!r}
 c.JupyterHub.authenticator_class = "dummy"
 c.DummyAuthenticator.password = {password!r}
 c.Authenticator.allow_all = True
@@ -40,12 +42,6 @@ add_hinttutor(c, "service", {instructors!r}, url="http://127.0.0.1:{service}")
 del c.JupyterHub.services[-1]["command"]
 c.JupyterHub.services[-1]["api_token"] = {service_token!r}
 """
-
-
-def free_ports(how_many):
-    with ExitStack() as stack:
-        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(how_many)]
-        return [each.getsockname()[1] for each in sockets]
 
 
 def wait_until(condition, seconds=120):
@@ -84,7 +80,7 @@ class Hub:
             timeout=60,
         )
         config = _CONFIG.format(
-            proxy_command=str(Path(sys.executable).with_name("configurable-http-proxy")),
+            proxy_command=proxy.COMMAND,
             password=PASSWORD,
             admin_token=admin_token,
             service_token=service_token,
@@ -130,6 +126,18 @@ class Hub:
         browser.post(form.url, data={"username": name, "password": PASSWORD, "_xsrf": xsrf_in(form)})
         browser.follow_redirects = False
         return browser
+
+    def start_service(self, folder, port, *options):
+        """`hinttutor serve` in a process of its own. Returns that, and its address."""
+        origin = f"http://127.0.0.1:{port}"
+        process = subprocess.Popen(
+            [*HINTTUTOR, "serve", "--dir", folder, *options],
+            env=os.environ | self.environment | {"JUPYTERHUB_SERVICE_URL": origin},
+        )
+        url = f"{origin}/services/hinttutor/"
+        wait_until(lambda: process.poll() is not None or httpx.get(f"{url}alive"))
+        assert process.poll() is None
+        return process, url
 
     def close(self):
         self.api.close()

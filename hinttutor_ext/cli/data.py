@@ -1,11 +1,15 @@
 """`hinttutor data`: the student's own records."""
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from typing import Any
 
 import click
 
+from hinttutor_ext.hub.client.line import Line
+from hinttutor_ext.hub.wire import URL_VARIABLE
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.log import Store, default_path
 
@@ -21,7 +25,8 @@ def export() -> None:
     store = Store(default_path())
     with _plain_errors():
         events = store.export() if store.path.exists() else []
-    click.echo(json.dumps({"events": events}, indent=2))
+        on_hub = _ask_the_hub("GET", dict) or {}
+    click.echo(json.dumps(on_hub | {"events": events + on_hub.get("events", [])}, indent=2))
 
 
 @command.command()
@@ -32,6 +37,17 @@ def delete() -> None:
     with _plain_errors():
         count = store.delete() if store.path.exists() else 0
     click.echo(f"Deleted {count} record{'s' * (count != 1)} from {store.path}.")
+    with _plain_errors():
+        if (count := _ask_the_hub("DELETE", int)) is not None:
+            click.echo(f"Deleted {count} record{'s' * (count != 1)} from the class's service.")
+
+
+def _ask_the_hub(method: str, gives: type[Any]) -> Any:
+    """None off a Hub."""
+    if not os.environ.get(URL_VARIABLE, "").strip():
+        return None
+    with closing(Line.from_environment()) as line:
+        return line.request(method, "records", gives)
 
 
 @contextmanager

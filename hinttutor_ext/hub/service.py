@@ -26,7 +26,7 @@ from hinttutor_ext.hub.teaching.courses import Courses
 from hinttutor_ext.hub.teaching.tutor import ClassTutor, Shared
 from hinttutor_ext.hub.wire import check_size
 from hinttutor_ext.tutor.coach import choose_coach
-from hinttutor_ext.tutor.executors import open_cores
+from hinttutor_ext.tutor.executors import close_runners, open_cores
 from hinttutor_ext.tutor.records import Exercise, Standing, Work
 
 _THREADS = 512
@@ -42,11 +42,12 @@ class Service:
         settings.folder.chmod(0o700)
         self.health = Health(since=clock())
         self.allowances = Allowances()
-        self.courses = Courses(settings.folder / "cohorts")
+        self.courses = Courses(settings.folder)
         with ExitStack() as parts:
             self.database = parts.enter_context(closing(Database(settings.folder / "store.sqlite")))
             with self.database.writing() as connection:
                 prepare_summaries(connection)
+            parts.callback(close_runners, "sealed", "secret")
             cores = parts.enter_context(open_cores(settings.scheduler, threads_per_core=2))
             self.sandbox = Sandbox(cores, self.health, self.database.path)
             self.threads = parts.enter_context(ThreadPoolExecutor(_THREADS, "hinttutor-request"))

@@ -59,6 +59,7 @@ class Run(About):
     submission: Submission
     is_live: bool = False
     """The code needs the notebook's variables or files."""
+    starter: str = ""
 
 
 @dataclass(frozen=True)

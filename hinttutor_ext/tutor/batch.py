@@ -1,11 +1,8 @@
 """Diagnoses and hints for many submissions at once, with no gates and no store."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from queue import SimpleQueue
 from typing import TypeVar
 
 from hinttutor_ext.diagnosis.jobs import start_diagnosis, start_trial_of
@@ -15,6 +12,7 @@ from hinttutor_ext.hints.models.advice import Advice
 from hinttutor_ext.hints.records import HintRequest
 from hinttutor_ext.runner.client import Failure, Runner
 from hinttutor_ext.tutor.coach import Coach
+from hinttutor_ext.tutor.executors import borrowed_runner, close_runners, open_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,25 +46,18 @@ def climb(runner: Runner, coach: Coach, submission: Submission, folder: Path | N
     return Ladder(found, tuple(given))
 
 
-def on_all_cores(work: Callable[[Runner, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Results in the order of the items. Each core has a worker of its own."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    runners = [Runner() for _ in range(cores)]
-    idle: SimpleQueue[Runner] = SimpleQueue()
-    for runner in runners:
-        idle.put(runner)
-
-    def with_a_runner(item: Item) -> Result:
-        runner = idle.get()
-        try:
-            return work(runner, item)
-        finally:
-            idle.put(runner)
-
-    pool = ThreadPoolExecutor(cores)
+def on_all_cores(
+    work: Callable[[Runner, Item], Result], items: Iterable[Item], scheduler: str = ""
+) -> Iterator[Result]:
+    """Results in the order of the items. Each core, here or of a Dask cluster, has a worker of its own."""
     try:
-        yield from pool.map(with_a_runner, items)
+        with open_cores(scheduler) as cores:
+            futures = [cores.executor.submit(_with_a_runner, work, item) for item in items]
+            yield from (future.result() for future in futures)
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        for runner in runners:
-            runner.close()
+        close_runners("open")
+
+
+def _with_a_runner(work: Callable[[Runner, Item], Result], item: Item) -> Result:
+    with borrowed_runner() as runner:
+        return work(runner, item)

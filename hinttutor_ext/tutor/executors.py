@@ -15,6 +15,7 @@ Kind = Literal["open", "sealed", "secret"]
 """Code that has been near a reference or a hidden check is sealed too, and has workers of its own."""
 
 _CLUSTER_SECONDS = 30
+_made: defaultdict[Kind, list[Runner]] = defaultdict(list)
 _idle: defaultdict[Kind, list[Runner]] = defaultdict(list)
 
 
@@ -38,10 +39,17 @@ def borrowed_runner(kind: Kind = "open") -> Iterator[Runner]:
         runner = _idle[kind].pop()
     except IndexError:
         runner = Runner(sealed=kind != "open")
+        _made[kind].append(runner)
     try:
         yield runner
     finally:
         _idle[kind].append(runner)
+
+
+def close_runners(*kinds: Kind) -> None:
+    """Cancel their jobs and end their workers. A Dask worker's own leave when they have been idle."""
+    for runner in [runner for kind in kinds for runner in _made[kind]]:
+        runner.close()
 
 
 @contextmanager

@@ -33,7 +33,7 @@ class HubTutor:
 
     def submit(self, exercise: Exercise, work: Work) -> Standing:
         wire.check_size(work.submission)
-        sent = wire.Run(exercise, replace(work.submission, variables=b""), is_live(work))
+        sent = wire.Run(exercise, replace(work.submission, variables=b""), is_live(work), work.starter)
         received = self._line.call("submit", sent, wire.Received, is_slow=True)
         run = received.standing.run
         self._sent[exercise] = run, work

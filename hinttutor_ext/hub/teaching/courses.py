@@ -33,8 +33,8 @@ class Held:
 
 
 class Courses:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, service_folder: Path) -> None:
+        self._root = service_folder / "cohorts"
 
     def folder(self, cohort: str) -> Path:
         """It holds a folder for each course."""

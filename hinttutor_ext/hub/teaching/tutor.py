@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.files.records import AnswerKey
+from hinttutor_ext.exercises.files.spec import as_code
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.sandbox.narrowing import is_sound
 from hinttutor_ext.hub.sandbox.queue import Sandbox
@@ -46,12 +48,15 @@ class ClassTutor(LocalTutor):
 
     def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> Standing:
         """Code that `is_live` needs the notebook's variables or files, which the service never gets."""
-        sandbox = self._shared.sandbox
-        case = case_of(work.submission, self._shared.courses.look_up(self.student, exercise), sandbox)
+        sandbox, held = self._shared.sandbox, self._shared.courses.look_up(self.student, exercise)
+        starter = as_code(held.spec.sheet.starter) if held.spec else work.starter
+        if held.spec and self._rules_of(exercise).exam:  # The verdict of a hidden check is a hint too.
+            held = replace(held, spec=replace(held.spec, key=AnswerKey()))
+        case = case_of(work.submission, held, sandbox)
         report: Job[Diagnosis] | None = (
             Job() if (is_live and case.fails_in_sight) or not sandbox.works else None
         )
-        return super().submit(exercise, ClassWork(case.submission, case=case, report=report))
+        return super().submit(exercise, ClassWork(case.submission, starter=starter, case=case, report=report))
 
     def awaits_report(self, exercise: Exercise, run: str) -> ClassWork | None:
         search = self._searches.of(exercise)

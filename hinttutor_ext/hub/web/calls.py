@@ -29,7 +29,8 @@ def _identify(tutor: ClassTutor, cell: wire.Unnamed) -> Exercise:
 
 def _submit(tutor: ClassTutor, run: wire.Run) -> wire.Received:
     wire.check_size(run.submission)
-    standing = tutor.submit(run.exercise, Work(run.submission), is_live=run.is_live)
+    wire.check_size(Submission((Cell(run.starter),)))
+    standing = tutor.submit(run.exercise, Work(run.submission, starter=run.starter), is_live=run.is_live)
     return wire.Received(standing, bool(standing.run and tutor.awaits_report(run.exercise, standing.run.id)))
 
 
