@@ -1,4 +1,4 @@
-"""A real JupyterLab on loopback, with a copy of the example notebooks, in a real Chromium."""
+"""One real Jupyter server on loopback, which serves JupyterLab and Notebook 7, and a real Chromium."""
 
 import json
 import os
@@ -9,93 +9,78 @@ import sys
 import time
 from pathlib import Path
 
+import httpx
+import nbformat
 import pytest
+from browser.notebook_page import NotebookPage
 from playwright.sync_api import expect, sync_playwright
 
-EXAMPLES = Path(__file__).parents[2] / "example_notebooks"
+from hinttutor_ext.tutor.store.log import Store
+
+CHECKOUT = Path(__file__).parents[2]
+FOLDERS = "JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_PATH", "IPYTHONDIR"
+OPTIONS = "--no-browser --allow-root --ip=127.0.0.1 --port=0 --LabApp.extension_manager=readonly"
+GRADERS_EXTENSIONS = "@jupyter/nbgrader", "ipylab", "jupyterlab-jupytext"
+"""These come with the graders that other tests need, and only slow the page down."""
 expect.set_options(timeout=60_000)
 
 
-class Notebook:
-    def __init__(self, page, screenshots):
-        self.page, self._screenshots = page, screenshots
+class Server:
+    def __init__(self, home, info):
+        self.home, self.url, self.token = home, info["url"], info["token"]
+        self.root, self.config = home / "root", home / "JUPYTER_CONFIG_DIR"
 
-    def wait_for_kernel(self):
-        self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+    def configure(self, path, content):
+        (self.config / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.config / path).write_text(json.dumps(content))
+
+    def disable(self, *extensions):
+        disabled = dict.fromkeys((*GRADERS_EXTENSIONS, *extensions), True)
+        self.configure(
+            "labconfig/page_config.json", {"exposeAppInBrowser": True, "disabledExtensions": disabled}
         )
 
-    def command(self, name, **arguments):
-        self.page.evaluate(
-            "([n, a]) => window.jupyterapp.commands.execute(n, a).then(() => {})", [name, arguments]
+    def reset(self):
+        with httpx.Client(base_url=self.url, params={"token": self.token}, timeout=60) as client:
+            for session in client.get("api/sessions").json():
+                client.delete(f"api/sessions/{session['id']}")
+        shutil.rmtree(self.config, ignore_errors=True)
+        Store(self.home / "JUPYTER_DATA_DIR/hinttutor/store.sqlite").delete()
+        self.disable()
+        self.configure(
+            "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings",
+            {"fetchNews": "false", "checkForUpdates": False},
         )
 
-    def cell(self, text):
-        return self.page.locator(".jp-CodeCell").filter(has=self.page.locator(".cm-content", has_text=text))
 
-    def run(self, text, old="", new=""):
-        """Run the cell that holds `text`, after replacing `old` in it with `new`."""
-        self.page.evaluate(
-            """([text, old, replacement]) => {
-                const notebook = window.jupyterapp.shell.currentWidget.content;
-                const source = cell => cell.model.sharedModel.getSource();
-                notebook.activeCellIndex = notebook.widgets.findIndex(
-                    cell => cell.model.type === "code" && source(cell).includes(text));
-                const cell = notebook.activeCell;
-                cell.model.sharedModel.setSource(source(cell).replace(old, replacement));
-            }""",
-            [text, old, new],
-        )
-        self.cell(text).locator(".cm-content").click()
-        self.command("notebook:run-cell")
-        return self.cell(text).locator(".hinttutor")
-
-    def photograph(self, name, panel):
-        for theme in ("Dark", "Light") if self._screenshots else ():
-            self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-            expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
-            expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
-            panel.screenshot(path=Path(self._screenshots, f"{name}-{theme.lower()}.png"))
-
-
-@pytest.fixture
-def lab_url(tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path / "course")
-    names = "JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
-    environment = (
-        os.environ | {name: str(tmp_path / name) for name in names} | {"JUPYTER_TOKEN": secrets.token_hex()}
-    )
-    settings = tmp_path / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab"
-    for plugin, setting in {
-        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-        "notebook-extension/tracker": {"windowingMode": "none"},
-    }.items():
-        (settings / plugin).parent.mkdir(parents=True)
-        (settings / f"{plugin}.jupyterlab-settings").write_text(json.dumps(setting))
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-    ]
-    command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
-    with subprocess.Popen(command, cwd=tmp_path / "course", env=environment) as server:
+@pytest.fixture(scope="session")
+def running_server(tmp_path_factory):
+    home = tmp_path_factory.mktemp("jupyter")
+    (home / "root").mkdir()
+    # An editable install holds a copy of the bundle, which a later build leaves behind.
+    shutil.copytree(CHECKOUT / "labextension/bundle", home / "JUPYTER_PATH/labextensions/hinttutor")
+    environment = os.environ | {name: str(home / name) for name in FOLDERS}
+    environment["JUPYTER_TOKEN"] = secrets.token_hex()
+    command = [sys.executable, "-m", "jupyterlab", *OPTIONS.split()]
+    with subprocess.Popen(command, cwd=home / "root", env=environment) as process:
         try:
-            info = read_server_info(server, tmp_path / "JUPYTER_RUNTIME_DIR")
-            yield lambda name: f"{info['url']}lab/tree/{name}?token={info['token']}"
+            yield Server(home, read_server_info(process, home / "JUPYTER_RUNTIME_DIR"))
         finally:
-            server.terminate()
+            process.terminate()
 
 
-def read_server_info(server, runtime):
-    while server.poll() is None:
+def read_server_info(process, runtime):
+    while process.poll() is None:
         time.sleep(0.2)
         if text := "".join(file.read_text() for file in runtime.glob("jpserver-*.json")):
             return json.loads(text)
     pytest.fail("JupyterLab did not start")
+
+
+@pytest.fixture
+def jupyter(running_server):
+    running_server.reset()
+    return running_server
 
 
 @pytest.fixture(scope="session")
@@ -105,15 +90,26 @@ def chromium(missing):
     )
 
 
+@pytest.fixture(params=["lab", "notebook"])
+def front_end(request):
+    return request.param
+
+
 @pytest.fixture
-def notebook(chromium, lab_url):
-    """Set HINTTUTOR_SCREENSHOTS to a folder to get each state there, in both themes."""
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 1150, "height": 1300}
-        )
+def open_notebook(chromium, jupyter, tmp_path):
+    """Opens a notebook of the given code cells, or with none the first example notebook."""
+
+    def open_in(front_end, *cells):
+        path = jupyter.root / tmp_path.name / "work.ipynb"
+        path.parent.mkdir()
+        notebook = nbformat.read(CHECKOUT / "example_notebooks/01_start_here.ipynb", 4)
+        notebook.cells = list(map(nbformat.v4.new_code_cell, cells)) or notebook.cells
+        nbformat.write(notebook, path)
+        page = browser.new_page(viewport={"width": 1280, "height": 1000})
         page.set_default_timeout(60_000)
-        page.goto(lab_url("01_start_here.ipynb"))
-        notebook = Notebook(page, os.environ.get("HINTTUTOR_SCREENSHOTS"))
-        notebook.wait_for_kernel()
-        yield notebook
+        route = {"lab": "lab/tree", "notebook": "notebooks"}[front_end]
+        page.goto(f"{jupyter.url}{route}/{tmp_path.name}/{path.name}?token={jupyter.token}")
+        return NotebookPage(page, front_end, path)
+
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+        yield open_in

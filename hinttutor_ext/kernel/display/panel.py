@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 
@@ -12,17 +11,16 @@ from hinttutor_ext.kernel.display.blocks import Say, as_text
 from hinttutor_ext.kernel.display.controls import Controls, set_visible
 from hinttutor_ext.kernel.display.countdown import Countdown
 from hinttutor_ext.kernel.display.html import as_html
+from hinttutor_ext.kernel.display.mailbox import Mailbox, awaits_ta
 from hinttutor_ext.kernel.display.questions import CHECK, HYPOTHESIS, Question, question_for
 from hinttutor_ext.kernel.display.saved import SavedCopy
 from hinttutor_ext.kernel.display.views import folded_part, main_part
 from hinttutor_ext.kernel.faults import describe_fault
 from hinttutor_ext.tutor.records import Standing
-from hinttutor_ext.tutor.refusals import Unavailable
 
 _SETTLE_SECONDS = 0.1
 """A browser reports Enter just before it sends the text."""
 _DOUBLE_CLICK_SECONDS = 0.5
-_TA_POLL_SECONDS = 10
 
 
 class Panel:
@@ -31,7 +29,7 @@ class Panel:
         self._question: Question | None = None
         self._drafts: dict[Question | None, str] = {}
         self._request: asyncio.Task[None] | None = None
-        self._poll: asyncio.Task[None] | None = None
+        self._mailbox = Mailbox(lambda: conversation.tutor.standing(standing.exercise), self._show_ta_reply)
         self._answered_at = 0.0
         controls = self.controls = Controls()
         self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
@@ -60,15 +58,17 @@ class Panel:
             self._countdown.start(standing.seconds_left)
         else:
             self._countdown.stop()
-        self._offer_ta(standing)
+        may_refer = standing.referral and standing.state == "failing" and not standing.exam
+        set_visible(controls.referral, may_refer and not awaits_ta(standing))
+        self._mailbox.follow(standing)
         controls.beacon.value = beacon(standing)
         self.saved.update(standing)
 
     def close(self) -> None:
         self._countdown.stop()
-        for task in self._request, self._poll:
-            if task:
-                task.cancel()
+        self._mailbox.close()
+        if self._request:
+            self._request.cancel()
         self.controls.close()
 
     def _ask(self, question: Question | None, held: str) -> None:
@@ -82,25 +82,6 @@ class Panel:
             self.controls.button.description = question.button
         if question == HYPOTHESIS:
             box.value = box.value or held
-
-    def _offer_ta(self, standing: Standing) -> None:
-        referral = standing.referral
-        is_waiting = referral is not None and referral.is_waiting
-        set_visible(self.controls.referral, referral and not is_waiting and standing.state == "failing")
-        if is_waiting and (self._poll is None or self._poll.done()):
-            self._poll = asyncio.ensure_future(self._await_reply())
-
-    async def _await_reply(self) -> None:
-        while (asked := self._standing.referral) and asked.is_waiting:
-            await asyncio.sleep(_TA_POLL_SECONDS)
-            with suppress(Unavailable):  # The next request of the student's own will say so.
-                tutor, exercise = self._conversation.tutor, self._conversation.exercise
-                latest = await asyncio.to_thread(tutor.standing, exercise)
-                if latest.referral != asked:
-                    self.show(
-                        replace(self._standing, referral=latest.referral, seconds_left=latest.seconds_left)
-                    )
-                    self._say("A TA has replied.", is_heard_only=True)
 
     def _say(self, notice: str, *, is_heard_only: bool = False) -> None:
         attributes = 'role="alert"' + ' class="ht-heard-only"' * is_heard_only
@@ -146,11 +127,15 @@ class Panel:
 
     async def _ask_ta(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        if self._standing.referral and not self._standing.referral.is_waiting:
+        if not awaits_ta(self._standing):
             tutor, exercise = self._conversation.tutor, self._conversation.exercise
             self.show(await asyncio.to_thread(tutor.ask_ta, exercise, self.controls.box.value))
             self._say("A TA has your question.", is_heard_only=True)
             self.controls.box.focus()
+
+    def _show_ta_reply(self, standing: Standing) -> None:
+        self.show(standing)
+        self._say("A TA has replied.", is_heard_only=True)
 
     def _show_reply(self, reply: Reply) -> None:
         self.show(reply.standing, reply.refusal)

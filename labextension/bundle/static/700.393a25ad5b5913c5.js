@@ -13,6 +13,14 @@
   border-bottom: 2px solid var(--jp-brand-color1);
 }
 
+.hinttutor-icon {
+  stroke: var(--jp-inverse-layout-color3);
+}
+
+[data-jp-item-name="hinttutor"] .jp-ToolbarButtonComponent-label {
+  padding-left: 4px;
+}
+
 #hinttutor-weak-spots {
   min-width: 280px;
 }

@@ -1,0 +1,71 @@
+"""What an editor is told to mark, and what the weak spots tell of past bugs."""
+
+from dataclasses import replace
+
+import pytest
+
+from hinttutor_ext.diagnosis.records import Place, Region
+from hinttutor_ext.exercises.submission import Cell
+from hinttutor_ext.tutor.events import Diagnosed, Explained, Hinted, Ran
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.marks import mark_of
+from hinttutor_ext.tutor.past_bugs import weak_spots_with_bugs
+from hinttutor_ext.tutor.records import Exercise, Mark, PastBug
+
+SOURCE = "def total(n):\n    s = 0\n    for i in range(n):\n        s += i\n    return s - 1\n"
+IN_LOOP = Place(0, 3, "for i in range(n):", Region("loop", 3, 4, "total"), "range(n)")
+AT_END = Place(0, 5, "return s - 1", Region("end", 5, 5, "total"))
+
+
+def hinted_run(place, text="", line=None, *, pattern="off_by_one", basis="proven", hypothesis="a theory"):
+    run = Ran(at=0, state="failing", version=hypothesis, cells=(Cell(SOURCE),), checks=1, failed=1)
+    return [
+        run,
+        Diagnosed(at=0, run=run.id, pattern=pattern, basis=basis, place=place),
+        Hinted(at=0, run=run.id, level=2 if line else 1, hypothesis=hypothesis, text=text, line=line),
+    ]
+
+
+def passing(at):
+    return Ran(at=at, state="passing", version="fixed", cells=(Cell(SOURCE),), checks=1)
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "line", "mark"),
+    [
+        (IN_LOOP, "Follow the loop on lines 3 to 4.", None, Mark(SOURCE, "region", 3, 4)),
+        (IN_LOOP, "Which part are you least sure of?", None, None),
+        (AT_END, "Read the last part of `total`.", None, Mark(SOURCE, "region", 1, 5)),
+        (IN_LOOP, "Look at line 3.", 3, Mark(SOURCE, "line", 3, 3)),
+        (IN_LOOP, "Look at `range(n)` on line 3.", 3, Mark(SOURCE, "line", 3, 3, "range(n)")),
+        (replace(IN_LOOP, expression="n"), "What is `n` on line 3?", 3, Mark(SOURCE, "line", 3, 3)),
+        (AT_END, "Look at line 3.", 3, None),
+    ],
+)
+def test_a_mark_shows_no_more_than_its_hint(place, text, line, mark):
+    assert mark_of(History(hinted_run(place, text, line))) == mark
+
+
+def test_there_is_no_mark_before_a_hint_or_for_other_code():
+    events = hinted_run(IN_LOOP, "Look at line 3.", 3)
+    assert mark_of(History(events[:2])) is None
+    assert mark_of(History([*events, *hinted_run(AT_END, hypothesis="later")[:2]])) is None
+    assert mark_of(History([*events, passing(1)])) is None
+
+
+def test_each_past_bug_keeps_its_own_theory_and_an_open_one_stays_hidden():
+    first = hinted_run(IN_LOOP, hypothesis="it stops early")
+    events = [
+        *first,
+        passing(10),
+        Explained(at=11, run=first[0].id, text="the end is left out", score="explained", reply=""),
+        *hinted_run(AT_END, basis="guess", hypothesis="never asked")[:2],
+        passing(20),
+        *hinted_run(AT_END, hypothesis="still open"),
+    ]
+    (spot,) = weak_spots_with_bugs({Exercise("course", "q1"): History(events)})
+    assert (spot.times, spot.explained, spot.still_open) == (3, 1, 1)
+    assert spot.bugs == (
+        PastBug("off_by_one", "q1", 20, "", "", "", is_explained=False),
+        PastBug("off_by_one", "q1", 10, "it stops early", IN_LOOP.code, "the end is left out", True),
+    )
