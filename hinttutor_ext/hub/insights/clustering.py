@@ -6,9 +6,14 @@ from math import hypot, log, sqrt
 
 from hinttutor_ext.hub.insights.terms import TOPIC
 
-ALIKE = 0.3
+ALIKE = 0.35
 """The least cosine between a sentence and the centre of its cluster."""
-TOPIC_WEIGHT = 1.5
+TOPIC_WEIGHT = 0.7
+"""A sentence often matches several kinds of bug at once."""
+FEW = 50
+"""Among fewer sentences, a term that many of them share is no sign that it says little."""
+LONE_WEIGHT = 0.5
+"""For a term that only one sentence has: it links nothing, and would drown those that do."""
 
 Terms = tuple[str, ...]
 Vector = dict[str, float]
@@ -53,7 +58,9 @@ def cluster(sentences: Mapping[Terms, int]) -> list[list[Terms]]:
 def _vectors(sentences: Mapping[Terms, int]) -> dict[Terms, Vector]:
     uses = Counter(term for terms in sentences for term in terms)
     weights = {
-        term: log(1 + len(sentences) / count) * (TOPIC_WEIGHT if term.startswith(TOPIC) else 1)
+        term: log(1 + max(len(sentences), FEW) / count)
+        * (TOPIC_WEIGHT if term.startswith(TOPIC) else 1)
+        * (LONE_WEIGHT if count == 1 else 1)
         for term, count in uses.items()
     }
     lengths = {terms: hypot(*(weights[term] for term in terms)) for terms in sentences if terms}

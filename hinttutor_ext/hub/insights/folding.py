@@ -21,12 +21,12 @@ def progress_of(history: History) -> Progress | None:
         solved_at_level=None if solved_at is None else _highest_level(history.hints, solved_at),
         fixed_a_bug=bool(fixes),
         explained_a_bug=any(episode.is_explained for episode in history.episodes),
-        bugs=tuple(Bug(spot.pattern, spot.times, spot.explained) for spot in weak_spots_of([history])),
+        bugs=tuple(Bug(spot.pattern, spot.times, spot.explained > 0) for spot in weak_spots_of([history])),
     )
 
 
 def hint_facts_of(history: History) -> list[HintFacts]:
-    return [_facts(hint, history.ratings.get(hint.id)) for hint in history.hints]
+    return [_facts(hint, history) for hint in history.hints]
 
 
 def beliefs_of(history: History) -> list[Belief]:
@@ -37,7 +37,10 @@ def _highest_level(hints: list[Hinted], until: float) -> int:
     return max((hint.level for hint in hints if hint.at <= until), default=0)
 
 
-def _facts(hint: Hinted, helpful: bool | None) -> HintFacts:
+def _facts(hint: Hinted, history: History) -> HintFacts:
+    diagnosed, helpful = history.diagnoses.get(hint.run), history.ratings.get(hint.id)
+    # A far-off theory often gets no verdict. Counting only verdicts would flatter the class.
+    on_track = hint.warmth in ("warm", "partly") if diagnosed and diagnosed.basis == "proven" else None
     fell_back = hint.source == "template" and hint.trouble is not None
     seconds = hint.seconds if fell_back or hint.source == "model" else None
-    return HintFacts(hint.at, hint.level, hint.warmth, seconds, fell_back, hint.drafts_refused, helpful)
+    return HintFacts(hint.at, on_track, seconds, fell_back, hint.drafts_refused, helpful)

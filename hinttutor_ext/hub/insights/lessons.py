@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 import msgspec
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from hinttutor_ext.hints.catalog import lesson_of
 from hinttutor_ext.hub.insights.patterns import Spread
@@ -40,6 +38,9 @@ def code_of(pattern: str) -> LessonCode | None:
 
 
 def lesson_notebook(spread: Spread) -> str:
+    # nbformat takes seconds to import, which the service's start should not wait for.
+    from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, writes
+
     met = f"{spread.students.count:,} of the {spread.students.of:,} students in this class have met this."
     idea = new_markdown_cell(f"## The idea\n\n{lesson_of(spread.pattern)}")
     cells = [new_markdown_cell(f"# Mini-lesson: {spread.title}\n\n{met}")]
@@ -55,4 +56,4 @@ def lesson_notebook(spread: Spread) -> str:
     else:
         cells += [idea, new_markdown_cell(_RECALL)]
     cells += [new_markdown_cell(_EXPLAIN), new_code_cell()]
-    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})))
+    return str(writes(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hinttutor_ext.hints.catalog import title_of
 from hinttutor_ext.hub.insights.disclosure import Share, large_parts
-from hinttutor_ext.hub.insights.records import Bug, Progress, Subject, Work
+from hinttutor_ext.hub.insights.records import Progress, Subject, Work
 
 
 @dataclass(frozen=True)
@@ -13,8 +13,8 @@ class Spread:
     pattern: str
     students: Share
     """Of all who have tried anything."""
-    explained: Share
-    """Of the times that it was met."""
+    explained: int
+    """Students. A count of times, less those shown by exercise, could give away a small group."""
     by_exercise: dict[Subject, int]
     """Students, the most first. Exercises that are withheld are left out."""
 
@@ -30,20 +30,21 @@ def students_in(work: Work[Progress]) -> int:
 def spreads_of(work: Work[Progress], minimum: int) -> list[Spread]:
     """The most widespread first."""
     students: defaultdict[str, set[str]] = defaultdict(set)
-    bugs: defaultdict[str, list[Bug]] = defaultdict(list)
+    explainers: defaultdict[str, set[str]] = defaultdict(set)
     places: defaultdict[str, list[Subject]] = defaultdict(list)
     for subject, by_student in work.items():
         for student, progress in by_student.items():
             for bug in progress.bugs:
                 students[bug.pattern].add(student)
-                bugs[bug.pattern].append(bug)
                 places[bug.pattern].append(subject)
+                if bug.was_explained:
+                    explainers[bug.pattern].add(student)
     everyone = students_in(work)
     return [
         Spread(
             pattern,
             Share(len(met), everyone),
-            Share(sum(bug.explained for bug in bugs[pattern]), sum(bug.times for bug in bugs[pattern])),
+            len(explainers[pattern]),
             large_parts(Counter(places[pattern]), len(met), minimum),
         )
         for pattern, met in sorted(students.items(), key=lambda item: (-len(item[1]), item[0]))

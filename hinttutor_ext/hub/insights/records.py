@@ -18,7 +18,7 @@ Work = dict[Subject, dict[str, Part]]
 class Bug:
     pattern: str
     times: int
-    explained: int
+    was_explained: bool
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Progress:
 @dataclass(frozen=True)
 class HintFacts:
     at: float
-    level: int = 1
-    warmth: Warmth | None = None
+    on_track: bool | None = None
+    """Whether the tutor saw the hypothesis to be, at least partly. None where it had no proof to judge by."""
     model_seconds: float | None = None
     """None where no model was asked."""
     fell_back: bool = False

@@ -25,12 +25,12 @@ class Stage:
 
 
 def warmth_trend(work: Work[list[HintFacts]], minimum: int) -> list[Stage]:
-    """The share of judged hypotheses that were on the track, wholly or partly."""
+    """The share on the track, of the hypotheses about a bug whose diagnosis was proven."""
     sightings = (
-        (student, place, hint.warmth != "cold")
+        (student, place, hint.on_track)
         for student, lists in _by_student(work).items()
         for place, hint in enumerate(sorted((hint for hints in lists for hint in hints), key=_time), 1)
-        if hint.warmth
+        if hint.on_track is not None
     )
     return _stages(sightings, minimum)
 

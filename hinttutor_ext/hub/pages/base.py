@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
+from hinttutor_ext.hub.classroom.demo import DEMO_COHORT
 from hinttutor_ext.hub.insights.records import Column, Part, Work
 from hinttutor_ext.hub.insights.summaries import work_of
 from hinttutor_ext.hub.pages.rendering import render, style_hash
@@ -46,6 +47,7 @@ class Page(BaseHandler):
                 template,
                 page=self,
                 caller=getattr(self, "caller", None),
+                is_simulated=self.cohort == DEMO_COHORT,
                 notice=notice,
                 problem=problem,
                 xsrf=lambda: Markup(self.xsrf_form_html()),

@@ -44,4 +44,5 @@ class LessonPage(_WithLessons):
         spread = next((each for each in await self.read(self.teachable) if each.pattern == pattern), None)
         if spread is None:
             raise Refused(404, "Too few students of this cohort have met that pattern for a mini-lesson.")
-        self.download(f"lesson_{pattern}.ipynb", "application/x-ipynb+json", lesson_notebook(spread))
+        notebook = await self.in_thread(lambda: lesson_notebook(spread))
+        self.download(f"lesson_{pattern}.ipynb", "application/x-ipynb+json", notebook)

@@ -20,10 +20,10 @@ from hinttutor_ext.tutor.standings import UNCLASSIFIED
 LIVE_SECONDS = 30
 _LEVELS: tuple[tuple[str, Tone], ...] = (
     ("No hint", "good"),
-    ("1 Region", "step1"),
-    ("2 Line", "step2"),
-    ("3 Kind", "step3"),
-    ("4 Edge case", "step4"),
+    ("Level 1", "step1"),
+    ("Level 2", "step2"),
+    ("Level 3", "step3"),
+    ("Level 4", "step4"),
     ("Withheld", "muted"),
 )
 
@@ -70,7 +70,7 @@ def _stuck_chart(stuck: Stuck) -> Markup:
 def _pattern_chart(spreads: Sequence[Spread]) -> Markup:
     bars = [share_bar(spread.title, spread.students, _tone_of(spread.pattern)) for spread in spreads]
     if all(spread.pattern != UNCLASSIFIED for spread in spreads):
-        bars.append(Bar(UNCLASSIFIED, None, 1, "none, or too few to show"))
+        bars.append(Bar(UNCLASSIFIED, None, 1, "none or too few"))
     return bar_chart("Students who met each pattern, on any exercise", bars)
 
 

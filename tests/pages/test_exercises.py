@@ -1,0 +1,115 @@
+import re
+
+import pytest
+
+from hinttutor_ext.hub.callers import Student
+from hinttutor_ext.tutor.records import Exercise
+
+LIST, EDITOR, TRIAL = (
+    f"cohorts/red/{page}?course=intro&name=triple" for page in ("exercises", "editor", "try")
+)
+SHEET = 'task = "Three times n."\nchecks = ["assert triple(2) == 6", "assert triple(5) == 15"]\n'
+KEY = 'reference = "def triple(n): return 3 * n"\nhidden_checks = ["assert triple(4321) == 12963"]\n'
+BUGGY = "def triple(n):\n    return n + 3\n"
+
+
+def digest_in(school):
+    return re.search(r'name="digest" value="(\w+)"', school.teacher.get(EDITOR).text)[1]
+
+
+def save(school, sheet=SHEET, key=KEY, digest=None):
+    return school.teacher.posts(
+        EDITOR, action="save", sheet=sheet, key=key, digest=digest or digest_in(school)
+    )
+
+
+def file_of(school):
+    return school.hub.service.courses.folder("red") / "intro/exercises/triple.toml"
+
+
+def seconds_left(school, student):
+    tutor = school.hub.service.tutor_of(Student(student, ("red",)))
+    return tutor.standing(Exercise("intro", "flatten")).seconds_left
+
+
+def test_create_edit_and_delete(school):
+    assert "Saved." in save(school, f"# My note\n{SHEET}".replace("\n", "\r\n")).text
+    assert file_of(school).read_bytes() == f"# My note\n{SHEET}".encode()
+    assert "triple Edit Try 2 checks, 1 hidden, a reference" in school.teacher.reads(LIST)
+    assert "triple" not in school.other_teacher.reads("cohorts/blue/exercises")
+    assert "is deleted" in school.teacher.posts(EDITOR, action="remove", sure="on").text
+    assert not file_of(school).exists()
+
+
+@pytest.mark.parametrize(
+    ("sheet", "key", "cause"),
+    [
+        (SHEET + "chekcs = []", KEY, "intro/exercises/triple.toml, line 3"),
+        (SHEET + KEY, "", "belongs in instructor-only"),
+        (SHEET + 'uses = ["absent"]', KEY, "no exercise called absent"),
+        (SHEET, 'reference = "def f(:"', "intro/instructor-only/triple.toml, line 1"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_lost(school, sheet, key, cause):
+    save(school)
+    page = school.teacher.words_of(save(school, sheet, key))
+    assert cause in page
+    assert " ".join(sheet.split()) in page
+    assert file_of(school).read_text() == SHEET
+
+
+def test_an_edit_does_not_silently_replace_a_newer_one(school):
+    digest = digest_in(school)
+    save(school)
+    assert "Someone has changed" in save(school, "checks = []", digest=digest).text
+    assert file_of(school).read_text() == SHEET
+
+
+@pytest.mark.parametrize(
+    "query", ["course=../blue&name=q", "course=intro&name=../../q", "course=/tmp&name=q", ""]
+)
+def test_a_name_is_never_a_path(school, query):
+    assert "cannot be a name" in school.teacher.get(f"cohorts/red/editor?{query}").text
+    assert school.teacher.posts(f"cohorts/red/editor?{query}", action="remove", sure="on").status_code == 400
+
+
+def test_import(school, shared):
+    def upload(data):
+        return school.teacher.posts(
+            LIST, {"notebook": ("source.ipynb", data)}, action="import", course="intro"
+        )
+
+    source = (shared / "courses/nbgrader/source.ipynb").read_bytes()
+    assert "Wrote exercises/squares.toml" in school.teacher.words_of(upload(source))
+    assert "Unchanged exercises/squares.toml" in school.teacher.words_of(upload(source))
+    assert "source.ipynb: this is not a notebook" in upload(b"print(1)").text
+
+
+def test_timers_and_exemptions_hold_at_once(school):
+    exempt, other = school.red[-2:]
+    school.teacher.posts(LIST, action="rules", minutes="10")
+    assert seconds_left(school, other) == 540
+    school.teacher.posts(LIST, action="rules", course="intro", exercise="flatten", minutes="5")
+    school.teacher.posts(LIST, action="exempt", student=exempt)
+    assert (seconds_left(school, exempt), seconds_left(school, other)) == (0, 240)
+    for minutes in ("-1", "nan", "soon", "1e9"):
+        assert school.teacher.posts(LIST, action="rules", minutes=minutes).status_code == 400
+    school.teacher.posts(LIST, action="unexempt", student=exempt)
+    assert seconds_left(school, exempt) == 240
+    assert "Is it spelt right?" in school.teacher.posts(LIST, action="exempt", student="nobody").text
+
+
+def test_the_test_student_meets_the_gates_and_counts_in_no_figure(school):
+    def does(action, **fields):
+        return school.teacher.words_of(school.teacher.posts(TRIAL, action=action, **fields))
+
+    save(school)
+    before = school.teacher.reads("cohorts/red/class")
+    assert "triple(2) gave 5, not 6" in does("run", source=BUGGY)
+    assert "Keep trying" in does("hint", text="it adds the wrong amount")
+    does("skip")
+    assert "You thought it adds the wrong amount Level 1" in does("hint", text="it adds the wrong amount")
+    school.teacher.posts(LIST, action="rules", exam="on")
+    assert "has turned hints off" in does("hint", text="the sign is the wrong one")
+    assert school.teacher.reads("cohorts/red/class") == before
+    assert "0 attempts" in does("reset")
