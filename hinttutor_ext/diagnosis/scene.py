@@ -147,3 +147,9 @@ class Scene:
 
     def replace(self, pattern: str, cost: float, node: Located, text: str) -> Edit:
         return Edit(pattern, cost, node, (self.patch.replace(node, text),))
+
+    def add_before(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
+        return Edit(pattern, cost, statement, (self.patch.before(statement, code),))
+
+    def add_after(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
+        return Edit(pattern, cost, statement, (self.patch.after(statement, code),))

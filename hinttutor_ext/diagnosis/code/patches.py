@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from hinttutor_ext.diagnosis.code.listing import Listing, Located, Loop, last_line
+from hinttutor_ext.diagnosis.code.listing import Function, Listing, Located, Loop, last_line
 
 _BRACKETED = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|"[^"]*"|'[^']*'""")
 _ATOM = re.compile(r"[\w.]+")
@@ -54,6 +54,13 @@ class Patcher:
         if is_tight or (isinstance(parent, ast.Compare) and _LOOSER_THAN_ARITHMETIC.search(_outermost(text))):
             text = operand(text)
         return Patch(*self._listing.span(node), text)
+
+    def rename(self, node: ast.Name | ast.Attribute | Function, name: str) -> Patch:
+        start, end = self._listing.span(node)
+        if isinstance(node, Function):
+            start = self._listing.text.index(node.name, self._listing.text.index("def", start) + len("def"))
+            return Patch(start, start + len(node.name), name)
+        return Patch(end - len(node.id if isinstance(node, ast.Name) else node.attr), end, name)
 
     def exchange(self, one: ast.expr, other: ast.expr) -> tuple[Patch, Patch]:
         return self.replace(one, self._listing.of(other)), self.replace(other, self._listing.of(one))

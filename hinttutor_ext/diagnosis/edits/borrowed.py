@@ -71,9 +71,9 @@ def _statements(scene: Scene, answer: ModelAnswer, model: ast.stmt, mine: list[a
             if scene.listing.is_elif(statement):
                 continue
             cost = 4 + 0.4 * rank + 0.8 * abs(len(scene.listing.loops(statement)) - depth)
-            yield scene.edit(pattern, cost + 3 * is_begun, statement, scene.patch.after(statement, text))
+            yield scene.add_after(pattern, cost + 3 * is_begun, statement, text)
             if statement is scene.listing.siblings(statement)[0] and not isinstance(model, ast.Return):
-                yield scene.edit(pattern, cost + 3 * is_begun, statement, scene.patch.before(statement, text))
+                yield scene.add_before(pattern, cost + 3 * is_begun, statement, text)
             if (
                 isinstance(statement, _SIMPLE)
                 and not is_guard

@@ -37,7 +37,7 @@ def _guards(scene: Scene, function: Function) -> Iterator[Edit]:
         )
         for (test, pattern, cost), result in product(_edges(scene, function, name), _plain_results(scene)):
             guard = f"if {test}:\n{scene.patch.step}return {result}"
-            yield scene.edit(pattern, cost + 1.5 * is_begun, statement, scene.patch.before(statement, guard))
+            yield scene.add_before(pattern, cost + 1.5 * is_begun, statement, guard)
 
 
 def _edges(scene: Scene, function: Function, name: str) -> Iterator[tuple[str, str, float]]:
@@ -115,7 +115,7 @@ def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
             guard = f"if {test}:\n{scene.patch.step}return {result}"
             cost = 2.2 if scene.raised("RecursionError", "IndexError", ENDLESS) else 4
             cost += 1.5 * (len(value_returns(function)) > 1)  # It has one, which may only need mending.
-            yield scene.edit("base_case", cost, statement, scene.patch.before(statement, guard))
+            yield scene.add_before("base_case", cost, statement, guard)
     for call in self_calls(function):
         for argument in call.args:
             text = operand(scene.text(argument))

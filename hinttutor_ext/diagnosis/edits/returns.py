@@ -83,7 +83,7 @@ def _appended(scene: Scene, function: Function) -> Iterator[Edit]:
         )
         yield scene.edit("missing_return", base + cost, _ending(scene, last), patch)
         for ending in branch_ends:
-            yield scene.edit("missing_return", base + cost + 0.4, ending, scene.patch.after(ending, code))
+            yield scene.add_after("missing_return", base + cost + 0.4, ending, code)
 
 
 def _ending(scene: Scene, last: ast.stmt) -> ast.stmt:

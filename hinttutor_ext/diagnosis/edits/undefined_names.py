@@ -16,13 +16,12 @@ from hinttutor_ext.diagnosis.code.names import (
     defined_functions,
     variables,
 )
-from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
 _NICKNAMES = {"np": "import numpy as np", "pd": "import pandas as pd"}
 _HOMES = ("math", "collections", "itertools", "functools", "statistics", "string", "random")
-_MISSING = re.compile(r"(?:name|variable|attribute) '(\w+)'")
+_MISSING = re.compile(r"(?:name|variable) '(\w+)'")
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
@@ -33,8 +32,6 @@ def propose(scene: Scene) -> Iterator[Edit]:
         found = _MISSING.search(error.message)
         if found and error.kind in ("NameError", "UnboundLocalError"):
             yield from _variable(scene, found[1], error.line, is_unbound=error.kind == "UnboundLocalError")
-        elif found and error.kind == "AttributeError":
-            yield from _attribute(scene, found[1], error.message)
 
 
 def _not_yet_reached(scene: Scene) -> list[ast.Name]:
@@ -92,11 +89,9 @@ def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) ->
 def _renamed_definitions(scene: Scene, wanted: str) -> Iterator[Edit]:
     """A check uses a name that the student spelt another way."""
     for name, function in defined_functions(scene.listing).items():
-        start = scene.listing.text.index("def", scene.listing.span(function)[0]) + len("def")
-        start = scene.listing.text.index(name, start)
         calls = [scene.patch.replace(use, wanted) for use in scene.listing.find(ast.Name) if use.id == name]
         cost = EVIDENT if get_close_matches(wanted.lower(), [name.lower()]) else 2
-        yield scene.edit("wrong_name", cost, function, Patch(start, start + len(name), wanted), *calls)
+        yield scene.edit("wrong_name", cost, function, scene.patch.rename(function, wanted), *calls)
     for name in get_close_matches(wanted, variables(scene.listing.tree)):
         uses = [use for use in scene.listing.find(ast.Name) if use.id == name]
         if uses:
@@ -147,15 +142,3 @@ def _outermost(scene: Scene, node: ast.AST) -> ast.stmt:
     return next(
         s for s in [node, *scene.listing.ancestors(node)] if isinstance(s, ast.stmt) and s in scope.body
     )
-
-
-def _attribute(scene: Scene, missing: str, message: str) -> Iterator[Edit]:
-    accesses = scene.listing.find(ast.Attribute)
-    known = [access.attr for access in accesses] + list(defined_functions(scene.listing))
-    known += [
-        name for kind in (str, list, dict, set) if f"'{kind.__name__}'" in message for name in dir(kind)
-    ]
-    uses = [access for access in accesses if access.attr == missing]
-    for other in get_close_matches(missing, sorted(set(known) - {missing}), 3) if uses else ():
-        ends = [scene.listing.span(use)[1] for use in uses]
-        yield scene.edit("wrong_name", 1.5, uses[0], *(Patch(end - len(missing), end, other) for end in ends))
