@@ -161,3 +161,8 @@ def test_the_lines_that_set_a_check_up_are_never_changed(diagnose):
         """)
     fix = diagnose(code).fix
     assert {change.line for change in (*fix.changes, *fix.alternatives)} == {2}
+
+
+def test_a_check_that_passed_in_the_kernel_must_pass_in_the_worker(diagnose):
+    observed = Outcome((CheckResult("sum_to_n(6)", passed=False), CheckResult("sum_to_n(10)", passed=True)))
+    assert diagnose(SUM_TO_N, observed=observed).fix is None

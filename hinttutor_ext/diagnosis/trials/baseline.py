@@ -40,7 +40,8 @@ def reproduces(own: Outcome, observed: Outcome | None) -> bool:
     # A limit stops the kernel wherever it happens to be, and the checks after that never run.
     if any(kind == ENDLESS for _, kind in seen):
         return any(kind in (ENDLESS, "RecursionError", "MemoryError") for _, kind in _failures(own))
-    return bool(seen) and seen <= _failures(own)
+    only_passed = {check.call for check in observed.checks} - {call for call, _ in seen}
+    return bool(seen) and seen <= _failures(own) and not only_passed & {check.call for check in own.failures}
 
 
 def fails_reliably(harness: Harness, version: Version) -> bool:
