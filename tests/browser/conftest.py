@@ -105,11 +105,16 @@ def open_notebook(chromium, jupyter, tmp_path):
         notebook = nbformat.read(CHECKOUT / "example_notebooks/01_start_here.ipynb", 4)
         notebook.cells = list(map(nbformat.v4.new_code_cell, cells)) or notebook.cells
         nbformat.write(notebook, path)
-        page = browser.new_page(viewport={"width": 1280, "height": 1000})
+        page = browser.new_page()
         page.set_default_timeout(60_000)
         route = {"lab": "lab/tree", "notebook": "notebooks"}[front_end]
         page.goto(f"{jupyter.url}{route}/{tmp_path.name}/{path.name}?token={jupyter.token}")
         return NotebookPage(page, front_end, path)
 
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+    with sync_playwright() as playwright:
+        # One profile for all tests, so that the front ends' scripts are fetched and compiled once.
+        browser = playwright.chromium.launch_persistent_context(
+            jupyter.home / "profile", executable_path=chromium, viewport={"width": 1280, "height": 1000}
+        )
         yield open_in
+        browser.close()

@@ -7,8 +7,7 @@ HELPER = '''import math
 
 def last_of(items):
     """The final item."""
-    position = len(items) - 2
-    return items[position]'''
+    return items[-2]'''
 DECOY = HELPER.replace("last_of", "second_last_of").replace("The final", "Not the final")
 CELL = """%%tutor ends
 def ends(items):
@@ -24,20 +23,20 @@ def test_marks_in_another_cell(open_notebook):
         notebook.run(text)
     panel, helper = notebook.run("def ends"), notebook.cell("def last_of")
     answer(panel, THEORY, "it picks the wrong item")
-    expect(helper.locator(notebook.region)).to_have_count(4)
-    expect(notebook.region).to_have_count(4)
+    expect(helper.locator(notebook.region)).to_have_count(3)
+    expect(notebook.region).to_have_count(3)
 
-    for old, new in ("- 2", "- 3"), ("- 3", "- 1 - 1"):
+    for old, new in ("[-2]", "[-3]"), ("[-3]", "[0]"):
         notebook.run("def last_of", old, new)
         notebook.run("def ends")
     answer(panel, THEORY, "the position is too small")
-    expect(helper.locator(notebook.line)).to_have_text(["position = len(items) - 1 - 1"])
+    expect(helper.locator(notebook.line)).to_have_text(["return items[0]"])
     notebook.inspect("15-another-cell", panel, whole_page=True)
 
     notebook.save_and_reload()
     expect(helper.locator(notebook.line)).to_have_count(1)
     notebook.edit("def last_of", "import math", "import math\nimport os")
-    expect(notebook.line).to_have_text(["position = len(items) - 1 - 1"])
+    expect(notebook.line).to_have_text(["return items[0]"])
 
     notebook.edit("def ends")
     notebook.command("notebook:clear-cell-output")
@@ -45,19 +44,17 @@ def test_marks_in_another_cell(open_notebook):
 
 
 def test_the_expression_is_marked_until_the_setting_says_no(open_notebook):
-    cell = "%%tutor\ndef first(word):\n    return word[{}].upper()\n\nassert first('abcd') == 'A'"
-    notebook = open_notebook("lab", START, cell.format(3))
+    code = "def words(text):\n    count = len(text.split)\n    return count"
+    notebook = open_notebook("lab", START, f"%%tutor\n{code}\n\nassert words('a b') == 2")
     notebook.run("%load_ext")
-    panel = notebook.run("def first")
-    answer(panel, THEORY, "it takes the wrong letter")
+    panel = notebook.run("def words")
+    answer(panel, THEORY, "it counts the letters")
     expect(panel).to_contain_text("Level 1 hint")
-    notebook.run("def first", "[3]", "[2]")
-    notebook.run("def first", "[2]", "[1]")
-    answer(panel, THEORY, "the index is not that of the first letter")
-    expect(notebook.expression).to_have_count(1)
-    assert (
-        notebook.expression.inner_text() in panel.locator(".ht-card").first.locator("code").all_inner_texts()
-    )
+    notebook.run("def words", "return count", "return int(count)")
+    notebook.run("def words", "int(count)", "abs(count)")
+    answer(panel, THEORY, "len is given the wrong thing")
+    expect(panel.locator(".ht-card").first).to_contain_text("text.split")
+    expect(notebook.expression).to_have_text("text.split")
     expect(notebook.line).not_to_have_css("box-shadow", "none")
     notebook.inspect("16-expression", panel, whole_page=True)
 
