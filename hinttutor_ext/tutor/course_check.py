@@ -73,7 +73,7 @@ def _of_notebook(path: Path) -> list[Finding]:
         return [Finding("warning", str(error))]
     findings = list(_misspelt_names(notebook, Course.around(path.parent)))
     if risks := tuple(grading_risks(notebook)):
-        text = "it would be graded differently on a machine without hinttutor-ext"
+        text = "the tutor's lines in it could change a grade"
         findings.append(Finding("warning", text, (*risks, _SAFE_FORM)))
     return findings
 

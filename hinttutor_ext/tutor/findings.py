@@ -75,7 +75,7 @@ def _missed(bug: PlantedBug) -> str:
 
 
 def _of_preview(preview: Preview) -> Finding:
-    about = f"line {preview.bug.line}: {preview.bug.change}" if preview.bug else "the starter's own bug"
+    about = f"line {preview.bug.line}: {preview.bug.change}"
     return Finding("preview", about, tuple(f"{hint.level}. {hint.text}" for hint in preview.hints))
 
 

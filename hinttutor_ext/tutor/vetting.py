@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from hinttutor_ext.diagnosis.audit.records import Audit, PlantedBug
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
-from hinttutor_ext.exercises.notebooks.statements import as_python, is_blank
+from hinttutor_ext.exercises.notebooks.statements import as_python
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.records import Hint
 from hinttutor_ext.runner.client import Failure, Runner
@@ -29,8 +29,7 @@ _TYPICAL_FIRST = (
 
 @dataclass(frozen=True)
 class Preview:
-    bug: PlantedBug | None
-    """None for a starter that comes with a bug of its own."""
+    bug: PlantedBug
     hints: tuple[Hint, ...]
 
 
@@ -53,16 +52,12 @@ def examine(
         audit = runner.start(job, reference, Audit, folder=folder, seconds=_AUDIT_SECONDS).wait()
     starter = _answered(spec, as_python(as_code(spec.sheet.starter)))
     found = diagnose(runner, _as_students_have_it(starter), folder)
-    has_a_bug = found.basis == "proven" and not is_blank(starter.cells[-1].source)
-    own = [Preview(None, ladder_of(starter, found, settings))] if has_a_bug else []
-    all_bugs = audit.bugs if isinstance(audit, Audit) else ()
-    bugs = [bug for bug in all_bugs if not (own and bug.pattern == found.pattern)]
-    planted = _previews(runner, spec, folder, settings, bugs)
-    return Examination(replace(found, fix=None), audit, tuple(islice(chain(own, planted), _PREVIEWS)))
+    previews = _previews(runner, spec, folder, settings, audit.bugs if isinstance(audit, Audit) else ())
+    return Examination(replace(found, fix=None), audit, tuple(islice(previews, _PREVIEWS)))
 
 
 def _previews(
-    runner: Runner, spec: ExerciseSpec, folder: Path | None, settings: Settings, bugs: list[PlantedBug]
+    runner: Runner, spec: ExerciseSpec, folder: Path | None, settings: Settings, bugs: tuple[PlantedBug, ...]
 ) -> Iterator[Preview]:
     """Each of another kind of bug."""
     first_of = {bug.pattern: bug for bug in reversed(bugs) if bug.caught_by == "visible"}

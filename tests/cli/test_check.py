@@ -60,7 +60,7 @@ def checked(tmp_path_factory):
         ("helped", "ok the reference passes"),
         ("waek.toml", "Did you mean `weak`?"),
         ("ps.ipynb", "cell 1: There is no exercise called `secrte`. Did you mean `secret`?"),
-        ("ps.ipynb", "graded differently on a machine without hinttutor-ext cell 1:"),
+        ("ps.ipynb", "could change a grade cell 1: without the package"),
     ],
 )
 def test_each_finding(checked, section, says):
@@ -100,5 +100,6 @@ def test_the_example_notebooks_hold_each_exercises_task_and_starter():
     assert len(course.sheets()) >= 12
     for name in course.sheets():
         sheet = course.find(name).sheet
-        position = cells.index(f"%%tutor {name}\n{sheet.starter.rstrip()}")
+        start = f"%%tutor {name}\n{sheet.starter.rstrip()}"
+        (position,) = (n for n, text in enumerate(cells) if text.startswith(start))
         assert sheet.task.strip() in cells[position - 1]

@@ -191,3 +191,11 @@ def test_a_notebook_saved_on_windows_reads_the_same():
 def test_only_a_graded_notebook_that_needs_the_package_is_a_risk(first, is_risky):
     assert bool(list(grading_risks(parse_notebook(notebook_bytes(first, DOUBLE, TEST))))) == is_risky
     assert not list(grading_risks(parse_notebook(notebook_bytes(first))))
+
+
+@pytest.mark.parametrize(("config", "risks"), [("pdf: true", 0), ("seed: 42", 1)])
+def test_a_stand_in_makes_the_cell_magic_safe_unless_otter_seeds_cells(config, risks):
+    stand_in = "try:\n    %load_ext hinttutor_ext\n"
+    stand_in += "except ImportError:\n    shell.input_transformers_cleanup += [f]"
+    raw = cell(f"# ASSIGNMENT CONFIG\ngenerate:\n    {config}", "raw"), cell("# BEGIN QUESTION", "raw")
+    assert len(list(grading_risks(parse_notebook(notebook_bytes(*raw, stand_in, "%%tutor\nx = 1"))))) == risks

@@ -11,14 +11,18 @@ _NEEDS_THE_PACKAGE = re.compile(
     r"(?P<indent>\s*)(%\s*(re)?load_ext\s+hinttutor_ext|%\s*tutor\b|(import|from)\s+hinttutor_ext"
     r"|get_ipython\(\).*['\"](hinttutor_ext|tutor)['\"])"
 )
+_OTTER_SEED = re.compile(r"^\s*seed\s*:", re.MULTILINE)
 _STAND_IN = re.compile(r"^except\b(?s:.*)(register_\w*magic|input_transformers)", re.MULTILINE)
 
 
 def grading_risks(notebook: Notebook) -> Iterator[str]:
     has_stand_in = False
+    is_seeded = any(cell.kind == "raw" and _OTTER_SEED.search(cell.text) for cell in notebook.cells)
     for cell in notebook.code_cells if is_graded(notebook) else ():
         if read_tutor_cell(cell.text) and not has_stand_in:
             yield f"cell {cell.number}: without the package, `%%tutor` keeps the whole cell from running"
+        elif is_seeded and read_tutor_cell(cell.text):
+            yield f"cell {cell.number}: otter leaves its `seed` out of a cell that starts with `%%tutor`"
         elif line := _unguarded_line(cell.text):
             yield f"cell {cell.number}: without the package, `{line}` stops the cell with an error"
         has_stand_in = has_stand_in or ("tutor" in cell.text and bool(_STAND_IN.search(cell.text)))
