@@ -35,6 +35,8 @@ class Reading:
     got: object = UNSET
     expected: object = UNSET
     failure: BaseException | None = None
+    others_passed: float = 0.0
+    """In a script of several asserts, the share of them that passed."""
 
     @property
     def passed(self) -> bool:

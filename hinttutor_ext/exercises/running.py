@@ -75,7 +75,9 @@ def _run_script(source: str, namespace: Namespace) -> Reading:
     except Exception as error:
         recorder.readings.append(Reading(source.strip(), failure=error))
     readings = recorder.readings or [Reading(source.strip())]
-    return next((reading for reading in readings if not reading.passed), readings[-1])
+    first = next((reading for reading in readings if not reading.passed), readings[-1])
+    first.others_passed = sum(reading.passed for reading in readings) / len(readings)
+    return first
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """What counts as a fix, and which one is chosen."""
 
+import hashlib
 from textwrap import dedent
 
 from hinttutor_ext.diagnosis.jobs import start_trial_of
@@ -166,3 +167,9 @@ def test_the_lines_that_set_a_check_up_are_never_changed(diagnose):
 def test_a_check_that_passed_in_the_kernel_must_pass_in_the_worker(diagnose):
     observed = Outcome((CheckResult("sum_to_n(6)", passed=False), CheckResult("sum_to_n(10)", passed=True)))
     assert diagnose(SUM_TO_N, observed=observed).fix is None
+
+
+def test_a_hashed_answer_is_never_searched_for(diagnose):
+    digest = hashlib.sha256(b"42").hexdigest()
+    check = Check(f"import hashlib\nassert hashlib.sha256(str(answer).encode()).hexdigest() == {digest!r}")
+    assert diagnose("answer = 6 * 8", checks=(check,)).fix is None

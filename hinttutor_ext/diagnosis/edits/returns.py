@@ -24,7 +24,7 @@ def propose(scene: Scene) -> Iterator[Edit]:
             for value, cost in _results(scene, blank):
                 yield scene.replace("missing_return", cost, blank, f"return {value}")
     for statement in scene.find(ast.Return):
-        yield from _both(scene, statement)
+        yield from _beside_a_return(scene, statement)
         if statement.value is None or scene.text(statement.value) == "None":
             for value, cost in _results(scene, statement):
                 yield scene.replace("missing_return", cost + 0.3, statement, f"return {value}")
@@ -33,9 +33,13 @@ def propose(scene: Scene) -> Iterator[Edit]:
                 yield scene.replace("wrong_value", cost + 2, statement.value, value)
 
 
-def _both(scene: Scene, first: ast.Return) -> Iterator[Edit]:
-    """Two returns in a row, where both values were meant."""
+def _beside_a_return(scene: Scene, first: ast.Return) -> Iterator[Edit]:
+    """The right value is printed just before it, or is returned just after it."""
     block = scene.listing.siblings(first)
+    for before in block[: block.index(first)][-1:]:
+        printed = getattr(before, "value", None)
+        if isinstance(printed, ast.Call) and called_name(printed) == "print" and printed.args:
+            yield scene.replace("print_for_return", 2.2, first, f"return {scene.text(printed.args[-1])}")
     for second in block[block.index(first) + 1 :][:1]:
         if isinstance(second, ast.Return) and first.value and second.value:
             both = scene.patch.replace(first.value, f"{scene.text(first.value)}, {scene.text(second.value)}")

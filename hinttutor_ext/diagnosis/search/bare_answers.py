@@ -14,6 +14,7 @@ from hinttutor_ext.diagnosis.code.names import (
 from hinttutor_ext.diagnosis.trials.harness import Version
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.claims import is_literal
+from hinttutor_ext.exercises.hashing import is_hashed
 
 
 def asks_for_a_bare_answer(version: Version, profile: Profile) -> bool:
@@ -28,10 +29,8 @@ def asks_for_a_bare_answer(version: Version, profile: Profile) -> bool:
         check = version.tests[index].check
         text = " ".join([check.source if check else "", *(r.call for r in profile.verdicts[index].readings)])
         checked = own_names & set(re.findall(r"\w+", text))
-        is_hashed = "hash" in text + listing.text
-        if (checked and checked <= bare) or (
-            is_hashed and bare and not checked & set(defined_functions(listing))
-        ):
+        is_secret = is_hashed(text + listing.text) and not checked & set(defined_functions(listing))
+        if (checked and checked <= bare) or is_secret:
             return True
     return False
 

@@ -16,7 +16,8 @@ def strength_of(tests: list[Test], profile: Profile) -> float:
         return _WITHOUT_CHECKS
     readings = {reading.call: reading for verdict in profile.verdicts for reading in verdict.readings}
     never_started = sum(not verdict.readings for verdict in profile.verdicts)
-    return min(_BASE + never_started + sum(map(_weight, readings.values())), _MOST)
+    further_asserts = sum(max(test.check.source.count("assert ") - 1, 0) for test in tests if test.check)
+    return min(_BASE + never_started + further_asserts + sum(map(_weight, readings.values())), _MOST)
 
 
 def _weight(reading: Reading) -> float:

@@ -27,6 +27,10 @@ def score(verdict: Verdict) -> float:
 def _score_reading(reading: Reading) -> float:
     if reading.passed:
         return 1.0
+    return reading.others_passed + (1 - reading.others_passed) * _score_value(reading)
+
+
+def _score_value(reading: Reading) -> float:
     if reading.got is None or reading.got is UNSET:
         return 0.1
     try:
