@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from html import unescape
 from re import DOTALL, sub
 
@@ -90,3 +91,8 @@ def school(logged_in):
     logged_in.fill()
     yield logged_in
     logged_in.empty()
+
+
+@pytest.fixture
+def view_as(hub, monkeypatch):
+    monkeypatch.setattr(hub.service, "settings", replace(hub.service.settings, allow_view_as=True))

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from hub_servers import xsrf_in
 
@@ -10,11 +8,6 @@ OF_RED = [
     for pattern, _ in PAGES
     if pattern.startswith("cohorts/")
 ]
-
-
-@pytest.fixture
-def view_as(hub, monkeypatch):
-    monkeypatch.setattr(hub.service, "settings", replace(hub.service.settings, allow_view_as=True))
 
 
 @pytest.mark.parametrize("path", OF_RED)

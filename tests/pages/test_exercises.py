@@ -13,8 +13,8 @@ KEY = 'reference = "def triple(n): return 3 * n"\nhidden_checks = ["assert tripl
 BUGGY = "def triple(n):\n    return n + 3\n"
 
 
-def digest_in(school):
-    return re.search(r'name="digest" value="(\w+)"', school.teacher.get(EDITOR).text)[1]
+def digest_in(school, path=EDITOR):
+    return re.search(r'name="digest" value="(\w+)"', school.teacher.get(path).text)[1]
 
 
 def save(school, sheet=SHEET, key=KEY, digest=None):
@@ -37,7 +37,10 @@ def test_create_edit_and_delete(school):
     assert file_of(school).read_bytes() == f"# My note\n{SHEET}".encode()
     assert "triple Edit Try 2 checks, 1 hidden, a reference" in school.teacher.reads(LIST)
     assert "triple" not in school.other_teacher.reads("cohorts/blue/exercises")
-    assert "is deleted" in school.teacher.posts(EDITOR, action="remove", sure="on").text
+    switched = school.teacher.posts(LIST, action="rules", course="intro", exercise="triple", exam="on")
+    assert "An exam switch is on" in switched.text
+    removed = school.teacher.posts(EDITOR, action="remove", sure="on").text
+    assert ("is deleted" in removed, "An exam switch is on" in removed) == (True, False)
     assert not file_of(school).exists()
 
 
@@ -56,6 +59,14 @@ def test_a_mistake_is_named_and_nothing_is_lost(school, sheet, key, cause):
     assert cause in page
     assert " ".join(sheet.split()) in page
     assert file_of(school).read_text() == SHEET
+
+
+def test_an_exercise_in_a_folder_of_a_course_builds_on_one_above_it(school):
+    save(school)
+    path = "cohorts/red/editor?course=intro/week2&name=sixfold"
+    fields = {"sheet": f'{SHEET}uses = ["triple"]', "digest": digest_in(school, path)}
+    assert "Saved." in school.teacher.posts(path, action="save", **fields).text
+    assert "Course intro/week2 1 exercise" in school.teacher.reads(LIST)
 
 
 def test_an_edit_does_not_silently_replace_a_newer_one(school):

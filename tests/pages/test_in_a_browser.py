@@ -94,3 +94,15 @@ def test_an_instructor_creates_an_exercise_and_tries_it_by_keyboard(school, page
     expect(page.get_by_text("You explained")).to_be_visible()
     press(page, "link", "Exercises")
     inspect(page, "exercises-with-a-course")
+
+
+def test_a_students_records_and_a_refusal(school, page, view_as):
+    page.goto("cohorts/red/view-as")
+    page.get_by_label("Student's name").fill(school.red[2])
+    press(page, "button", "View and log")
+    page.locator("summary").first.press("Enter")
+    expect(page.get_by_text(school.markup)).to_be_visible()
+    inspect(page, "view-as")
+    page.goto("cohorts/blue/class")
+    expect(page.get_by_text("You do not teach that cohort.")).to_be_visible()
+    inspect(page, "refusal")

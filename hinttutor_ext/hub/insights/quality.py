@@ -30,14 +30,14 @@ class Quality:
 
 def quality_of(progress: Work[Progress], hints: Work[list[HintFacts]], minimum: int) -> Quality:
     def hints_where(counts: Callable[[HintFacts], bool]) -> list[HintFacts]:
-        found = [
-            (student, hint)
-            for by_student in hints.values()
-            for student, given in by_student.items()
-            for hint in given
-            if counts(hint)
-        ]
-        return [hint for _, hint in found] if len({student for student, _ in found}) >= minimum else []
+        found: list[HintFacts] = []
+        students = set()
+        for by_student in hints.values():
+            for student, given in by_student.items():
+                if counted := list(filter(counts, given)):
+                    found += counted
+                    students.add(student)
+        return found if len(students) >= minimum else []
 
     return Quality(
         _unclassified(progress, minimum),

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.shelf import Shelf, Texts
+from hinttutor_ext.hub.storage.overrides import Override, set_override
 
 _NEW = Texts(
     sheet='''format = 1
@@ -58,6 +59,8 @@ class EditorPage(OneExercisePage):
                     self.done("saved")
             case "remove" if self.typed("sure"):
                 await self.in_thread(lambda: self.shelf.remove(self.name))
+                no_rules = Override(self.cohort, self.shelf.course, self.name)
+                await self.change(lambda connection: set_override(connection, no_rules))
                 self.redirect(self.link("exercises", done="removed"), status=303)
             case _:
                 raise unknown_action()
@@ -69,7 +72,10 @@ class EditorPage(OneExercisePage):
                 return _CHANGED
             if mistake := self.shelf.mistake_in(self.name, typed):
                 return f"Not saved. {mistake}"
-            self.shelf.save(self.name, typed)
+            try:
+                self.shelf.save(self.name, typed)
+            except OSError as error:
+                return f"Not saved. The service cannot write the file: {error.strerror}."
             return ""
 
     async def _show(self, typed: Texts | None = None, problem: str = "") -> None:

@@ -77,6 +77,8 @@ class ExercisesPage(CohortPage):
             report = await self.in_thread(lambda: shelf.import_from(body, origin, force=force))
         except NotebookError as error:
             await self._show(f"{origin}: {error}")
+        except OSError as error:
+            await self._show(f"The service cannot write the exercises: {error.strerror}.")
         else:
             await self._show("" if report else f"{origin}: no answer in it has tests.", report)
 
