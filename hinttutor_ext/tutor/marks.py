@@ -32,14 +32,15 @@ def _line(run: Ran, hint: Hinted, place: Place) -> Mark:
 
 
 def _region(run: Ran, hint: Hinted, place: Place) -> Mark | None:
-    """A model is asked to point at the region in its own words. Some templates point nowhere."""
+    """A model is asked to point at the region in its own words. A template may name less, or nothing."""
     phrase = str(place_facts(Submission(run.cells), place)["region"])
-    if hint.source == "template" and phrase.lower() not in hint.text.lower():
+    names_region = hint.source == "model" or phrase.lower() in hint.text.lower()
+    if not names_region and f"`{place.region.function}`" not in hint.text:
         return None
     source, first, last = run.cells[place.cell].source, place.region.first, place.region.last
     # A region with one line of code would give that line away.
     is_wide = sum(bool(tokens(line)) for line in source.split("\n")[first - 1 : last]) > 1
-    lines = (first, last) if is_wide else _function_around(source, first)
+    lines = (first, last) if names_region and is_wide else _function_around(source, first)
     return Mark(source, "region", *lines) if lines else None
 
 

@@ -63,10 +63,10 @@ def test_the_expression_is_marked_until_the_setting_says_no(open_notebook):
     expect(notebook.line).to_have_css("box-shadow", "none")
 
 
-def test_a_tutor_cell_keeps_highlighting_and_completion(open_notebook, front_end):
+def test_a_tutor_cell_keeps_highlighting_and_completion(open_notebook):
     code = "def shout(word):\n    return word.upper() + '!'  # loud"
     notebook = open_notebook(
-        front_end, START + "\nbanana_bread = 1", code + " one", f"%%tutor q1\n{code} two"
+        "lab", START + "\nbanana_bread = banana_split = 1", code + " one", f"%%tutor q1\n{code} two"
     )
 
     def colours(text):
@@ -81,6 +81,7 @@ def test_a_tutor_cell_keeps_highlighting_and_completion(open_notebook, front_end
     notebook.run("%load_ext")
     notebook.edit("loud two")
     notebook.page.keyboard.press("ControlOrMeta+End")
-    notebook.page.keyboard.type("\nbanana_br")
+    notebook.page.keyboard.type("\nbanana_")
+    expect(notebook.cell("loud two").locator(".jp-mod-completer-enabled")).to_have_count(1)
     notebook.page.keyboard.press("Tab")
-    expect(notebook.page.get_by_text("banana_bread").filter(visible=True)).to_have_count(2)
+    expect(notebook.page.locator(".jp-Completer-match")).to_have_text(["banana_bread", "banana_split"])

@@ -35,6 +35,7 @@ def passing(at):
     [
         (IN_LOOP, "Follow the loop on lines 3 to 4.", None, Mark(SOURCE, "region", 3, 4)),
         (IN_LOOP, "Which part are you least sure of?", None, None),
+        (IN_LOOP, "Which step of `total` decides that?", None, Mark(SOURCE, "region", 1, 5)),
         (AT_END, "Read the last part of `total`.", None, Mark(SOURCE, "region", 1, 5)),
         (IN_LOOP, "Look at line 3.", 3, Mark(SOURCE, "line", 3, 3)),
         (IN_LOOP, "Look at `range(n)` on line 3.", 3, Mark(SOURCE, "line", 3, 3, "range(n)")),
