@@ -15,6 +15,8 @@ from hinttutor_ext.diagnosis.syntax.words import misused_keywords
 from hinttutor_ext.exercises.running import compile_cell
 
 _LINES_LOOKED_BACK = 4
+_LONGEST_LINE_MENDED = 300
+"""Each token gives a copy of the line, so the work grows with the square of its length."""
 _CHARACTERS_COMPILED = 1_500_000
 _MIN_CHARACTERS_A_TRY = 1_000
 
@@ -77,6 +79,8 @@ def _repairs(text: str, error: SyntaxError) -> list[Repair]:
     repairs = [*odd_characters(lines, at), *indents(lines, at, error)]
     nearby = [at, *(number for number in above[: 3 * _LINES_LOOKED_BACK] if code_of(lines[number - 1]))]
     for distance, number in enumerate(nearby[: _LINES_LOOKED_BACK + 1]):
+        if len(lines[number - 1]) > _LONGEST_LINE_MENDED:
+            continue
         for family in (slips, misused_keywords, punctuation):
             repairs += [
                 repair._replace(cost=repair.cost + 0.4 * distance) for repair in family(lines, number)
