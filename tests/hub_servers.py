@@ -38,6 +38,7 @@ c.JupyterHub.services.append({{"name": "tests", "api_token": {admin_token!r}}})
 c.JupyterHub.load_roles = [
     {{"name": "tests", "services": ["tests"], "scopes": ["admin:users", "admin:groups", "tokens"]}}
 ]
+c.JupyterHub.load_groups = {{cohort: {{"users": []}} for cohort in {instructors!r}}}
 add_hinttutor(c, "service", {instructors!r}, url="http://127.0.0.1:{service}")
 del c.JupyterHub.services[-1]["command"]
 c.JupyterHub.services[-1]["api_token"] = {service_token!r}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,8 @@ from hinttutor_ext.cli._kernel_visit import KernelTrouble, Visit, visit_kernel
 from hinttutor_ext.hints.models.checkup import check_up
 from hinttutor_ext.hints.models.model import Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+from hinttutor_ext.hub.client.tutor import HubTutor
+from hinttutor_ext.hub.wire import URL_VARIABLE
 from hinttutor_ext.runner.checkup import barriers_here
 from hinttutor_ext.runner.client import Failure
 from hinttutor_ext.tutor.refusals import Unavailable
@@ -50,6 +53,8 @@ def _examine() -> Iterator[tuple[str, Finding]]:
         yield "kernel", Finding("FAIL", str(trouble))
     yield "widgets", _widgets()
     yield "store", _store()
+    if os.environ.get(URL_VARIABLE, "").strip():
+        yield "service", _service()
     yield "confinement", _confinement()
     yield (
         "model",
@@ -81,6 +86,15 @@ def _store() -> Finding:
     except Unavailable as trouble:
         return Finding("FAIL", str(trouble))
     return Finding("ok", f"{path} holds {exercises} exercise{'s' * (exercises != 1)}.")
+
+
+def _service() -> Finding:
+    try:
+        with closing(HubTutor.from_environment()) as tutor:
+            tutor.weak_spots()
+    except Unavailable as trouble:
+        return Finding("FAIL", str(trouble))
+    return Finding("ok", "The class's service knows you. It keeps your records, and chooses the model.")
 
 
 def _confinement() -> Finding:

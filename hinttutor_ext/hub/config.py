@@ -55,7 +55,6 @@ def add_hinttutor(
     hub.custom_scopes = _setting(hub, "custom_scopes", {}) | {
         INSTRUCTOR_SCOPE: {"description": "See a cohort's figures in Hint Tutor, and manage its exercises"}
     }
-    hub.load_groups = {cohort: {"users": []} for cohort in cohorts} | _setting(hub, "load_groups", {})
     hub.load_roles = [
         *_with_access(_setting(hub, "load_roles", [])),
         *(_instructor_role(cohort, names) for cohort, names in cohorts.items()),

@@ -5,7 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import psutil
 import pytest
@@ -19,6 +19,7 @@ from hinttutor_ext.hub.classroom import demo
 from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.classroom.course import copy_course, example_course
 from hinttutor_ext.hub.storage.database import Database
+from hinttutor_ext.hub.storage.overrides import Override, set_override
 from hinttutor_ext.hub.teaching.courses import Courses
 
 CELL = "%%tutor days_to_finish"
@@ -72,10 +73,9 @@ def new_page(missing):
         yield open_page
 
 
-def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_page, sandbox):
-    course = Courses(tmp_path / "service").folder("class")
-    copy_course(example_course(), course, for_instructor=True)
-    (course / "course/hinttutor.toml").write_text("struggle_minutes = 0")
+def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_page):
+    with closing(Database(tmp_path / "service/store.sqlite")) as database, database.writing() as connection:
+        set_override(connection, Override("class", struggle_minutes=0))
     (config := tmp_path / "homes/student/.jupyter/labconfig").mkdir(parents=True)
     (config / "page_config.json").write_text('{"exposeAppInBrowser": true}')
     with running_classroom(tmp_path) as (origin, printed):
@@ -118,7 +118,8 @@ def test_the_simulated_class_goes_through_the_real_pipeline(tmp_path, sandbox, m
     told = []
     for _ in range(2):
         demo.simulate_class(tmp_path, told.append)
-    query = "SELECT count(DISTINCT student) FROM members JOIN events USING (student) WHERE data ->> 'basis' = 'proven'"
+    proven = "SELECT student FROM events WHERE json_extract(data, '$.basis') = 'proven'"
+    query = f"SELECT count(*) FROM members WHERE student IN ({proven})"
     with Database(tmp_path / "store.sqlite").reading() as connection:
         assert connection.execute(query).fetchone() == (len(demo.STUDENTS),)
     assert len(told) == 1

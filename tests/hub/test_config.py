@@ -13,7 +13,6 @@ def test_what_the_hub_already_has_is_kept():
     c = Config()
     c.JupyterHub.base_url = "/jupyter/"
     c.JupyterHub.services.append({"name": "culler"})
-    c.JupyterHub.load_groups = {"red": {"users": ["one"]}}
     c.JupyterHub.load_roles = [{"name": "user", "scopes": ["self", "shares!user"]}]
     c.Spawner.environment.update({"TZ": "UTC"})
     add_hinttutor(c, "/srv/hinttutor", {"red": ["teacher"], "Blue 2": []}, user="hinttutor")
@@ -22,7 +21,7 @@ def test_what_the_hub_already_has_is_kept():
         ("culler", None),
         ("hinttutor",) * 2,
     ]
-    assert c.JupyterHub.load_groups == {"red": {"users": ["one"]}, "Blue 2": {"users": []}}
+    assert "load_groups" not in c.JupyterHub  # A Hub whose authenticator manages groups would not start.
     assert roles["user"] == ["self", "shares!user", ACCESS]
     assert c.Spawner.environment == {
         "TZ": "UTC",

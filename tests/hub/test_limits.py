@@ -10,7 +10,10 @@ import pytest
 from hub.samples import THEORY, TOTAL, total
 from hub_servers import wait_until
 
+from hinttutor_ext.cli import doctor
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
+from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.records import HintRequest
 from hinttutor_ext.hub import allowances, wire
 from hinttutor_ext.hub.callers import Student
@@ -20,6 +23,7 @@ from hinttutor_ext.hub.sandbox import queue, tasks
 from hinttutor_ext.hub.teaching.coach import MODEL_REQUESTS, BoundedCoach
 from hinttutor_ext.runner.client import Failure
 from hinttutor_ext.tutor.events import Hinted
+from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.log import Store
 
@@ -48,6 +52,21 @@ def test_too_much_code_is_refused_by_the_client_and_by_the_service(hub, classroo
         classroom.tutor.submit(TOTAL, work(source))
     with pytest.raises(Unavailable, match="at most 30,000 characters"):
         classroom.tutor.identify("course", "work.ipynb", None, source)
+
+
+def test_code_that_is_too_deep_to_parse_is_refused(classroom):
+    submission = Submission((Cell("x = " + "-" * 20_000 + "1"),), observed=Outcome())
+    with pytest.raises(Unavailable, match="nested too deeply"):
+        classroom.tutor.submit(TOTAL, Work(submission))
+
+
+def test_the_doctor_says_whether_the_service_knows_you(hub, classroom, monkeypatch):
+    monkeypatch.setenv("HINTTUTOR_URL", hub.url)
+    for token, state, said in (hub.token(classroom.student), "ok", "knows you"), ("old", "FAIL", "Log in"):
+        monkeypatch.setenv("JUPYTERHUB_API_TOKEN", token)
+        finding = doctor._service()
+        assert finding.state == state
+        assert said in finding.text
 
 
 def test_one_student_who_floods_is_refused_and_others_are_not(hub, classroom, monkeypatch):

@@ -35,6 +35,7 @@ def classroom_config(folder: Path, port: int, cohorts: Sequence[str]) -> Config:
     c.ConfigurableHTTPProxy.api_url = f"http://{HOST}:{proxy_port}"
     c.ConfigurableHTTPProxy.command = list(proxy.COMMAND)
     c.ConfigurableHTTPProxy.log_level = "error"
+    c.JupyterHub.load_groups = {COHORT: {"users": []}}
     _with_passwords(c)
     _with_servers(c, folder)
     instructors = {cohort: [INSTRUCTOR] for cohort in cohorts}
@@ -71,6 +72,6 @@ def _with_servers(c: Config, folder: Path) -> None:
     )
     c.Spawner.pre_spawn_hook = settle_in
     c.Spawner.cmd = [sys.executable, "-P", "-m", "jupyterhub.singleuser"]
-    c.Spawner.args = ["--allow-root", "--log-level=ERROR"]
+    c.Spawner.args = ["--allow-root", "--log-level=ERROR", "--LabApp.extension_manager=readonly"]
     c.Spawner.default_url = f"/lab/tree/{COURSE}"
     c.Spawner.http_timeout = 120

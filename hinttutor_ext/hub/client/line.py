@@ -15,7 +15,7 @@ Given = TypeVar("Given")
 
 _PAUSES_BEFORE_TRIES = (0, 0.1, 0.4)
 _CONNECT_SECONDS = 2
-_QUICK_SECONDS, _PATIENT_SECONDS = 15, 120
+_QUICK_SECONDS, _PATIENT_SECONDS = 30, 120
 _DOWN = "The class's tutor service does not answer, and hints come only from there. Try again soon."
 
 

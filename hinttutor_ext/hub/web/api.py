@@ -21,7 +21,10 @@ class ApiHandler(BaseHandler):
             if not is_allowed:
                 self.service.health.count("rate_limited")
                 raise Refused(429, "You have sent the service too many requests. Wait a few seconds.")
-            body = await self.in_thread(lambda: msgspec.json.encode(work()))
+            try:
+                body = await self.in_thread(lambda: msgspec.json.encode(work()))
+            except (RecursionError, MemoryError) as error:  # These are how Python's parser gives up.
+                raise Refused(400, "The code is nested too deeply for the service to read.") from error
         self.set_header("Content-Type", "application/json")
         self.finish(body)
 

@@ -69,7 +69,7 @@ class BaseHandler(HubOAuthenticated, RequestHandler):  # type: ignore[misc]
     def error_message(self, **details: Any) -> str:
         """For `write_error`. An error that was not meant for the caller shows only its status."""
         _, error, _ = details.get("exc_info", (None, None, None))
-        return error.message if isinstance(error, Refused) else self._reason
+        return error.message if isinstance(error, Refused) else f"The service answered: {self._reason}."
 
     def write_error(self, status_code: int, **details: Any) -> None:
         self.finish({"message": self.error_message(**details)})
