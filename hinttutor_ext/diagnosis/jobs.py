@@ -12,14 +12,25 @@ BACKSTOP_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
+class Commission:
+    submission: Submission
+    share: float
+    """Of the search's usual budget. With none, only the rules and the run itself count."""
+
+
+@dataclass(frozen=True)
 class Proposal:
     submission: Submission
     program: str
 
 
-def start_diagnosis(runner: Runner, submission: Submission, folder: Path | None) -> Job[Diagnosis]:
-    job = "hinttutor_ext.diagnosis.pipeline:diagnose"
-    return runner.start(job, submission, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS)
+def start_diagnosis(
+    runner: Runner, submission: Submission, folder: Path | None, share: float = 1.0
+) -> Job[Diagnosis]:
+    job = "hinttutor_ext.diagnosis.pipeline:carry_out"
+    return runner.start(
+        job, Commission(submission, share), Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS
+    )
 
 
 def start_trial_of(

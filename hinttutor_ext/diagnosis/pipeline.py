@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
-from hinttutor_ext.diagnosis.jobs import Proposal
+from hinttutor_ext.diagnosis.jobs import Commission, Proposal
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
 from hinttutor_ext.diagnosis.trials import work
@@ -21,13 +21,17 @@ from hinttutor_ext.runner.bench import Bench
 _MENDINGS_TRIED = 25
 
 
-def diagnose(submission: Submission, bench: Bench) -> Diagnosis:
+def carry_out(commission: Commission, bench: Bench) -> Diagnosis:
+    return diagnose(commission.submission, bench, int(commission.share * work.BUDGET))
+
+
+def diagnose(submission: Submission, bench: Bench, budget: int = work.BUDGET) -> Diagnosis:
     warnings.simplefilter("ignore")
     harness = Harness(submission, bench)
     if error := syntax_error(submission.code):
-        return _repair(harness, error)
+        return _repair(harness, error, budget)
     started = _investigate(harness)
-    return started if isinstance(started, Diagnosis) else started.conclude(started.search(work.BUDGET))
+    return started if isinstance(started, Diagnosis) else started.conclude(started.search(budget))
 
 
 def try_proposal(proposal: Proposal, bench: Bench) -> Diagnosis:
@@ -59,7 +63,7 @@ def _investigate(harness: Harness) -> Investigation | Diagnosis:
     return Investigation(harness, version, profile)
 
 
-def _repair(harness: Harness, error: SyntaxError) -> Diagnosis:
+def _repair(harness: Harness, error: SyntaxError, budget: int) -> Diagnosis:
     """Of the repairs that compile, the first that also passes; else the best, with a search on top of it."""
     submission, tried = harness.submission, []
     for mended in islice(mend(submission.code, error), _MENDINGS_TRIED):
@@ -74,7 +78,7 @@ def _repair(harness: Harness, error: SyntaxError) -> Diagnosis:
     _, mended, version, profile = max(tried, key=lambda entry: round(entry[0], 1))
     fixed = [mended.text]
     if profile.failing:
-        fixed = [fix.text for fix in Investigation(harness, version, profile).search(work.BUDGET // 2).fixes]
+        fixed = [fix.text for fix in Investigation(harness, version, profile).search(budget // 2).fixes]
     diagnosis = diagnose_syntax(submission, error, mended)
     return (
         replace(diagnosis, basis="proven", fix=make_fix(submission.code, fixed[0], fixed[1:]))

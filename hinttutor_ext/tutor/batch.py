@@ -27,8 +27,13 @@ class Ladder:
     """One for each level; none where the checks pass or the code could not be run."""
 
 
-def climb(runner: Runner, coach: Coach, submission: Submission, folder: Path | None = None) -> Ladder:
-    found = start_diagnosis(runner, submission, folder).wait()
+def climb(
+    runner: Runner, coach: Coach, submission: Submission, folder: Path | None = None, share: float = 1.0
+) -> Ladder:
+    """`share` is that of the search's usual budget."""
+    found = start_diagnosis(runner, submission, folder, share).wait()
+    if isinstance(found, Failure):  # As in a notebook, a search that fails leaves the rules to go by.
+        found = start_diagnosis(runner, submission, folder, share=0).wait()
     if not isinstance(found, Diagnosis):
         return Ladder(
             Diagnosis("error", explanation=found.reason if isinstance(found, Failure) else None), ()

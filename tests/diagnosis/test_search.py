@@ -3,7 +3,7 @@
 import hashlib
 from textwrap import dedent
 
-from hinttutor_ext.diagnosis.jobs import start_trial_of
+from hinttutor_ext.diagnosis.jobs import start_diagnosis, start_trial_of
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
@@ -173,3 +173,9 @@ def test_a_hashed_answer_is_never_searched_for(diagnose):
     digest = hashlib.sha256(b"42").hexdigest()
     check = Check(f"import hashlib\nassert hashlib.sha256(str(answer).encode()).hexdigest() == {digest!r}")
     assert diagnose("answer = 6 * 8", checks=(check,)).fix is None
+
+
+def test_with_no_budget_the_rules_still_find_the_line(worker):
+    code = "def shout(text):\n    text.upper()\n    return text\n\nassert shout('a') == 'A'\n"
+    diagnosis = start_diagnosis(worker, Submission((Cell(code),)), None, share=0).wait()
+    assert (diagnosis.basis, diagnosis.pattern, diagnosis.place.line) == ("rule", "discarded_result", 2)
