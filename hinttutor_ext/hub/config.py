@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from traitlets.config import Config
 
@@ -59,7 +60,8 @@ def add_hinttutor(
         *_with_access(_setting(hub, "load_roles", [])),
         *(_instructor_role(cohort, names) for cohort, names in cohorts.items()),
     ]
-    prefix = "/".join(filter(None, [hub.get("base_url", "").strip("/"), "services", SERVICE_NAME]))
+    base_url = hub.get("base_url", urlsplit(hub.get("bind_url", "")).path)
+    prefix = "/".join(filter(None, [base_url.strip("/"), "services", SERVICE_NAME]))
     c.Spawner.environment = _setting(c.Spawner, "environment", {}) | {
         "HINTTUTOR_URL": f"{url.rstrip('/')}/{prefix}/"
     }

@@ -9,9 +9,11 @@ from hinttutor_ext.hub.config import add_hinttutor
 ACCESS = "access:services!service=hinttutor"
 
 
-def test_what_the_hub_already_has_is_kept():
-    c = Config()
-    c.JupyterHub.base_url = "/jupyter/"
+@pytest.mark.parametrize(
+    "address", [{"base_url": "/jupyter/"}, {"bind_url": "http://127.0.0.1:8000/jupyter"}]
+)
+def test_what_the_hub_already_has_is_kept(address):
+    c = Config(JupyterHub=address)
     c.JupyterHub.services.append({"name": "culler"})
     c.JupyterHub.load_roles = [{"name": "user", "scopes": ["self", "shares!user"]}]
     c.Spawner.environment.update({"TZ": "UTC"})

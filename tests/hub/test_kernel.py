@@ -44,5 +44,5 @@ def test_with_the_service_down_the_cell_runs_and_there_is_no_hint(start_kernel):
     assert run.errors == ["AssertionError"]
     assert "it ran" in run.printed
     assert "does not answer" in run.printed
-    assert "does not answer" in kernel.run(f"%tutor hint {THEORY}").printed
+    assert "Run your cell first" in kernel.run(f"%tutor hint {THEORY}").printed
     assert not kernel.store.exists()
