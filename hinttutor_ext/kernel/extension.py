@@ -7,6 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from hinttutor_ext.exercises.source.transformers import TutorCommand, hide_header
 from hinttutor_ext.kernel.faults import silence_repeated_warnings
+from hinttutor_ext.kernel.grading import drop_displaced_header
 from hinttutor_ext.kernel.hooks import Hooks
 from hinttutor_ext.kernel.magics import TutorMagics
 from hinttutor_ext.kernel.settings import HintTutor
@@ -23,6 +24,7 @@ def load(shell: InteractiveShell) -> None:
     undo = _loaded[shell] = ExitStack()
     undo.callback(hooks.close)
     _put_first(shell.configurables, settings, undo)
+    _put_first(shell.input_transformers_cleanup, drop_displaced_header, undo)
     _put_first(shell.input_transformers_cleanup, hide_header, undo)
     _put_first(shell.input_transformer_manager.token_transformers, TutorCommand, undo)
     for hook in hooks.pre_run_cell, hooks.post_run_cell:

@@ -116,7 +116,8 @@ def warm_kernel(tmp_path_factory):
 @pytest.fixture
 def kernel(warm_kernel):
     """A running kernel with an empty namespace and store, default settings and no struggle timer."""
-    warm_kernel.run("%unload_ext hinttutor_ext\n%reset -f\nget_ipython().config.pop('HintTutor', None);")
+    warm_kernel.run("%unload_ext hinttutor_ext\n%reset -f\n%reset -f in")
+    warm_kernel.run("get_ipython().config.pop('HintTutor', None);")
     Store(warm_kernel.store).delete()
     warm_kernel.load()
     return warm_kernel

@@ -12,7 +12,7 @@ def total(n):
 '''
 checks = ["assert total(3) == 6", "assert total(1) == 1", ">>> total(4)\\n10"]
 """
-ANSWER = "%%tutor total\ndef total(n):\n    result = 0\n    for i in range({}):\n        result += i\n    return result"
+ANSWER = "%%tutor total\ndef total(n):\n    s = 0\n    for i in range({}):\n        s += i\n    return s"
 BUGGY, RIGHT = ANSWER.format("n"), ANSWER.format("n + 1")
 
 
@@ -85,9 +85,10 @@ def test_the_time_limit_stops_a_check(kernel, write):
 
 
 def test_scripted_input_answers_the_cell_and_each_check(kernel, write):
-    checks = '[{prints = "8"}, {prints = "2", inputs = ["1"]}, {prints = "nothing", inputs = ["0"]}]'
+    checks = '[{prints = "8"}, {prints = "2", inputs = ["1"]}, {prints = "no", inputs = ["0"]}]'
     write("exercises/twice.toml", f'inputs = ["4"]\nchecks = {checks}')
-    cell = "%%tutor twice\nn = int(input('n? '))\nif n {} 0:\n    print(n * n * 2 // n)\nelse:\n    print('nothing')"
+    cell = "%%tutor twice\nn = int(input('n? '))\n"
+    cell += "if n {} 0:\n    print(n * n * 2 // n)\nelse:\n    print('no')"
     run = kernel.run(cell.format(">="))
     assert run.printed == "n? 4\n8\n"
     assert "ZeroDivisionError on line 4" in run.panel

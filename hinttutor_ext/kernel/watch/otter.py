@@ -11,6 +11,7 @@ from textwrap import indent
 from typing import Any
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
+from hinttutor_ext.exercises.hashing import is_hashed
 from hinttutor_ext.exercises.notebooks.document import Notebook
 from hinttutor_ext.exercises.notebooks.otter_tests import released_cases
 from hinttutor_ext.exercises.notebooks.scripts import doctest_as_script
@@ -77,7 +78,7 @@ def otter_trial(test_file: Any) -> Trial:
     cases = list(_cases(test_file))
     steps = [step for case in cases for step in case]
     failing = (case for case in cases if any(step.report is not None for step in case))
-    open_cases = (case for case in cases if not signs.is_hashed(_text(case)))
+    open_cases = (case for case in cases if not is_hashed(_text(case)))
     return Trial(
         tuple(step.check for case in open_cases for step in case),
         lambda find_line: tuple(step.result(find_line) for step in steps),

@@ -76,12 +76,14 @@ class Program:
         if name in self._outside or any(name in binds_of(kept) for kept in self._kept.values()):
             return
         entry = self._roles.answer_cell_of(name)
-        if entry and name in binds_of(entry.done) and self._is_open_to_doubt(name, entry):
+        if entry and name in self._roles.namespace and self._is_open_to_doubt(name, entry):
             self._keep(entry, supplying([name], entry.done))
         else:
             self._outside.add(name)
 
     def _is_open_to_doubt(self, name: str, entry: Entry) -> bool:
+        if name not in binds_of(entry.done):
+            return False
         if entry in self._kept or signs.is_definition(entry.binding(name)[-1]):
             return True
         return not (entry.is_slow or name in self._trusted or self._roles.is_data(name))

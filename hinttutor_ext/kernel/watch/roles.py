@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from types import ModuleType
 
+from hinttutor_ext.exercises.hashing import is_hashed
 from hinttutor_ext.exercises.notebooks.statements import Statement, binds_of, needs_of, supplying, text_of
 from hinttutor_ext.kernel.watch import signs
 from hinttutor_ext.kernel.watch.given import is_given
@@ -64,7 +65,7 @@ class Roles:
     def holds_its_own_answer(self) -> bool:
         """Whether the current cell's checks are about code in that same cell."""
         cell = self.current
-        if is_given(cell.text) or signs.is_hashed(cell.source):
+        if is_given(cell.text) or is_hashed(cell.source):
             return False
         running = [statement for statement in cell.statements if not signs.is_definition(statement)]
         used = {name for statement in running for name in statement.needs} - binds_of(cell.work)

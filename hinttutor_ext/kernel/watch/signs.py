@@ -13,9 +13,6 @@ from hinttutor_ext.exercises.source.plain import parse
 _TOOL_NAME = re.compile(r"(?i)assert|check|test|verif|grade|hash|captur")
 _TOOL_BODY = re.compile(r"\bassert|AssertionError|hashlib|stdout")
 _COMPARER = re.compile(r"(?i)_*(is_?|all_?|almost_?)?(close|equal|same|compare|approx)")
-_HASHING = re.compile(
-    r"""hashlib|hexdigest|\b(sha\d+|md5|_?hash\w*)\(.*["'][\da-f]{8,}["']|["'][\da-f]{32,}["']"""
-)
 
 
 @lru_cache(maxsize=1024)
@@ -52,10 +49,6 @@ def is_tool(name: str, definition: Statement) -> bool:
     return is_definition(definition) and bool(looks_like_one or _COMPARER.fullmatch(name))
 
 
-def is_hashed(code: str) -> bool:
-    return bool(_HASHING.search(code))
-
-
 def is_bare(statement: Statement) -> bool:
     """Such as `choice = "b"`: there is no working in which to find a bug."""
     match node_of(statement).body:
@@ -88,6 +81,8 @@ def _judges(node: ast.AST) -> bool:
     match node:
         case ast.Raise(exc=ast.Name(id="AssertionError") | ast.Call(func=ast.Name(id="AssertionError"))):
             return True
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="check_all"))):  # Otter's, which raises nothing.
+            return False
         case ast.Expr(value=ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=arguments)):
             hands_over = not arguments or not all(map(is_literal, arguments))
             return name.startswith("assert") or (hands_over and name.startswith(("check", "test", "verify")))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from hinttutor_ext.exercises.hashing import is_hashed
 from hinttutor_ext.exercises.notebooks.statements import binds_of, needs_of, statements_of, text_of
 from hinttutor_ext.exercises.source.plain import parse
 from hinttutor_ext.exercises.starter import is_placeholder
@@ -36,7 +37,7 @@ def find_subject(roles: Roles, trial: Trial, taken: Iterable[str]) -> Subject | 
         _refuse_unfinished(name, cell)
         answers = [(one, own) for one in in_failure if (own := roles.answer_cell_of(one))]
         is_bare = all(signs.is_bare(statement) for one, own in answers for statement in own.binding(one))
-        if (answers and is_bare) or signs.is_hashed(trial.failed_code):
+        if (answers and is_bare) or is_hashed(trial.failed_code):
             raise StandsBack(_SECRET)
     return Subject(name, cell, name)
 
@@ -50,7 +51,7 @@ def _find_missing(roles: Roles, missing: list[str], taken: Iterable[str]) -> Sub
     for name in missing:
         if cell := roles.source_of(name):
             _refuse_unfinished(name, cell)
-        elif (alike := roles.misspelling_of(name, taken)) and (cell := roles.source_of(alike)):
+        if (alike := roles.misspelling_of(name, taken)) and (cell := roles.source_of(alike)):
             return Subject(name, cell, alike)
     answers = (
         e for e in reversed(roles.journal.entries) if not e.is_test and (e.stopped_at or binds_of(e.work))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.hashing import is_hashed
 from hinttutor_ext.exercises.notebooks.scripts import are_independent
 from hinttutor_ext.exercises.notebooks.statements import (
     Statement,
@@ -94,8 +95,8 @@ def _parts(cell: Entry) -> list[list[Statement]]:
 
 
 def _without_hashes(part: list[Statement], cell: Entry) -> list[Statement]:
-    is_hashed = part[-1] in cell.checks and signs.is_hashed(_with_its_supply(part[-1:], cell))
-    return part[:-1] if is_hashed else part
+    is_secret = part[-1] in cell.checks and is_hashed(_with_its_supply(part[-1:], cell))
+    return part[:-1] if is_secret else part
 
 
 def _with_its_supply(part: list[Statement], cell: Entry) -> str:

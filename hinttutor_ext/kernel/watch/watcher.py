@@ -26,8 +26,8 @@ class Watcher:
     ) -> None:
         self._journal, self._definitions, self._namespace, self._desk = journal, definitions, namespace, desk
         self._ledgers: dict[Exercise, Ledger] = defaultdict(Ledger)
-        self._exercises: dict[str, Exercise] = {}
-        """By the name that their checks are about."""
+        self._exercises: dict[str, str] = {}
+        """For each name that checks are about, its exercise: otter's question, or else that name."""
         self._trusted: set[str] = set()
 
     @property
@@ -62,9 +62,8 @@ class Watcher:
         trial = trial.led_by(roles.lead_of(trial.needs))
         if not (subject := find_subject(roles, trial, self._exercises)):
             return
-        exercise = self._desk.exercise_called(trial.question or subject.name)
-        exercise = exercise if trial.question else self._exercises.get(subject.name, exercise)
-        self._exercises[subject.name] = exercise
+        self._exercises[subject.name] = trial.question or self._exercises.get(subject.name, subject.name)
+        exercise = self._desk.exercise_called(self._exercises[subject.name])
         program = Program(roles, subject, trial.needs, self._trusted)
         outcome, ledger = Outcome(trial.results(program.find_line)), self._ledgers[exercise]
         if outcome.failed:
@@ -97,7 +96,7 @@ class Watcher:
         statements = [statement for statement in cell.work if not signs.is_import(statement)]
         names = [name for statement in statements for name in sorted(statement.binds)]
         if known := [self._exercises[name] for name in names if name in self._exercises]:
-            return known[-1]
+            return self._desk.exercise_called(known[-1])
         if names and not cell.checks and not any(map(signs.is_definition, statements)):
             return self._desk.exercise_called(names[-1])
         return self._desk.exercise_like(cell.source)
