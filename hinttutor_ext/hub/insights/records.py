@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from msgspec import Struct
+
 from hinttutor_ext.hints.records import Warmth
 
 Part = TypeVar("Part")
@@ -14,15 +16,17 @@ Work = dict[Subject, dict[str, Part]]
 """By exercise, then by student."""
 
 
-@dataclass(frozen=True)
-class Bug:
+class _Record(Struct, frozen=True, array_like=True, gc=False):
+    """A page decodes these by the hundred thousand. As dataclasses they would keep the collector busy."""
+
+
+class Bug(_Record, frozen=True):
     pattern: str
     times: int
     was_explained: bool
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(_Record, frozen=True):
     started_at: float
     active_at: float
     is_failing: bool = False
@@ -33,8 +37,7 @@ class Progress:
     bugs: tuple[Bug, ...] = ()
 
 
-@dataclass(frozen=True)
-class HintFacts:
+class HintFacts(_Record, frozen=True):
     at: float
     on_track: bool | None = None
     """Whether the tutor saw the hypothesis to be, at least partly. None where it had no proof to judge by."""
@@ -45,8 +48,7 @@ class HintFacts:
     helpful: bool | None = None
 
 
-@dataclass(frozen=True)
-class Belief:
+class Belief(_Record, frozen=True):
     text: str
     terms: tuple[str, ...]
     warmth: Warmth | None = None

@@ -15,7 +15,7 @@ from hinttutor_ext.tutor.events import KINDS
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Exercise
 
-_TABLE = """CREATE TABLE summaries ( -- Form 1. Count up when a record or its meaning changes.
+_TABLE = """CREATE TABLE summaries ( -- Form 1. Count it up when a record or its meaning changes.
     student TEXT NOT NULL, course TEXT NOT NULL, notebook TEXT NOT NULL, exercise TEXT NOT NULL,
     progress BLOB NOT NULL, hints BLOB NOT NULL, beliefs BLOB NOT NULL,
     PRIMARY KEY (student, course, notebook, exercise)

@@ -10,7 +10,6 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from hinttutor_ext.hints.catalog import lesson_of, title_of
 from hinttutor_ext.tutor.charts import chart_styles
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
@@ -57,6 +56,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(styles=Markup(_styles()), title_of=title_of, lesson_of=lesson_of)
+    environment.globals.update(styles=Markup(_styles()))
     environment.filters.update(counted=counted, duration=_duration, moment=_moment, with_code=_with_code)
     return environment
