@@ -12,8 +12,8 @@ from hinttutor_ext.runner.client import Runner
 from hinttutor_ext.tutor.batch import LEVELS
 
 
-def diagnose(runner: Runner, submission: Submission, folder: Path | None) -> Diagnosis:
-    found = start_diagnosis(runner, submission, folder).wait()
+def diagnose(runner: Runner, submission: Submission, folder: Path | None, share: float = 1) -> Diagnosis:
+    found = start_diagnosis(runner, submission, folder, share=share).wait()
     if isinstance(found, Diagnosis):
         return found
     return Diagnosis("error", explanation=found.reason if found else None)

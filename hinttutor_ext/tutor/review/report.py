@@ -32,6 +32,7 @@ _COLUMNS = (
     "hint",
     "trouble",
 )
+_PATTERNS_CHARTED = 8
 _VERDICTS = {"passed": "These checks pass.", "not_started": "This is not started yet."}
 
 
@@ -81,7 +82,10 @@ def _page(rows: list[Row], summaries: list[ExerciseSummary]) -> str:
 
 def _pattern_chart(summary: ExerciseSummary) -> Markup:
     total = summary.statuses.total()
-    bars = [Bar(title_of(name), n, total, f"{n} of {total}") for name, n in summary.patterns.most_common()]
+    ranked = summary.patterns.most_common()
+    bars = [Bar(title_of(name), n, total, f"{n} of {total}") for name, n in ranked[:_PATTERNS_CHARTED]]
+    if rest := sum(n for _, n in ranked[_PATTERNS_CHARTED:]):
+        bars.append(Bar("other kinds", rest, total, f"{rest} of {total}", "muted"))
     return bar_chart("Answers with each kind of bug", bars)
 
 

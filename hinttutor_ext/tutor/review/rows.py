@@ -12,6 +12,8 @@ from hinttutor_ext.tutor.ladders import diagnose, ladder_of
 from hinttutor_ext.tutor.review.answers import Answer, Answers, Request, find_answers
 
 _READING_SECONDS = 20
+_SHARE_OF_BUDGET = 0.5
+"""Most of a review's time goes on searches that find nothing."""
 _LEVEL = 2
 """The student has no panel to climb the ladder in, so the hint starts at the line."""
 
@@ -63,7 +65,9 @@ def _rows(runner: Runner, assignment: Assignment, path: Path, blank: Row) -> lis
     settings = {spec.name: spec.sheet.over(assignment.settings) for spec in assignment.specs}
     rows = []
     for answer in answers.found:
-        found = diagnose(runner, answer.submission, folder) if answer.is_started else Diagnosis("not_started")
+        found = Diagnosis("not_started")
+        if answer.is_started:
+            found = diagnose(runner, answer.submission, folder, _SHARE_OF_BUDGET)
         rows.append(_row(blank, answer, found, settings.get(answer.exercise, assignment.settings)))
     return rows
 

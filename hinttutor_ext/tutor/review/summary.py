@@ -24,6 +24,10 @@ class ExerciseSummary:
     groups: tuple[Group, ...]
     """The largest first."""
 
+    @property
+    def alone(self) -> list[Row]:
+        return [group.rows[0] for group in self.groups if len(group.rows) == 1]
+
 
 def summarise(rows: Iterable[Row]) -> list[ExerciseSummary]:
     by_exercise: dict[str, list[Row]] = defaultdict(list)
