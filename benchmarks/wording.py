@@ -27,6 +27,9 @@ from hinttutor_ext.runner.client import Runner
 
 TEXTS = Path(__file__).with_name("wording_texts")
 SETS = ("humanevalfix", "mcminer", "refactory")
+PARTS = ("tuning", "held_out", "second_tuning", "second_held_out")
+QUESTION = "What do you think?"
+"""A model's hint must end in a question, and the guard is harder on a text that asks none."""
 WARMTH = {"warm": "warm", "partly": "partly", "cold": "cold", "vague": None}
 SCORES = {"explained": "explained", "half": "partly", "not_yet": "not_yet", "unscored": "unscored"}
 OPPOSITES = ({"warm", "cold"}, {"explained", "not_yet"})
@@ -41,6 +44,8 @@ class Judged:
 
 
 def judge(row, texts, runner):
+    if "with_reference" in texts:
+        row = {**row, "reference": row["fixed"] if texts.pop("with_reference") else None}
     submission = msgspec.convert(row, Case).submission
     diagnosis = start_diagnosis(runner, submission, None).wait()
     if not isinstance(diagnosis, Diagnosis):
@@ -50,12 +55,15 @@ def judge(row, texts, runner):
         for text in members:
             if group in ("leak", "fair"):
                 yield Judged(f"{group} drafts", text, group, "leak" if guard.refusal(text) else "fair")
+                if group == "leak":
+                    verdict = "leak" if guard.refusal(f"{text} {QUESTION}") else "fair"
+                    yield Judged("leak-then-question drafts", text, group, verdict)
             elif group in SCORES:
                 verdict = score_explanation(text, submission, after, replace(diagnosis, fix=None))
                 yield Judged("post-mortems", text, SCORES[group], verdict.score)
             elif diagnosis.basis == "proven":
                 response = respond_to_hypothesis(HintRequest(submission, diagnosis, 1, text))
-                yield Judged("hypotheses", text, WARMTH[group], response.warmth)
+                yield Judged(f"{group} hypotheses", text, WARMTH[group], response.warmth)
 
 
 def report(part, results, misses):
@@ -77,15 +85,15 @@ def report(part, results, misses):
 
 @click.command(help=__doc__)
 @click.argument("bugs", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--misses", is_flag=True, help="List the misses of the tuning part.")
+@click.option("--misses", is_flag=True, help="List the misses of the tuning parts.")
 def main(bugs, misses):
     lines = (line for name in SETS for line in (bugs / f"{name}.jsonl").read_text("utf-8").splitlines())
     rows = {row["id"]: row for row in map(json.loads, lines)}
     with Runner() as runner:
-        for part in ("tuning", "held_out"):
+        for part in PARTS:
             cases = tomllib.loads((TEXTS / f"{part}.toml").read_text("utf-8"))
             results = [result for name, texts in cases.items() for result in judge(rows[name], texts, runner)]
-            report(part, results, misses and part == "tuning")
+            report(part, results, misses and part.endswith("tuning"))
 
 
 if __name__ == "__main__":

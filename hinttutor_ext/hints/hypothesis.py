@@ -72,7 +72,9 @@ def _warmth(found: Relevance, *, is_refuted: bool) -> Warmth | None:
     is_astray = bool(found.elsewhere) or is_refuted
     if (found.cause and (found.place or not is_astray)) or (found.removed and found.reasons):
         return "warm"
-    if not found.cause and (is_refuted or (found.elsewhere and not (found.removed or found.symptom))):
+    if found.claims and not is_astray and (found.removed or (found.place and found.symptom)):
+        return "warm"
+    if not found.cause and (is_refuted or (found.elsewhere and not (found.place or found.symptom))):
         return "cold"
     return "partly" if found.place or found.symptom or found.cause else None
 

@@ -43,9 +43,8 @@ class Prose:
     def count(self, phrases: Iterable[str]) -> int:
         """At how many different words one of the phrases starts."""
         patterns = list(filter(None, map(_parts, phrases)))
-        return sum(
-            any(self._matches(parts, start) for parts in patterns) for start in range(len(self._stems))
-        )
+        starts = enumerate(self._stems)
+        return len({word for start, word in starts if any(self._matches(parts, start) for parts in patterns)})
 
     def is_english(self, context: str = "") -> bool:
         """Words of `context`, such as the student's code, and single letters count for neither side."""

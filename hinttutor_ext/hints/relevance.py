@@ -13,8 +13,10 @@ from hinttutor_ext.hints.lexicon import english, spoken
 from hinttutor_ext.hints.prose import Prose, named_lines, without_line_numbers
 
 MIN_REASONING_WORDS = 9
+MIN_CLAIM_WORDS = 4
 
 _LINKS = ("because|since|so|but|when|which|therefore|cause|mean", "instead of", "rather than")
+_VAGUE = ("something|somewhere|somehow", "be wrong|broken|off|bad", "problem|bug|issue|trouble", "not work")
 _EVERYWHERE = PUNCTUATION | {"=", "def", "in", "0", "1", "self"}
 """Tokens so common that to mention one points at no line."""
 
@@ -26,6 +28,8 @@ class Relevance:
     symptom: bool
     reasons: bool
     """It is long enough to hold a cause and its effect, and links two statements."""
+    claims: bool
+    """It says what something does, and not only that something is wrong."""
     removed: bool
     added: bool
     """It mentions something that the change takes out, or puts in."""
@@ -50,6 +54,7 @@ def relevance(
         cause=prose.mentions_any((*template.described_as, *faults)),
         symptom=prose.mentions_any(template.symptoms),
         reasons=len(set(prose.words)) >= MIN_REASONING_WORDS and prose.mentions_any(_LINKS),
+        claims=len(prose.words) >= MIN_CLAIM_WORDS and not prose.mentions_any(_VAGUE),
         removed=_mentions_code(prose, edit.removed),
         added=_mentions_code(prose, edit.added),
         place=bool(changed.intersection(numbered)) or _mentions_code(prose, here),

@@ -28,7 +28,7 @@ def write_hint(request: HintRequest) -> Hint:
     guard = Guard(request.submission, diagnosis, level)
     template = _template(request)
     response = respond_to_hypothesis(request)
-    opener = response.text or _caveat(request, template, facts, guard)
+    opener = response.text or _caveat(request, template, facts)
     body = (
         choose(_wordings(template, level), facts, request, guard)
         or choose(_wordings(template_of(None), level), facts, request, guard)
@@ -55,9 +55,10 @@ def _wordings(template: Template, level: int) -> Wordings:
     return template.hints.at(level) + (() if template.stands_alone else shared().hints.at(level))
 
 
-def _caveat(request: HintRequest, template: Template, facts: Facts, guard: Guard) -> str | None:
+def _caveat(request: HintRequest, template: Template, facts: Facts) -> str | None:
     """Says that the place is unproven. From level 3, each wording carries its own doubt."""
     basis = request.diagnosis.basis
     if basis == "proven" or template.stands_alone or request.level >= CLASS_LEVEL:
         return None
+    guard = Guard(request.submission, request.diagnosis, request.level, points_at_bug=False)
     return choose(shared().replies[basis or "guess"], facts, request, guard)

@@ -57,6 +57,6 @@ def test_every_reply_doubt_and_lesson_gets_past_the_guard(short_sum):
     wordings = [wording for group in shared().replies.values() for wording in group]
     wordings += [doubt for pattern in patterns() for doubt in template_of(pattern).doubts]
     texts = [fill(unconditional(wording), {**facts, "lesson": "Good."}) for wording in wordings]
-    assert [text for text in texts if Guard(*short_sum, 4).refusal(text)] == []
+    assert [text for text in texts if Guard(*short_sum, 4, points_at_bug=False).refusal(text)] == []
     after_passing = Guard(submission, Diagnosis("passed"), 4)
     assert [lesson for lesson in map(lesson_of, patterns()) if after_passing.refusal(lesson)] == []

@@ -44,6 +44,9 @@ def test_refuses_code_that_the_student_has_not_written(short_sum, draft):
         "Start at `2`.",
         "Remember that the range should include n.",
         "A stop that is one bigger covers everything.",
+        "The range is happier with a later end.",
+        "Range is exclusive, and you want the other sort. Do you see?",
+        "Take it slowly, and add one. What happens?",
     ],
 )
 def test_refuses_the_fix_in_words(short_sum, draft):
@@ -60,6 +63,11 @@ def test_refuses_the_fix_in_words(short_sum, draft):
         "Try `n = 2`. Write down `total` after each pass.",
         "What if the input is 0?",
         "Think about what the loop should do on its last pass.",
+        "Let's take it slowly. What does the loop do?",
+        "Copy the failing test into a cell. What happens?",
+        "Would it help if we went through an example together?",
+        "Is there a number that your code never touches?",
+        "How many times does line 6 run?",
     ],
 )
 def test_allows_fair_hints(short_sum, draft):
@@ -119,6 +127,12 @@ def test_what_must_not_be_said_follows_from_the_edit(mended, short_sum, code, ol
     assert Guard(*short_sum, 3).refusal(statement) is None
 
 
+def test_the_word_negative_is_not_taken_for_negating_a_test(mended):
+    guard = Guard(*mended("kept = [x for x in xs if x < 0]\n", "<", ">"), 3)
+    assert guard.refusal("You keep the negative numbers. Which part chooses them?") is None
+    assert guard.refusal("Have you thought of negating it?")
+
+
 def test_other_fixes_and_the_reference_are_secret_too(short_sum):
     submission, diagnosis = short_sum
     draft = "What does enumerate do?"
@@ -146,6 +160,8 @@ def test_with_no_proven_fix_any_prescription_is_refused(short_sum):
         ("What does `for i in range(1, n)` do?", 2),
         ("Where is the off-by-one error?", 3),
         ("What happens on line 2?", 5),
+        ("Look at line 6. What does it do?", 5),
+        ("The mistake is on line 6. Can you see it?", 5),
     ],
 )
 def test_each_level_may_say_only_so_much(short_sum, draft, first_level):

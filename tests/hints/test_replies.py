@@ -41,6 +41,19 @@ def test_a_hint_opens_with_an_answer_to_the_hypothesis(short_sum, hypothesis, wa
     assert hint.text.startswith(opening)
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "warmth"),
+    [
+        ("floor loses me a trip", "warm"),
+        ("something is up with floor", "partly"),
+        ("ceil gets me a trip", "partly"),
+        ("trunc gets me a trip", "partly"),
+    ],
+)
+def test_a_claim_about_what_the_fix_takes_out_is_on_the_track(mended, hypothesis, warmth):
+    assert hint_after(hypothesis, *mended("trips = floor(water / size)\n", "floor", "ceil")).warmth == warmth
+
+
 def test_an_unproven_diagnosis_judges_no_hypothesis(short_sum):
     submission, diagnosis = short_sum
     assert hint_after("range stops early", submission, replace(diagnosis, basis="rule")).warmth is None

@@ -39,6 +39,7 @@ def failure_facts(diagnosis: Diagnosis) -> dict[str, str | bool | None]:
         "symptom": _symptom(diagnosis, check, error),
         "got_none": got == "None",
         "got_value": got not in (None, "None"),
+        "got_data": bool(quoted(got)) and got not in ("None", "True", "False"),
         "raised": bool(error),
         "error": _error_name(error) if error and error.kind not in (ENDLESS, "AssertionError") else None,
         "unknown_name": quoted(unknown[1]) if unknown else None,

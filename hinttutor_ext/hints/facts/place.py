@@ -22,6 +22,7 @@ _FOCUS_SHAPES = {
     "has_index": r"[\w)\]]\[[^\[\]:]+\]",
     "has_call": r"\w\(",
     "has_comparison": r"[<>]|[=!]=",
+    "has_literal": r"\b(?:\d|True|False|None)|['\"]",
     "has_print": r"\bprint\(",
 }
 
@@ -51,6 +52,7 @@ def place_facts(submission: Submission, known: Place | None) -> dict[str, str | 
         else None,
         "variable": quoted(place.variable),
         "in_loop": place.region.kind == "loop",
+        "is_whole_body": place.region.kind == "function",
         "recursive": bool(function) and _calls_itself(submission.code, function),
         **{name: bool(re.search(shape, place.code)) for name, shape in _LINE_SHAPES.items()},
         **{name: bool(re.search(shape, focus)) for name, shape in _FOCUS_SHAPES.items()},
@@ -75,7 +77,8 @@ def _region(submission: Submission, place: Place) -> str:
         "start": f"the first part of {owner}",
         "end": f"the last part of {owner}",
     }.get(region.kind) or (f"the body of {owner}" if region.function else owner)
-    return phrase if label in phrase else f"{phrase} in {label}"
+    names_the_cell = label in phrase or (owner in phrase and owner in label)
+    return phrase if names_the_cell else f"{phrase} in {label}"
 
 
 def _value_of(code: str) -> str | None:

@@ -51,7 +51,7 @@ class Guard:
             return "It is not in plain English."
         for name in self._class_names:
             masked = re.sub(rf"(?i)\b{'[- ]'.join(map(re.escape, name.split()))}\b", "this kind", masked)
-        if prescribes(masked, self._secret, self._names):
+        if prescribes(masked, self._secret, self._names, is_hint=self._points_at_bug):
             return "It tells the student what to change, or what the code should do."
         return None
 

@@ -49,6 +49,15 @@ LOOKING = _any_of(
     r"count (?:\w+ ){0,3}(?:passes|times|iterations|comparisons|calls|steps|items|names)\b",
 )
 """Commands that start like an edit and are about looking."""
+STUDYING = _any_of(
+    r"\b(?:task|example|cell|finger|experiment|tally|at a time|slowly|apart|for (?:now|later|a moment))\b",
+    r"^(?:start|begin|use|take) (?:\w+ ){0,4}(?:small|simpl|short|single|tiny)(?:e|er|est)?\b",
+    r"\band print\b",
+)
+"""What a command speaks of when it may be about how to study the bug."""
+ON_THE_INPUT = re.compile(r"\b(?:(?:failing|your own) test|test (?:list|case|data|input))\b")
+"""Any command may be about this, since to change a test mends nothing."""
+GENERAL_TRUTH = re.compile(r"(?:an?|every|each|any) (?!_code_)(?:\w+ ){1,2}(?:must|needs|has to)\b")
 
 SUGGESTION = _any_of(
     r"\b(?:how|what) about (?:\w+ing|an? (?!empty|list|string|negative)|_code_|just\b)",
@@ -56,7 +65,7 @@ SUGGESTION = _any_of(
     r"\b(?:option|way|idea|thing to do) (?:\w+ )?is to\b|\bis called for\b|\bis the (?:one|way) to\b",
     r"(?:^|, )(?:would|should|could) not\b",
     r"\b(?:is there (?:a|any)|any) reason\b.*\bnot\b",
-    r"^(?!wh|how).*\b(?:would|will|might|could)\b.*"
+    r"^(?!wh|how|.*\b(?:example|experiment|trac|paper)).*\b(?:would|will|might|could)\b.*"
     r"\b(?:help|fix|solve|work|better|suffice|do the (?:trick|job)|be enough)\b(?! (?:you|me|out|to))",
     r"^(?:did|do) (?:not )?you (?:\w+ )?(?:mean|intend) (?:to (?:write|use|type|put)|_code_)",
     r"\byou (?:\w+ )?meant\b(?! *[.?,]| (?:it|that|for|by)\b)(?<!what you meant)(?<!than you meant)",
@@ -64,6 +73,7 @@ SUGGESTION = _any_of(
     r"\b(?:is|be) (?:the|its|your) (?:fix|solution|remedy|cure|replacement)\b|\bdoes the (?:job|trick)\b",
     r"\b(?:working|correct|fixed|corrected) (?:version|code|program|solution)\b",
     r"\ball (?:you|it) (?:need|take)",
+    r"(?:^|[,;:] (?:and |but |so )?|\bis the \w+ )you want\b(?! to (?:know|see|find|look|check))[^?]*$",
     r"\b(?:fixes|solves|repairs|cures) (?:it|this|that|the (?:bug|problem))\b",
 )
 SUPPOSITION = re.compile(r"\b(?:what if|happens? if|suppose|imagine (?:if|that)|if .* (?:were|instead))\b")
@@ -76,14 +86,17 @@ PRESENT_STATE = re.compile(r"\bif (?:\w+ ){1,4}(?:is|are|has)\b")
 
 OBLIGATION = _any_of(
     r"\b(?:should|must|ought|needs?|needed|requires?|belongs?|lacks?|deserves?)\b",
-    r"\b(?:(?<!you )(?<!\bi )would|(?:has|have|got) to)\b",
-    r"\b(?:(?:meant|supposed) to|is (?:what|where|how)|(?<!what )you want|calls for an?|is missing an?)\b",
+    r"\b(?:(?<!you )(?<!\bi )would(?! be (?:useful|helpful|good) to)|(?:has|have|got) to)\b",
+    r"\b(?:(?:meant|supposed) to|is (?:what|where|how)|(?<!what )you want(?:ed)?)\b",
+    r"\b(?:is wanted|will do|calls for an?|is missing an?)\b",
     r"\bthe (?:right|correct|proper) (?!answer|result|output|track|place to look)\w+ (?:\w+ ){0,3}is\b",
     r"\bis the (?:right |correct |proper )?\w+ (?:to use|for (?:this|the job|that))\b",
-    r"^(?:(?:could|might)(?!.* ever )|(?:why )?(?:is|are|does|do) not|is there an?)\b",
+    r"^(?:(?:could|might)(?!.* ever )|(?:why )?(?:is|are|does|do) not)\b",
     r"^(?:did|do) you (?:\w+ )?(?:mean|intend|want) to\b",
 )
-CONTRAST = re.compile(r"\b(?:instead|rather than|in place of|wants|want an?|whereas)\b|, (?:not|but an?) \w+")
+CONTRAST = re.compile(
+    r"\b(?:instead|rather than|in place of|wants|want an?|whereas)\b|, (?:not|but an?) \w+|^is there an?\b"
+)
 ACT_AS_SUBJECT = re.compile(
     r"(?:^|[,;:] (?:and |so |but )?)(?!\w*thing|string|missing|according|during)"
     r"(?=(\w{2,}ing\b(?! \w+[^s]s (?:at|from|in)\b).*))"

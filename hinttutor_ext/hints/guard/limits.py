@@ -1,6 +1,8 @@
 """What a hint may not say yet at its level, or at all because it belongs to a hidden check."""
 
+import ast
 import re
+import warnings
 
 from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.records import Diagnosis
@@ -10,6 +12,10 @@ from hinttutor_ext.hints.guard.quoting import squeezed
 from hinttutor_ext.hints.prose import named_lines, without_line_numbers
 
 _LITERAL = re.compile(r"""\w+\([^()]+\)|\[[^\[\]]+\]|\([^()]+,[^()]*\)|"[^"]{3,}"|'[^']{3,}'|\d[\d.]*\d""")
+_BLAME = re.compile(
+    r"(?i)\b(?:(?:look|focus|check|examine|read)\w* (?:\w+ ){0,3}lines? \d"
+    r"|bug|mistake|problem|wrong|fault|error|trouble|issue|cause|culprit)"
+)
 
 
 def pinpoints(text: str, diagnosis: Diagnosis) -> bool:
@@ -21,15 +27,34 @@ def pinpoints(text: str, diagnosis: Diagnosis) -> bool:
 
 
 def misdirects(text: str, submission: Submission, diagnosis: Diagnosis) -> bool:
-    """Whether it names lines, and none that the proven fix changes or that the error came from."""
+    """Whether it names lines, and none that the proven fix changes or that the error came from.
+
+    It may ask how a neighbour in the same block runs, so long as it does not send the student there.
+    """
     named = named_lines(text)
     if not (named and diagnosis.fix and diagnosis.place):
         return False
     in_program = changed_lines(diagnosis.fix.changes)
     if (error := diagnosis.outcome.first_error) and error.line:
         in_program.add(error.line)
+    if not _BLAME.search(text):
+        in_program |= _governed_with(changed_lines(diagnosis.fix.changes), submission.code)
     right = {diagnosis.place.line, *(submission.locate(line)[1] for line in in_program)}
     return not any(line in lines for lines in named for line in right)
+
+
+def _governed_with(lines: set[int], code: str) -> set[int]:
+    """The tests and loops that decide whether these lines run, and the lines that they decide for."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            blocks = [
+                node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.If | ast.For | ast.While)
+            ]
+    except SyntaxError:
+        return set()
+    spans = [range(block.lineno, (block.end_lineno or block.lineno) + 1) for block in blocks]
+    headers = {span.start for span in spans if lines.intersection(span)}
+    return headers.union(*(span for span in spans if span.start in lines))
 
 
 def hidden_values(submission: Submission, diagnosis: Diagnosis) -> list[re.Pattern[str]]:

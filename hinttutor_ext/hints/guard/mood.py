@@ -46,6 +46,13 @@ def mood_of(sentence: str, names: frozenset[str] = frozenset()) -> Mood:
     return max(*moods, *asked, _states(sentence, is_request=is_request, names=names))
 
 
+def invites(sentence: str) -> bool:
+    """Whether it asks the student something, or asks them to look."""
+    moods = [_commands(clause, frozenset()) for clause in _clauses(sentence)]
+    moods += [_asks(found[1]) for found in grammar.ASKED_OF_YOU.finditer(sentence)]
+    return sentence.endswith("?") or Mood.STATEMENT in moods or Mood.LEANING in moods
+
+
 def _clauses(sentence: str) -> list[str]:
     clauses = grammar.CLAUSE_BREAK.split(sentence)
     if sentence.endswith("?") and grammar.OPEN_QUESTION.search(sentence):
@@ -78,7 +85,8 @@ def _asks(phrase: str) -> Mood:
         return Mood.STATEMENT
     if verb in verbs().either or (verb in english().function_words and verb != "have"):
         return Mood.LEANING
-    return Mood.PRESCRIPTION
+    is_study = verb not in verbs().rewriting and grammar.STUDYING.search(f"{verb} {rest}")
+    return Mood.LEANING if is_study or grammar.ON_THE_INPUT.search(rest) else Mood.PRESCRIPTION
 
 
 def _supposes(sentence: str) -> Mood:
@@ -100,7 +108,7 @@ def _states(sentence: str, *, is_request: bool, names: frozenset[str]) -> Mood:
         # "Think about what the loop should do" asks a question, and obliges nothing.
         sentence = grammar.ASKED_OF_YOU.sub("", grammar.EMBEDDED_QUESTION.sub("", sentence))
     if grammar.OBLIGATION.search(sentence):
-        return Mood.OBLIGATION
+        return Mood.LEANING if grammar.GENERAL_TRUTH.match(sentence) else Mood.OBLIGATION
     acts = (_asks(found[1]) for found in grammar.ACT_AS_SUBJECT.finditer(sentence))
     is_leaning = (
         grammar.CONTRAST.search(sentence) or grammar.HAVE_YOU.match(sentence) or Mood.PRESCRIPTION in acts

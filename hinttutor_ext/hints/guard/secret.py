@@ -21,6 +21,8 @@ class Secret:
     leaning: Phrases = ()
     operands: Phrases = ()
     """The ways to say each token that is added."""
+    removed: Phrases = ()
+    """The ways to say each token that is taken out."""
     new_names: Phrases = ()
     """The added names that the student has not met here, and that are no everyday words."""
     renamings: tuple[tuple[Phrases, Phrases], ...] = ()
@@ -49,6 +51,7 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
         telling=tuple(phrase for kind in telling for phrase in kind.telling),
         leaning=tuple(phrase for kind in words for phrase in kind.leaning),
         operands=tuple(phrase for token in added for phrase in spoken(token)),
+        removed=tuple(phrase for edit in edits for token in edit.removed for phrase in spoken(token)),
         new_names=tuple(token for token in added if _is_new_name(token, met)),
         renamings=tuple(
             (spoken(old[0]), spoken(new[0]))
