@@ -63,7 +63,10 @@ def test_the_expression_is_marked_until_the_setting_says_no(open_notebook):
     expect(notebook.line).to_have_css("box-shadow", "none")
 
 
-def test_a_tutor_cell_keeps_highlighting_and_completion(open_notebook):
+def test_a_tutor_cell_keeps_highlighting_and_completion(jupyter, open_notebook):
+    # By default the completer gives the kernel one second, which a busy machine misses.
+    completer = "lab/user-settings/@jupyterlab/completer-extension/manager.jupyterlab-settings"
+    jupyter.configure(completer, {"providerTimeout": 60_000})
     code = "def shout(word):\n    return word.upper() + '!'  # loud"
     notebook = open_notebook(
         "lab", START + "\nbanana_bread = banana_split = 1", code + " one", f"%%tutor q1\n{code} two"

@@ -1,6 +1,7 @@
 """Watch mode: which cell holds the answer, and when the tutor speaks."""
 
 import hashlib
+import json
 
 import pytest
 
@@ -109,16 +110,6 @@ def test_one_line_in_the_course_file_turns_it_on(start_kernel, tmp_path):
             id="a variable whose cell changes its input",
         ),
         pytest.param(
-            [
-                "word = 'ada'",
-                "name = word + '!'\nname.replace('a', 'o')\nprint(name)",
-                "assert name == 'odo!'",
-            ],
-            "name",
-            "name.replace('a', 'o')",
-            id="a result that is thrown away",
-        ),
-        pytest.param(
             [BUGGY, "def mean(n):\n    return total(n) / n", "assert mean(3) == 2\nassert mean(1) == 1"],
             "mean",
             "for i in range(n):",
@@ -165,6 +156,26 @@ def test_the_line_is_found_in_the_cell_that_holds_it(watched, cells, exercise, l
     (watched.folder / "helpers.py").write_text("def check_total(f):\n    assert (f(3), f(1)) == (6, 1)\n")
     assert "I think the bug is" in run_all(watched, *cells).panel
     assert (watched.status()["exercise"], *bug_of(watched)) == (exercise, "proven", line)
+
+
+def test_a_line_that_was_meant_to_change_the_answer_stays_in_it(watched):
+    run_all(
+        watched, "other = 1\nname = str(other)\nunused = 2\nname.zfill(2)\nprint(name)", "assert name == '01'"
+    )
+    assert (
+        watched.events("ran")[-1]["cells"][-1]["source"]
+        == "other = 1\nname = str(other)\n\nname.zfill(2)\n\n"
+    )
+
+
+def test_a_locked_cell_is_not_searched(start_kernel, tmp_path):
+    given = "def double(x):\n    return x + 2"
+    cell = {"cell_type": "code", "source": given, "metadata": {"nbgrader": {"locked": True}}}
+    (tmp_path / "ps.ipynb").write_text(json.dumps({"cells": [cell]}))
+    kernel = start_kernel(JPY_SESSION_NAME=str(tmp_path / "ps.ipynb"))
+    kernel.load()
+    run_all(kernel, "%tutor on", given, "def f(x):\n    return double(x)", "assert f(3) == 6")
+    assert [cell["label"] for cell in kernel.events("ran")[-1]["cells"]] == ["the cell that defines `f`"]
 
 
 def test_a_fix_must_keep_the_other_test_cells_passing(watched):
