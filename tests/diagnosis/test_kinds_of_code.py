@@ -165,7 +165,7 @@ def test_a_coroutine_that_is_not_the_students_own(diagnose):
 
 def test_a_generator_that_a_script_steps_through(diagnose):
     code = "def naturals():\n    yield 1\n    n = 0\n    while True:\n        n += 1\n        yield n\n"
-    script = "numbers = naturals()\nassert next(numbers) == 0\nassert next(numbers) == 1\nassert next(numbers) == 2"
+    script = "numbers = naturals()\n" + "\n".join(f"assert next(numbers) == {n}" for n in range(3))
     assert proven_line(diagnose(code, checks=(Check(script),))) == 2
 
 

@@ -3,9 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import (
-    within,
-)
+from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
@@ -26,7 +24,8 @@ def _at_once(scene: Scene, first: ast.Assign) -> Iterator[Edit]:
         if isinstance(second, ast.Assign) and text(first.targets[0]) in map(
             text, within(second.value, ast.Name, ast.Subscript, ast.Attribute)
         ):
-            both = f"{text(first.targets[0])}, {text(second.targets[0])} = {text(first.value)}, {text(second.value)}"
+            targets = f"{text(first.targets[0])}, {text(second.targets[0])}"
+            both = f"{targets} = {text(first.value)}, {text(second.value)}"
             yield scene.edit(
                 "misplaced_statement",
                 2.1,

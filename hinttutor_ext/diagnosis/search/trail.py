@@ -27,7 +27,7 @@ class Trail:
     cost: float = 0.0
 
     def dearest_edit(self, strength: float) -> float:
-        """The most that a further edit may cost, if passing checks of this strength is to be more than luck."""
+        """The most that a further edit may cost, if to pass checks of this strength is more than luck."""
         costs = [move.edit.cost for move in self.moves]
         used = sum(max(cost - _TAKEN_ON_TRUST, 0) + _FREEDOM_TO_COMBINE * (cost > 2) for cost in costs)
         return _TAKEN_ON_TRUST + strength - used if used <= strength else 0
