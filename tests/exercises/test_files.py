@@ -143,6 +143,13 @@ def test_uses_must_lead_somewhere(tmp_path, uses, cause):
         Course.around(tmp_path).find("a")
 
 
+def test_an_ending_in_capitals_is_the_same_ending(course):
+    clean = course.find("greet", with_key=True)
+    for path in files_of(course.folders[0], "greet"):
+        path.rename(path.with_suffix(".TOML"))
+    assert course.find("greet", with_key=True) == clean
+
+
 def test_a_file_saved_on_windows_reads_the_same(course, tmp_path):
     path = course.sheets()["greet"]
     clean = read_file(path, Sheet)

@@ -54,8 +54,8 @@ class Course:
 
     def sheets(self) -> dict[str, Path]:
         """Each exercise's name, with its file."""
-        paths = (path for folder in reversed(self.folders) for path in (folder / SHEETS).glob("*.toml"))
-        return dict(sorted({path.stem: path for path in paths if is_name(path.stem)}.items()))
+        nearest_last = (_named_files(folder / SHEETS) for folder in reversed(self.folders))
+        return dict(sorted({name: path for files in nearest_last for name, path in files.items()}.items()))
 
     def find(self, name: str, *, with_key: bool = False) -> ExerciseSpec | UnknownExercise:
         sheets = self.sheets()
@@ -74,6 +74,11 @@ def files_of(folder: Path, name: str) -> tuple[Path, Path]:
     if not is_name(name):
         raise ValueError(f"{name!r} cannot name an exercise. Use letters, digits, `_`, `-` and `.`")
     return folder / SHEETS / f"{name}.toml", folder / KEYS / f"{name}.toml"
+
+
+def _named_files(folder: Path) -> dict[str, Path]:
+    paths = sorted(folder.glob("*.[tT][oO][mM][lL]"))
+    return {path.stem: path for path in paths if is_name(path.stem)}
 
 
 def _is_file(path: Path) -> bool:
@@ -105,5 +110,5 @@ class _Loader:
         raise FileMistake(path, line_of(path.read_text("utf-8-sig"), "uses"), cause)
 
     def _key(self, name: str) -> AnswerKey:
-        _, path = files_of(self._sheets[name].parent.parent, name)
-        return read_file(path, AnswerKey) if self._with_key and path.exists() else AnswerKey()
+        keys = _named_files(self._sheets[name].parent.parent / KEYS) if self._with_key else {}
+        return read_file(keys[name], AnswerKey) if name in keys else AnswerKey()
