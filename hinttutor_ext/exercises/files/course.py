@@ -9,12 +9,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from hinttutor_ext.exercises.files.finding import SETTINGS_FILE, folders_up_to_settings, has_settings
 from hinttutor_ext.exercises.files.mistakes import FileMistake, line_of, nearest
 from hinttutor_ext.exercises.files.reading import read_file
 from hinttutor_ext.exercises.files.records import AnswerKey, CourseSettings, Sheet
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 
-SETTINGS_FILE = "hinttutor.toml"
 SHEETS = "exercises"
 KEYS = "instructor-only"
 
@@ -40,16 +40,14 @@ class Course:
 
     @classmethod
     def around(cls, folder: Path) -> "Course":
-        upwards = (folder, *folder.resolve().parents)
-        top = next((n for n, one in enumerate(upwards) if _is_file(one / SETTINGS_FILE)), 0)
-        return cls(upwards[: top + 1])
+        return cls(folders_up_to_settings(folder) or (folder,))
 
     @property
     def settings_file(self) -> Path:
         return self.folders[-1] / SETTINGS_FILE
 
     def settings(self) -> CourseSettings:
-        is_there = _is_file(self.settings_file)
+        is_there = has_settings(self.folders[-1])
         return read_file(self.settings_file, CourseSettings) if is_there else CourseSettings()
 
     def sheets(self) -> dict[str, Path]:
@@ -79,13 +77,6 @@ def files_of(folder: Path, name: str) -> tuple[Path, Path]:
 def _named_files(folder: Path) -> dict[str, Path]:
     paths = sorted(folder.glob("*.[tT][oO][mM][lL]"))
     return {path.stem: path for path in paths if is_name(path.stem)}
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # A folder above the student's own may be closed to them.
-        return False
 
 
 class _Loader:

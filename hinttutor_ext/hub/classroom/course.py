@@ -4,7 +4,8 @@ import shutil
 from importlib.metadata import files
 from pathlib import Path
 
-from hinttutor_ext.exercises.files.course import KEYS, SETTINGS_FILE
+from hinttutor_ext.exercises.files.course import KEYS
+from hinttutor_ext.exercises.files.finding import SETTINGS_FILE
 from hinttutor_ext.tutor.refusals import Unavailable
 
 COURSE = "course"

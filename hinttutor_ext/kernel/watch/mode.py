@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 
+from hinttutor_ext.exercises.files.finding import folders_up_to_settings
 from hinttutor_ext.kernel.faults import quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.settings import HintTutor
@@ -88,9 +89,12 @@ class WatchMode:
 
     @cached_property
     def _course_is_watched(self) -> bool:
+        folder = Path(self._shell.starting_dir)
+        if not folders_up_to_settings(folder):
+            return False
         from hinttutor_ext.kernel.courses import is_watched
 
-        return is_watched(Path(self._shell.starting_dir))
+        return is_watched(folder)
 
     def _take(self, run: "WatchedRun") -> None:
         from hinttutor_ext.kernel.watch.watcher import Watcher
