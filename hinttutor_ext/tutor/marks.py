@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.code.listing import Function, last_line
-from hinttutor_ext.diagnosis.records import Place
+from hinttutor_ext.diagnosis.records import Place, Region
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.facts.place import place_facts
 from hinttutor_ext.tutor.events import Hinted, Ran
@@ -40,13 +40,15 @@ def _region(run: Ran, hint: Hinted, place: Place) -> Mark | None:
     source, first, last = run.cells[place.cell].source, place.region.first, place.region.last
     # A region with one line of code would give that line away.
     is_wide = sum(bool(tokens(line)) for line in source.split("\n")[first - 1 : last]) > 1
-    lines = (first, last) if names_region and is_wide else _function_around(source, first)
+    lines = (first, last) if names_region and is_wide else _function_of(source, place.region)
     return Mark(source, "region", *lines) if lines else None
 
 
-def _function_around(source: str, line: int) -> tuple[int, int] | None:
+def _function_of(source: str, region: Region) -> tuple[int, int] | None:
     with suppress(SyntaxError):
         for node in ast.walk(ast.parse(source)):
-            if isinstance(node, Function) and node.lineno < line <= last_line(node):
+            if not isinstance(node, Function) or node.name != region.function:
+                continue
+            if node.lineno <= region.first <= last_line(node):
                 return node.lineno, last_line(node)
     return None

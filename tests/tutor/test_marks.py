@@ -15,6 +15,7 @@ from hinttutor_ext.tutor.records import Exercise, Mark, PastBug
 SOURCE = "def total(n):\n    s = 0\n    for i in range(n):\n        s += i\n    return s - 1\n"
 IN_LOOP = Place(0, 3, "for i in range(n):", Region("loop", 3, 4, "total"), "range(n)")
 AT_END = Place(0, 5, "return s - 1", Region("end", 5, 5, "total"))
+AT_START = Place(0, 2, "s = 0", Region("start", 1, 2, "total"))
 
 
 def hinted_run(place, text="", line=None, *, pattern="off_by_one", basis="proven", hypothesis="a theory"):
@@ -36,6 +37,7 @@ def passing(at):
         (IN_LOOP, "Follow the loop on lines 3 to 4.", None, Mark(SOURCE, "region", 3, 4)),
         (IN_LOOP, "Which part are you least sure of?", None, None),
         (IN_LOOP, "Which step of `total` decides that?", None, Mark(SOURCE, "region", 1, 5)),
+        (AT_START, "Which step of `total` decides that?", None, Mark(SOURCE, "region", 1, 5)),
         (AT_END, "Read the last part of `total`.", None, Mark(SOURCE, "region", 1, 5)),
         (IN_LOOP, "Look at line 3.", 3, Mark(SOURCE, "line", 3, 3)),
         (IN_LOOP, "Look at `range(n)` on line 3.", 3, Mark(SOURCE, "line", 3, 3, "range(n)")),
