@@ -37,6 +37,18 @@ CASES = [
     ("base_case", "def f(n):\n if n == 0: return 1\n return f({})", "n", ["n - 1"]),
     ("lost_accumulation", "for row in rows:\n t = 0\n {}", "t += row", ["for x in row: t += x"]),
     ("index_vs_element", "for i in {}:\n print(xs[i])", "xs", ["range(len(xs))"]),
+    (
+        "lost_accumulation",
+        "for x in xs:\n best = {}\n if x > best: best = x\nprint(best)",
+        "xs[0]",
+        ["x - 1"],
+    ),
+    (
+        "wrong_name",
+        "for x in xs:\n if x[1] > top:\n  top = x[1]\n{}",
+        "print(x)",
+        ["print(top)", "  break\nprint(x)", "for x in ys: print(x)"],
+    ),
     ("aliasing", "grid = {}", "[[0] * 3] * 3", ["[0] * 3", "[[0] * 3 for _ in range(3)]"]),
 ]
 

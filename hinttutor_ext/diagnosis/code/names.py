@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from itertools import takewhile
 
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, Listing, own, within
 
@@ -22,6 +23,13 @@ def reads(node: ast.AST) -> list[str]:
 
 def assigns(node: ast.AST) -> list[str]:
     return list(dict.fromkeys(n.id for n in within(node, ast.Name) if isinstance(n.ctx, ast.Store)))
+
+
+def reads_after(listing: Listing, statement: ast.stmt, name: str) -> list[ast.Name]:
+    """Where the rest of the statement's block reads the name, up to a statement that assigns it again."""
+    block = listing.siblings(statement)
+    later = takewhile(lambda other: name not in assigns(other), block[block.index(statement) + 1 :])
+    return [use for other in later for use in within(other, ast.Name) if use.id == name]
 
 
 def variables(scope: Function | ast.Module) -> list[str]:

@@ -26,18 +26,18 @@ def propose(scene: Scene) -> Iterator[Edit]:
         yield from _by_field(scene, comparison)
     for call in scene.find(ast.Call):
         if called_name(call) in _BY_VALUE and (target := receiver(call)) and len(call.args) == 1:
-            items, item = scene.text(target), scene.text(call.args[0])
-            if not isinstance(scene.listing.parent[call], ast.Expr):
-                yield scene.replace("index_vs_element", 3, call, item)
-            yield scene.replace(
-                "index_vs_element", 2.5, call, f"{items}.{_BY_VALUE[called_name(call) or '']}({item})"
-            )
-            yield scene.replace(
-                "index_vs_element",
-                2.7 if reads(call.args[0]) else 3.4,
-                call,
-                f"{items}.pop({items}.index({item}))",
-            )
+            yield from _taken_out(scene, call, scene.text(target))
+
+
+def _taken_out(scene: Scene, call: ast.Call, items: str) -> Iterator[Edit]:
+    item, other = scene.text(call.args[0]), _BY_VALUE[called_name(call) or ""]
+    keeps_none = call in scene.flagged("in_place_result", ast.Call)
+    pattern = "in_place_result" if keeps_none else "index_vs_element"
+    if not isinstance(scene.listing.parent[call], ast.Expr):
+        yield scene.replace(pattern, 3, call, item)
+    yield scene.replace(pattern, 2.5, call, f"{items}.{other}({item})")
+    cost = 2.7 if reads(call.args[0]) else 3.4
+    yield scene.replace(pattern, cost, call, f"{items}.pop({items}.index({item}))")
 
 
 def _walks(scene: Scene, loop: ast.For) -> Iterator[Edit]:

@@ -4,12 +4,8 @@ import ast
 from collections.abc import Iterator
 from itertools import product
 
-from hinttutor_ext.diagnosis.code.listing import (
-    last_line,
-)
-from hinttutor_ext.diagnosis.code.names import (
-    called_name,
-)
+from hinttutor_ext.diagnosis.code.listing import last_line
+from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 

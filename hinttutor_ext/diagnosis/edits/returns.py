@@ -78,6 +78,7 @@ def _appended(scene: Scene, function: Function) -> Iterator[Edit]:
     gives_none = any(reading.got is None for reading in scene.wrong_answers) or scene.raised("TypeError")
     base = 0 if gives_none else 2
     branch_ends = [s for s in final_statements(function.body) if s is not last and not always_leaves([s])]
+    very_last = _ending(scene, last)
     for value, cost in _results(scene, last):
         code = f"return {value}"
         if called_name(getattr(last, "value", None)) == "print" and not value_returns(function):
@@ -85,7 +86,10 @@ def _appended(scene: Scene, function: Function) -> Iterator[Edit]:
         patch = (
             scene.patch.replace(last, code) if isinstance(last, ast.Pass) else scene.patch.after(last, code)
         )
-        yield scene.edit("missing_return", base + cost, _ending(scene, last), patch)
+        is_printed = scene.text(very_last) == f"print({value})" and not value_returns(function)
+        yield scene.edit(
+            "print_for_return" if is_printed else "missing_return", base + cost, very_last, patch
+        )
         for ending in branch_ends:
             yield scene.add_after("missing_return", base + cost + 0.4, ending, code)
 

@@ -1,22 +1,42 @@
-"""A running total or list that is set back to its start on every pass of the loop."""
+"""A running total, list or best so far that is set back to its start on every pass of the loop."""
 
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.listing import Listing, own
-from hinttutor_ext.diagnosis.code.names import assigns, reads, resizings, root_name
+from hinttutor_ext.diagnosis.code.listing import Listing, Loop, own
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    changed_names,
+    reads,
+    reads_after,
+    resizings,
+    root_name,
+)
 from hinttutor_ext.diagnosis.findings import Finding
 
 
 def find(listing: Listing) -> Iterator[Finding]:
     for assignment in listing.find(ast.Assign):
         loops, target = listing.loops(assignment), assignment.targets[0]
-        if not (loops and isinstance(target, ast.Name) and assignment in loops[0].body) or reads(
-            assignment.value
-        ):
+        if not (loops and isinstance(target, ast.Name) and assignment in loops[0].body):
             continue
-        growth: list[ast.AST] = [*resizings(loops[0], target.id)]
-        growth += [node for node in own(loops[0], ast.AugAssign) if root_name(node.target) == target.id]
-        growth += [n for n in own(loops[0], ast.Assign) if target.id in set(assigns(n)) & set(reads(n.value))]
-        if any(listing.loops(node)[:1] == loops[:1] for node in growth):
-            yield Finding("lost_accumulation", assignment, 0.75, target.id)
+        loop, name, sources = loops[0], target.id, set(reads(assignment.value))
+        is_total = not sources and _grows(listing, loop, name)
+        is_best = sources.isdisjoint(changed_names(loop)) and _keeps_a_best(listing, loop, name)
+        if is_total or is_best:
+            yield Finding("lost_accumulation", assignment, 0.75, name)
+
+
+def _grows(listing: Listing, loop: Loop, name: str) -> bool:
+    growth: list[ast.AST] = [*resizings(loop, name)]
+    growth += [node for node in own(loop, ast.AugAssign) if root_name(node.target) == name]
+    growth += [node for node in own(loop, ast.Assign) if name in set(assigns(node)) & set(reads(node.value))]
+    return any(listing.loops(node)[:1] == [loop] for node in growth)
+
+
+def _keeps_a_best(listing: Listing, loop: Loop, name: str) -> bool:
+    is_contested = any(
+        isinstance(branch, ast.If) and name in reads(branch.test) and name in assigns(branch)
+        for branch in loop.body
+    )
+    return is_contested and bool(reads_after(listing, loop, name))
