@@ -185,3 +185,10 @@ def hub(tmp_path_factory):
     with closing(HubWithService(tmp_path_factory.mktemp("hub"))) as running:
         running.wait()
         yield running
+
+
+@pytest.fixture
+def sandbox(hub, missing):
+    if trouble := hub.service.health.sandbox_trouble:
+        missing(f"needs a sandbox: {trouble}")
+    return hub.service.sandbox

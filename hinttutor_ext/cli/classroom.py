@@ -54,7 +54,8 @@ def command(folder: Path, port: int, demo: bool) -> None:
             simulate_class(folder / "service", click.echo)
     except (Unavailable, OSError) as trouble:
         raise click.ClickException(str(trouble)) from trouble
-    run_hub(classroom_config(folder, port, cohorts), folder / "hub", password, partial(_announce, port))
+    announce = partial(_announce, port, DEMO_COHORT if demo else COHORT)
+    run_hub(classroom_config(folder, port, cohorts), folder / "hub", password, announce)
 
 
 def _password() -> str:
@@ -75,10 +76,11 @@ def _check_port(port: int) -> None:
         raise click.ClickException(f"Cannot use port {port}: {cause}. Choose another with --port.") from error
 
 
-def _announce(port: int, new_password: str | None) -> None:
+def _announce(port: int, cohort: str, new_password: str | None) -> None:
     origin = f"http://{HOST}:{port}"
     click.echo(f"\nStudents sign up at      {origin}/hub/signup")
-    click.echo(f"The instructor's pages:  {origin}/services/{SERVICE_NAME}/  (log in as {INSTRUCTOR})")
+    pages = f"{origin}/services/{SERVICE_NAME}/cohorts/{cohort}/class"
+    click.echo(f"The instructor's pages:  {pages}  (log in as {INSTRUCTOR})")
     if new_password:
         click.echo(f"Password, shown once:    {new_password}  (change it at {origin}/hub/change-password)")
     click.echo("All servers run under your account, so this is for a trial only. Ctrl-C stops the classroom.")

@@ -8,7 +8,7 @@ import msgspec
 from tqdm import tqdm
 
 from hinttutor_ext.cli._ipython_config import config_file, saved_model
-from hinttutor_ext.exercises.cases import read_cases
+from hinttutor_ext.exercises.cases import BadCase, read_cases
 from hinttutor_ext.hints.models.advice import Advice
 from hinttutor_ext.hints.models.figures import summarise
 from hinttutor_ext.tutor.batch import on_all_cores
@@ -30,6 +30,10 @@ def command(cases_file: Path, out: Path, no_model: bool) -> None:
     all_advice: list[Advice] = []
     try:
         cases = read_cases(cases_file)
+        if cases and all(isinstance(case, BadCase) and case.id is None for case in cases):
+            raise click.ClickException(
+                f"No line of {cases_file} is a case. Each is one JSON object with an `id`."
+            )
         with out.open("wb") as results:
             rows = on_all_cores(lambda runner, case: evaluate_case(runner, coach, case), cases)
             for result, advice in tqdm(rows, total=len(cases), unit="case", mininterval=0.5):

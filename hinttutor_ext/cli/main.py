@@ -1,6 +1,7 @@
 """The entry point. Each subcommand is imported only when it is asked for."""
 
 import pkgutil
+from difflib import get_close_matches
 from importlib import import_module
 from keyword import iskeyword
 
@@ -23,8 +24,21 @@ class _Subcommands(click.Group):
         ).command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Click suggests only among the commands that are loaded."""
+        names = self.list_commands(ctx)
+        if (
+            args[0] not in names
+            and not ctx.resilient_parsing
+            and (meant := get_close_matches(args[0], names, 1))
+        ):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {meant[0]!r}?")
+        return super().resolve_command(ctx, args)
 
-@click.group(cls=_Subcommands)
+
+@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hinttutor-ext")
 def main() -> None:
     """A debugging tutor for Jupyter that asks questions and never gives the answer."""

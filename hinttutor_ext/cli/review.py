@@ -15,6 +15,7 @@ from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.review.report import write_report
 from hinttutor_ext.tutor.review.rows import Assignment, review_file
 
+_FILES_NAMED = 10
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -45,12 +46,22 @@ def command(folder: Path, course: Path | None, exercise: str | None, out: Path, 
         out.mkdir(parents=True, exist_ok=True)
         reviewed = on_all_cores(lambda runner, path: review_file(runner, assignment, path), paths, scheduler)
         rows = [row for own in tqdm(reviewed, total=len(paths), unit="file", mininterval=0.5) for row in own]
-        write_report(rows, out)
+        stale = write_report(rows, out)
     except (FileMistake, OSError, Unavailable) as error:
         raise click.ClickException(str(error)) from error
     statuses = Counter(row.status.replace("_", " ") for row in rows).most_common()
     click.echo(f"Files: {len(paths)}. Answers: {', '.join(f'{count} {name}' for name, count in statuses)}.")
     click.echo(f"Wrote {out / 'report.html'}, {out / 'report.csv'} and {out / 'hints'}.")
+    others = [path for path in visible_files(folder) if not path.resolve().is_relative_to(out.resolve())]
+    _mention("Not reviewed, as not .ipynb or .py", sorted(set(others) - set(paths)))
+    _mention("Left from an earlier review", stale)
+
+
+def _mention(title: str, paths: list[Path]) -> None:
+    if paths:
+        names = [click.format_filename(path) for path in paths[:_FILES_NAMED]]
+        more = f" and {len(paths) - _FILES_NAMED} more" if paths[_FILES_NAMED:] else ""
+        click.echo(f"{title}: {', '.join(names)}{more}.", err=True)
 
 
 def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Assignment:

@@ -57,7 +57,7 @@ def _investigate(harness: Harness) -> Investigation | Diagnosis:
         not outcome.failed
         or submission.stale
         or not reproduces(outcome, submission.observed)
-        or is_not_started(submission)
+        or is_not_started(submission, outcome)
     ):
         return diagnose_without_running(replace(submission, observed=submission.observed or outcome))
     return Investigation(harness, version, profile)

@@ -10,6 +10,7 @@ _SYMPTOMS = (
     ("MemoryError", "", "endless_loop", 0.5),
     ("RecursionError", "", "base_case", 0.6),
     ("NameError", "", "wrong_name", 0.75),
+    ("ImportError|ModuleNotFoundError", "", "wrong_name", 0.75),
     ("UnboundLocalError", "", "initial_value", 0.5),
     ("TypeError|AttributeError", "coroutine", "missing_await", 0.6),
     ("TypeError|AttributeError", "NoneType", "missing_return", 0.35),
@@ -29,6 +30,8 @@ _SYMPTOMS = (
 def suspect_from(error: Raised, line: int) -> Suspect:
     quoted = re.match(r"(?:name|cannot access local variable) '(\w+)'", error.message)
     name = quoted[1] if quoted else None
+    if error.line is None and "truth value of" in error.message:  # The check's own `==`, on an array.
+        return Suspect("unclassified", line, "guess", 0.25)
     for kinds, wording, pattern, weight in _SYMPTOMS:
         if re.fullmatch(kinds, error.kind) and re.search(wording, error.message):
             return Suspect(pattern, line, "rule" if weight >= 0.5 else "guess", weight, name, name)

@@ -12,7 +12,7 @@ from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.syntax.mending import Mended, mend, syntax_error
 from hinttutor_ext.exercises.outcome import Outcome, Raised
-from hinttutor_ext.exercises.starter import is_placeholder
+from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Submission
 
 _STALE = {
@@ -26,7 +26,7 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
     if error := syntax_error(submission.code):
         return diagnose_syntax(submission, error, next(mend(submission.code, error), None))
     listing, outcome = Listing(submission.code), submission.observed or Outcome()
-    if is_not_started(submission) and (outcome.failed or not outcome.checks):
+    if is_not_started(submission, outcome) and (outcome.failed or not outcome.checks):
         return Diagnosis("not_started", "not_started", "rule", outcome=outcome)
     if submission.observed is None:
         return Diagnosis("error", explanation="The code could not be run.")
@@ -39,10 +39,10 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
     return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome, explanation)
 
 
-def is_not_started(submission: Submission) -> bool:
+def is_not_started(submission: Submission, outcome: Outcome) -> bool:
     """Finished helpers in earlier cells do not make a start on the cell that was run."""
     last = ast.parse(submission.cells[-1].source)
-    return is_placeholder(last if last.body else ast.parse(submission.code))
+    return is_unstarted(last if last.body else ast.parse(submission.code), outcome)
 
 
 def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended | None) -> Diagnosis:

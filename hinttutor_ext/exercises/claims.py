@@ -47,6 +47,11 @@ def read_claim(test: ast.expr) -> Claim:
     return Claim(test, True)
 
 
+def cannot_fail(check: ast.Assert) -> bool:
+    """`assert (test, "message")` asks whether a pair is empty."""
+    return isinstance(check.test, ast.Tuple) and bool(check.test.elts)
+
+
 def is_literal(node: ast.expr) -> bool:
     return not any(isinstance(inner, ast.Name) for inner in ast.walk(node))
 

@@ -7,7 +7,7 @@ import ast
 from types import TracebackType
 from typing import TypeVar
 
-from hinttutor_ext.exercises.claims import read_claim
+from hinttutor_ext.exercises.claims import cannot_fail, read_claim
 from hinttutor_ext.exercises.readings import UNSET, Reading
 
 RECORDER = "_hinttutor_recorder"
@@ -50,6 +50,8 @@ def probe_asserts(statement: ast.stmt) -> ast.stmt:
 
 class _AssertProber(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.stmt:
+        if cannot_fail(node):
+            return node
         claim = read_claim(node.test)
         known = claim.expected if isinstance(claim.expected, bool) else _literal_value(claim.expected)
         start = _call("start", ast.Constant(ast.unparse(claim.subject)), ast.Constant(claim.relation), known)

@@ -3,6 +3,16 @@
 import ast
 
 from hinttutor_ext.exercises.checks import is_inline_check
+from hinttutor_ext.exercises.outcome import Outcome
+
+
+def is_unstarted(module: ast.Module, outcome: Outcome) -> bool:
+    """An import that fails is a bug, even where nothing else has been written."""
+    has_bad_import = outcome.error is not None and outcome.error.kind in (
+        "ImportError",
+        "ModuleNotFoundError",
+    )
+    return is_placeholder(module) and not has_bad_import
 
 
 def is_placeholder(module: ast.Module) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from hinttutor_ext.hints.catalog import Wordings, patterns, shared, template_of
+from hinttutor_ext.hints.dismissals import without_dismissals
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import LINE_LEVEL, Guard
 from hinttutor_ext.hints.guard.quoting import squeezed
@@ -19,6 +20,7 @@ _PROPOSAL = re.compile(
         (?:change|replace|swap|use|add|put|move|make)\b""",
     re.VERBOSE,
 )
+_PASTED_ERROR = re.compile(r"\s*[A-Z]\w+Error: [^,.;]*$")
 _CODE = re.compile(r"[<>=!+]=|\*\*|//|\b[A-Za-z_]\w* ?[-+*/%] ?\d+|\b\w+\([^()]*[A-Za-z][^()]*\)")
 
 
@@ -39,6 +41,8 @@ def respond_to_hypothesis(request: HintRequest) -> Response:
     ):
         return Response()
     if not Prose(request.hypothesis).is_english(submission.code):
+        return Response()
+    if _PASTED_ERROR.match(request.hypothesis):
         return Response()
     facts = facts_of(submission, diagnosis)
     # Another fix may be as good as the chosen one, so a theory about either is on the track.
@@ -81,7 +85,7 @@ def _warmth(found: Relevance, *, is_refuted: bool) -> Warmth | None:
 
 def _doubts(request: HintRequest, facts: Facts) -> Wordings:
     """What the run has to say against the other patterns that the hypothesis describes."""
-    prose = Prose(request.hypothesis)
+    prose = Prose(without_dismissals(request.hypothesis))
     others = (template_of(pattern) for pattern in patterns() if pattern != request.diagnosis.pattern)
     return tuple(
         doubt

@@ -4,7 +4,7 @@ from hinttutor_ext.diagnosis.changes import Change, changes_between
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import lesson_of, shared
-from hinttutor_ext.hints.edits import changed_lines
+from hinttutor_ext.hints.edits import changed_lines, stop_shift
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.records import HintRequest, Score, Verdict
@@ -18,6 +18,9 @@ MIN_UNANCHORED_WORDS = 7
 """A cause that names nothing in the code has to say more to count."""
 MAX_CHANGED_LINES = 8
 """Past this it is a rewrite, and nearly any words would touch some part of it."""
+
+_WENT_TOO_FAR = ("too many|far", "past|beyond .. end")
+_STOPPED_SHORT = ("too few", "stop|end .. early|short|soon")
 
 _SCORES: dict[str, Score] = {
     "explained": "explained",
@@ -65,7 +68,7 @@ def _judge(prose: Prose, found: Relevance, before: Submission, changes: tuple[Ch
     is_anchored = is_operand or found.place
     says_enough = length >= MIN_ANCHORED_WORDS if is_anchored else length >= MIN_UNANCHORED_WORDS
     if found.cause and says_enough and (is_anchored or not found.elsewhere):
-        return "explained"
+        return "half_explained" if _is_the_wrong_way(prose, changes) else "explained"
     if not changes or sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES:
         return "unscored" if length >= MIN_ANCHORED_WORDS else "not_yet"
     if is_operand and found.reasons:
@@ -73,3 +76,9 @@ def _judge(prose: Prose, found: Relevance, before: Submission, changes: tuple[Ch
     if is_operand or ((found.place or found.cause) and not found.elsewhere):
         return "half_explained"
     return "symptom_only" if found.symptom and not found.elsewhere else "not_yet"
+
+
+def _is_the_wrong_way(prose: Prose, changes: tuple[Change, ...]) -> bool:
+    shift = sum(map(stop_shift, changes))
+    claimed = prose.mentions_any(_STOPPED_SHORT) - prose.mentions_any(_WENT_TOO_FAR)
+    return shift * claimed < 0

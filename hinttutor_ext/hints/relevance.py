@@ -8,6 +8,7 @@ from hinttutor_ext.diagnosis.changes import Change, tokens
 from hinttutor_ext.diagnosis.records import Place
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import patterns, template_of
+from hinttutor_ext.hints.dismissals import without_dismissals
 from hinttutor_ext.hints.edits import PUNCTUATION, changed_lines, read_edit
 from hinttutor_ext.hints.lexicon import english, spoken
 from hinttutor_ext.hints.prose import Prose, named_lines, without_line_numbers
@@ -17,6 +18,8 @@ MIN_CLAIM_WORDS = 4
 
 _LINKS = ("because|since|so|but|when|which|therefore|cause|mean", "instead of", "rather than")
 _VAGUE = ("something|somewhere|somehow", "be wrong|broken|off|bad", "problem|bug|issue|trouble", "not work")
+_NARRATION = re.compile(r"\bi (?:just )?(?:changed|fixed|tried)\b", re.IGNORECASE)
+"""Its verb may well be the name of a variable too."""
 _EVERYWHERE = PUNCTUATION | {"=", "def", "in", "0", "1", "self"}
 """Tokens so common that to mention one points at no line."""
 
@@ -42,6 +45,7 @@ class Relevance:
 def relevance(
     text: str, submission: Submission, changes: tuple[Change, ...], pattern: str | None, place: Place | None
 ) -> Relevance:
+    text = _NARRATION.sub("", without_dismissals(text))
     prose, template, edit = Prose(without_line_numbers(text)), template_of(pattern), read_edit(changes)
     lines = dict(enumerate(submission.code.split("\n"), 1))
     changed = changed_lines(changes)

@@ -1,7 +1,9 @@
 """Writes a hint from the templates."""
 
+import re
 from time import perf_counter
 
+from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import CLASS_LEVEL, LINE_LEVEL, Guard
@@ -36,12 +38,20 @@ def write_hint(request: HintRequest) -> Hint:
     )
     shows_line = level >= LINE_LEVEL or diagnosis.status == "syntax_error"
     return Hint(
-        text=f"{opener} {body}" if opener else body,
+        text=_naming_cells_once(f"{opener} {body}" if opener else body, request.submission),
         level=level,
         line=diagnosis.place.line if diagnosis.place and shows_line else None,
         warmth=response.warmth,
         seconds=perf_counter() - started,
     )
+
+
+def _naming_cells_once(text: str, submission: Submission) -> str:
+    named = [cell.label for cell in submission.cells if cell.label and cell.label in text]
+    if len(named) != 1:
+        return text
+    before, label, after = text.partition(named[0])
+    return before + label + re.sub(rf"(?<=\d) (?:of|in) {re.escape(label)}", "", after)
 
 
 def _template(request: HintRequest) -> Template:

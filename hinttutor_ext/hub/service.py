@@ -10,6 +10,7 @@ from typing import Any
 from cachetools import TTLCache
 
 from hinttutor_ext.exercises.cases import plain_source
+from hinttutor_ext.exercises.source.header import read_tutor_cell
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
 from hinttutor_ext.hub.allowances import Allowances
@@ -22,7 +23,7 @@ from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.members import all_cohorts, enrol
 from hinttutor_ext.hub.storage.students import StudentStore
 from hinttutor_ext.hub.teaching.coach import BoundedCoach
-from hinttutor_ext.hub.teaching.courses import Courses
+from hinttutor_ext.hub.teaching.courses import COHORTS, Courses
 from hinttutor_ext.hub.teaching.tutor import ClassTutor, Shared
 from hinttutor_ext.hub.wire import check_size
 from hinttutor_ext.tutor.coach import choose_coach
@@ -40,6 +41,7 @@ class Service:
         self.settings, self.clock = settings, clock
         settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings.folder.chmod(0o700)
+        (settings.folder / COHORTS).mkdir(exist_ok=True)
         self.health = Health(since=clock())
         self.allowances = Allowances()
         self.courses = Courses(settings.folder)
@@ -85,7 +87,8 @@ class Service:
 
     def try_out(self, student: Student, exercise: Exercise, source: str) -> Standing:
         """Run a cell in the sandbox, for a student who has no kernel."""
-        submission = Submission((Cell(plain_source(source)),))
+        cell = read_tutor_cell(source)  # It may have been pasted from a notebook.
+        submission = Submission((Cell("\n".join(cell.lines) + "\n" if cell else plain_source(source)),))
         check_size(submission)
         return self.tutor_of(student).submit(exercise, Work(submission))
 

@@ -10,8 +10,8 @@ from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
 from hinttutor_ext.tutor.records import Exercise, Standing
 from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
-from hinttutor_ext.tutor.replies import word_refusal
-from hinttutor_ext.tutor.stated import check_of, read_statement
+from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_refusal
+from hinttutor_ext.tutor.stated import check_of, is_about, read_statement
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Conversation:
 
     def explain(self, text: str) -> Reply:
         """Answers whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
-        if self.tutor.standing(self.exercise).awaits_edge_case:
+        if self.tutor.standing(self.exercise).takes_edge_case:
             return self._reply(self.tutor.answer(self.exercise, text))
         return self._reply(self.tutor.explain(self.exercise, text))
 
@@ -49,7 +49,7 @@ class Conversation:
         statement = read_statement(text)
         if statement is None or not self.run.failed:
             return statement is not None
-        is_known = any(f"({statement[0]})" in check.source for check in self.run.stated)
+        is_known = any(is_about(check, statement.call) for check in self.run.stated)
         return is_known and check_of(*statement) not in self.run.stated
 
     def state_check(self, text: str) -> Reply:
@@ -59,11 +59,10 @@ class Conversation:
                 self.tutor.standing(self.exercise), "To check a call, put an `assert` in a cell and run it."
             )
         statement = read_statement(text)
-        needed = names_in(statement[0]).needed if statement else set()
+        needed = names_in(statement.call).needed if statement else set()
         if unknown := sorted(needed - self.namespace.keys() - vars(builtins).keys()):
-            return Reply(
-                self.tutor.standing(self.exercise), f"Nothing is called `{unknown[0]}` yet. Is it spelt so?"
-            )
+            advice = f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
+            return Reply(self.tutor.standing(self.exercise), advice)
         stated = self.tutor.state_check(self.exercise, text)
         if not isinstance(stated, Event):
             return self._reply(stated)

@@ -37,8 +37,8 @@ class Desk:
         self._last: Conversation | None = None
 
     def take(self, run: CellRun, fail_cell: Callable[[BaseException | None], None]) -> None:
-        if run.notice:
-            print(run.notice)
+        for notice in run.notices:
+            print(f"Hint Tutor: {notice}")
         exercise = self._tutor.identify(self._course, self._notebook, run.name or None, run.source)
         if run.takes_stated_checks and (stated := self._tutor.standing(exercise).stated):
             fail_cell(run.run_stated(stated))

@@ -1,5 +1,6 @@
 """Follows the kernel's cells, and brings the tutor in for those that ask for it."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,8 @@ from hinttutor_ext.kernel.watch.mode import WatchMode
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun
     from hinttutor_ext.kernel.desk import Desk
+
+_COMMAND = re.compile(r"(?:hint|explain|status|weak-spots|on|off)(?: .*)?")
 
 
 class Hooks:
@@ -86,6 +89,10 @@ class Hooks:
 
         if cell.foreign:
             raise StandsBack(f"it cannot check code under {cell.magics[-1].split()[0]}")
+        if _COMMAND.fullmatch(cell.name) and not any(
+            line.strip()[:1] not in ("", "#") for line in cell.lines
+        ):
+            raise StandsBack(f"it holds no code. The command has one percent sign: %tutor {cell.name}")
         if is_too_long(text):
             raise StandsBack(
                 f"it is longer than {MAX_CELL_LINES:,} lines or {MAX_CELL_CHARACTERS:,} characters"

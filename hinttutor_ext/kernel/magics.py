@@ -59,7 +59,7 @@ class TutorMagics:
             case "on" | "off" as switch, comment if not comment or comment.startswith("#"):
                 self._settings.watch = switch == "on"
             case _:
-                raise UsageError(f"Use {_USAGE}.")
+                raise UsageError(f"Use {_USAGE}. To have a cell checked, start it with %%tutor.")
 
     def _at_desk(self, request: Callable[["Desk"], None]) -> None:
         with quietly():

@@ -36,8 +36,9 @@ def check_course(folder: Path) -> Iterator[Section]:
 
 
 def visible_files(folder: Path, *suffixes: str) -> list[Path]:
-    """Leaves out what Jupyter and zip tools leave behind, such as `.ipynb_checkpoints`."""
-    paths = (path for path in folder.rglob("*") if path.suffix.lower() in suffixes and not path.is_dir())
+    """With one of the suffixes, or else any. Leaves out what Jupyter and zip tools leave behind."""
+    paths = (path for path in folder.rglob("*") if not path.is_dir())
+    paths = (path for path in paths if not suffixes or path.suffix.lower() in suffixes)
     litter = (".", "__MACOSX", "__pycache__")
     return sorted(
         p for p in paths if not any(part.startswith(litter) for part in p.relative_to(folder).parts)

@@ -98,10 +98,11 @@ class Explained(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Stated(Event):
-    """What the student says that a call should give."""
+    """What the student says that a call should give, or print."""
 
     call: str
     value: str
+    is_printed: bool = False
 
 
 KINDS: dict[str, type[Event]] = {

@@ -32,6 +32,7 @@ _SHRUGS = {
     *("keine ahnung", "ich weiss nicht", "geen idee", "nie wiem", "не знаю", "わかりません", "पता नहीं"),
 }
 """The like of "idk" in some other languages. Any that is missing here buys one hint, once."""
+_BLAMES_THE_CHECK = re.compile(r"\btests? (?:is|are|\w+ be) (?:wrong|incorrect)\b")
 _KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm abcdefghijklmnopqrstuvwxyz"
 _OPERATORS = "<>=+-*/%[]"
 _LETTERS_IN_AN_UNSPACED_SENTENCE = 5
@@ -65,6 +66,8 @@ def _says_something(words: list[str]) -> bool:
     real = [word for word in words if not _is_mashed(word)]
     if " ".join(real) in _SHRUGS or not any(character.isalpha() for word in real for character in word):
         return False
+    if _BLAMES_THE_CHECK.search(" ".join(real)):
+        return True
     telling = [word for word in real if word not in _EMPTY_WORDS]
     if any(map(_is_unspaced_sentence, telling)):
         return True

@@ -82,7 +82,7 @@ class LocalTutor:
         from hinttutor_ext.hints.edge_case import respond_to_edge_case
 
         standing = self.standing(exercise, wait=True)
-        if not standing.awaits_edge_case:
+        if not standing.takes_edge_case:
             return NotNow("exam" if standing.exam else "no_question")
         if refusal := refuse_text(text):
             return refusal
@@ -124,7 +124,7 @@ class LocalTutor:
             return refusal
         if not (statement := read_statement(text)):
             return Unreadable("not_a_check")
-        return self._store.add(exercise, Stated(at=self._clock(), call=statement[0], value=statement[1]))
+        return self._store.add(exercise, Stated(at=self._clock(), **statement._asdict()))
 
     def ask_ta(self, exercise: Exercise, note: str) -> Standing:
         raise Unavailable("There is a TA to ask only in a class on JupyterHub.")

@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 
 from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
 from hinttutor_ext.diagnosis.records import Diagnosis, Place
+from hinttutor_ext.exercises.outcome import Raised
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.history import History
@@ -20,6 +21,8 @@ def has_moved_on(history: History, run: Ran, diagnosis: Diagnosis) -> bool:
     ):
         return False
     earlier = history.runs[hinted.run]
+    if diagnosis.pattern == hinted.pattern and run.failures and _results(run) == _results(earlier):
+        return False
     before, after = Submission(earlier.cells), Submission(run.cells)
     old_line = _line_in(before, hinted.place)
     new_line = _follow(old_line, before.code, after.code)
@@ -30,6 +33,10 @@ def has_moved_on(history: History, run: Ran, diagnosis: Diagnosis) -> bool:
     was_edited = any(_touches(change, old_line) for change in changes_between(before.code, after.code))
     passes_more = run.checks - run.failed > earlier.checks - earlier.failed and run.version != earlier.version
     return was_edited or (passes_more and diagnosis.basis == "proven")
+
+
+def _results(run: Ran) -> list[tuple[str, str | None, Raised | None]]:
+    return [(check.call, check.got, check.error) for check in run.failures]
 
 
 def _line_in(submission: Submission, place: Place) -> int:

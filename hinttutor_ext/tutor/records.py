@@ -114,9 +114,13 @@ class Standing:
         return self.hints[-1] if is_stuck and self.is_climbing else None
 
     @property
+    def takes_edge_case(self) -> bool:
+        """The reply to an answer asks on, so a level 4 hint may be answered more than once."""
+        return bool(self.hint_in_view and self.hint_in_view.hint.level == 4)
+
+    @property
     def awaits_edge_case(self) -> bool:
-        latest = self.hint_in_view
-        return bool(latest and latest.hint.level == 4 and not latest.answer)
+        return self.takes_edge_case and not self.hints[-1].answer
 
 
 @dataclass(frozen=True)
@@ -141,3 +145,9 @@ class WeakSpot:
     still_open: int
     bugs: tuple[PastBug, ...] = ()
     """Those that are fixed, the latest first."""
+
+    @property
+    def tally(self) -> str:
+        times = f"{self.times} time{'s' * (self.times != 1)}"
+        still_open = f", {self.still_open} still open" if self.still_open else ""
+        return f"{times}, explained {self.explained} of {self.times}{still_open}"

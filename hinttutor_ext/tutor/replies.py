@@ -5,7 +5,10 @@ from hinttutor_ext.tutor.records import Standing
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, KeepTrying, NeedsHypothesis, Refusal
 
 _TOO_LONG = f"That is over {MAX_TEXT_CHARACTERS:,} characters. A sentence or two is plenty."
-_STATE_A_CHECK = "Write the call, then `should give`, then a plain value: `double(2) should give 4`."
+STATE_A_CHECK = (
+    "Name a call or a variable, and a plain value: `double(2) should give 4`, `greet() should print Hello`"
+    " or `total should be 6`."
+)
 _FINISH = f'Finish the sentence "{PROMPT} ..."'
 _FLAWS = {
     "empty": f"Your theory first, then my hint. {_FINISH}. A wrong guess is fine.",
@@ -18,13 +21,13 @@ _REASONS = {
     "exam": EXAM,
     "not_started": "Write a first try and run the cell. Then we have something to talk about.",
     "passing": "These checks pass, so there is nothing to hint at.",
-    "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {_STATE_A_CHECK}",
+    "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {STATE_A_CHECK}",
     "run_again": "Run the cell again, so that I can look at your code as it is now.",
     "no_question": "There is no question open. Once you have fixed a bug, I will ask why it happened.",
     "no_hint": "There is no hint to rate yet.",
     "empty": "Put it in a sentence of your own.",
     "too_long": _TOO_LONG,
-    "not_a_check": _STATE_A_CHECK,
+    "not_a_check": STATE_A_CHECK,
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.running import compile_cell
-from hinttutor_ext.exercises.starter import is_placeholder
+from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.tutor.events import Ran, State, Typo
 from hinttutor_ext.tutor.records import Rules
@@ -52,11 +52,7 @@ def _compiles(source: str) -> bool:
 def _state(source: str, outcome: Outcome, is_untouched: bool) -> State:
     if outcome.checks and not outcome.failed:
         return "passing"
-    has_bad_import = outcome.error is not None and outcome.error.kind in (
-        "ImportError",
-        "ModuleNotFoundError",
-    )
-    if is_untouched or (is_placeholder(ast.parse(source)) and not has_bad_import):
+    if is_untouched or is_unstarted(ast.parse(source), outcome):
         return "not_started"
     return "failing" if outcome.failed else "unchecked"
 

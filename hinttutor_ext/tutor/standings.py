@@ -45,7 +45,7 @@ def standing_of(
         trace=evidence.trace if hints and hints[-1].is_current else (),
         traced=evidence.check.call if evidence.check else "",
         trace_is_cut=evidence.trace_is_cut,
-        stated=tuple(check_of(stated.call, stated.value) for stated in history.stated.values()),
+        stated=tuple(check_of(one.call, one.value, one.is_printed) for one in history.stated.values()),
         mark=mark_of(history),
     )
 

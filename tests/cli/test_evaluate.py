@@ -82,3 +82,13 @@ def test_the_case_file_is_never_overwritten(tmp_path):
     cases.write_text(case("a", BUGGY))
     run = CliRunner().invoke(main, ["evaluate", str(cases), "--out", str(cases)])
     assert (run.exit_code, cases.read_text()) == (2, case("a", BUGGY))
+
+
+def test_a_file_of_another_kind_is_refused(tmp_path):
+    run, _ = evaluate(tmp_path, b'task = "Count."\nchecks = []\n')
+    assert run.exit_code == 1
+    assert "No line of" in run.output
+
+
+def test_a_mistyped_command_suggests_the_nearest():
+    assert "Did you mean 'evaluate'?" in CliRunner().invoke(main, ["evalute"]).output

@@ -177,3 +177,12 @@ def test_a_real_submission_with_one_bug(shared, tmp_path):
         "8",
         "proven",
     ]
+
+
+def test_files_that_are_passed_over_and_hints_that_are_left_over_are_named(tmp_path):
+    files = {"in/a.py": SHORT, "in/b.py.txt": SHORT, os.fsdecode(b"in/caf\xe9.py"): SHORT}
+    with chdir(write_files(tmp_path, COURSE | files | {"review/hints/gone.py.txt": "old"})):
+        said = CliRunner().invoke(command, ["in"]).output
+    assert "Answers: 2 failed." in said
+    assert "Not reviewed, as not .ipynb or .py: in/b.py.txt." in said
+    assert "Left from an earlier review: review/hints/gone.py.txt." in said

@@ -3,6 +3,8 @@
 import hashlib
 from textwrap import dedent
 
+import pytest
+
 from hinttutor_ext.diagnosis.jobs import start_diagnosis, start_trial_of
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
@@ -179,3 +181,32 @@ def test_with_no_budget_the_rules_still_find_the_line(worker):
     code = "def shout(text):\n    text.upper()\n    return text\n\nassert shout('a') == 'A'\n"
     diagnosis = start_diagnosis(worker, Submission((Cell(code),)), None, share=0).wait()
     assert (diagnosis.basis, diagnosis.pattern, diagnosis.place.line) == ("rule", "discarded_result", 2)
+
+
+def test_a_fix_that_breaks_the_function_is_none_even_if_the_check_expects_an_error(diagnose):
+    code = "def twice(n):\n    return 2 * n\ndef total(n):\n    t = 0\n    t += 2 * n\n    return t\n"
+    check = "del twice\ntry:\n    total(1)\nexcept NameError:\n    pass\nelse:\n    assert False, 'use twice'"
+    diagnosis = diagnose(code, checks=(Check(check),))
+    assert diagnosis.fix is None or "twice(n)\n    return t" in diagnosis.fix.program
+
+
+def test_a_variable_as_the_start_of_a_sum_does_not_hide_a_wrong_bound(diagnose):
+    fixed = diagnose(SUM_TO_N.replace("total = 0", "total = 2")).fix.program
+    assert fixed == SUM_TO_N.replace("range(1,n)", "range(1,n + 1)")
+
+
+def test_a_failing_import_is_a_bug_and_no_blank_start(diagnose):
+    diagnosis = diagnose("import maths\nimport random")
+    assert (diagnosis.status, diagnosis.pattern, diagnosis.place.line) == ("failed", "wrong_name", 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "pattern"),
+    [
+        ("def f(s):\n    return s == s.reverse()\nassert f('aba')\nassert not f('ab')", "type_mismatch"),
+        ("def f(a, b):\n    total = a + b\n    return total\nassert f(0.1, 0.2) == 0.3", "float_equality"),
+        ("def f(xs):\n    return xs.remove(max(xs))\nassert f([1, 50, 2]) == 50", "in_place_result"),
+    ],
+)
+def test_the_pattern_goes_by_the_run_as_well_as_the_edit(diagnose, code, pattern):
+    assert diagnose(code).pattern == pattern

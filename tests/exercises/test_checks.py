@@ -85,3 +85,8 @@ def test_any_value_can_be_shown_briefly():
 )
 def test_starter_code_is_told_from_a_first_try(source, expected):
     assert is_placeholder(ast.parse(source)) is expected
+
+
+def test_a_dictionary_is_shown_in_its_own_order():
+    assert show([{"z": 1, "a": {}}]) == "[{'z': 1, 'a': {}}]"
+    assert show(dict.fromkeys(range(30, 0, -1))).endswith("6: None, ...}")

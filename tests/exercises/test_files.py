@@ -86,6 +86,12 @@ def test_either_file_turns_the_exam_on(own, whole):
     assert Sheet(exam=own).over(Settings(exam=whole)).exam == (own or whole)
 
 
+def test_a_folder_with_settings_of_its_own_cannot_leave_the_exam(tmp_path):
+    files = {"hinttutor.toml": "exam = true\ntime_limit = 3", "week1/hinttutor.toml": "watch = true"}
+    settings = Course.around(write_files(tmp_path, files) / "week1").settings()
+    assert (settings.exam, settings.watch, settings.time_limit) == (True, True, None)
+
+
 def test_a_notebook_finds_exercises_up_to_the_course_folder_and_the_nearest_wins(tmp_path):
     files = {"exercises/outside.toml": "", "cs/hinttutor.toml": "exam = true", "cs/exercises/q2.toml": ""}
     files |= {"cs/exercises/q1.toml": 'task = "far"', "cs/week1/exercises/q1.toml": 'task = "near"'}
@@ -119,6 +125,7 @@ def test_a_name_cannot_be_a_path(tmp_path, name):
         ("highest_level = 5", 1, "<= 4"),
         ("time_limit = nan", 1, "time_limit"),
         ('typos = "yes"', 1, '"explained" or "gated"'),
+        ("exam = True", 1, "Write `true` in small letters"),
         ('exam = "true"', 1, "Expected `bool`"),
         ("format = 2\nnew_key = 1", 1, "reads `format = 1`"),
         ('checks = [\n  "assert f(1)",\n  "assert f(2",\n]', 3, "never closed"),

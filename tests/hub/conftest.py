@@ -8,10 +8,3 @@ from hub_classroom import HubClassroom
 def classroom(hub):
     with closing(HubClassroom(hub)) as classroom:
         yield classroom
-
-
-@pytest.fixture
-def sandbox(hub, missing):
-    if trouble := hub.service.health.sandbox_trouble:
-        missing(f"needs a sandbox: {trouble}")
-    return hub.service.sandbox

@@ -15,7 +15,8 @@ from hub_servers import HINTTUTOR, wait_until
 from playwright.sync_api import expect, sync_playwright
 
 from hinttutor_ext.cli.classroom import PASSWORD_VARIABLE, command
-from hinttutor_ext.hub.classroom import demo
+from hinttutor_ext.exercises.files.course import Course
+from hinttutor_ext.hub.classroom import demo, stories
 from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.classroom.course import copy_course, example_course
 from hinttutor_ext.hub.storage.database import Database
@@ -112,7 +113,7 @@ def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_pa
 
 
 def test_the_simulated_class_goes_through_the_real_pipeline(tmp_path, sandbox, monkeypatch):
-    monkeypatch.setattr(demo, "EXERCISES", 1)
+    monkeypatch.setattr(demo, "labs", lambda: stories.labs()[:1])
     monkeypatch.setattr(demo, "STUDENTS", demo.STUDENTS[:4])
     copy_course(example_course(), Courses(tmp_path).folder(demo.DEMO_COHORT), for_instructor=True)
     told = []
@@ -123,6 +124,12 @@ def test_the_simulated_class_goes_through_the_real_pipeline(tmp_path, sandbox, m
     with Database(tmp_path / "store.sqlite").reading() as connection:
         assert connection.execute(query).fetchone() == (len(demo.STUDENTS),)
     assert len(told) == 1
+
+
+def test_each_scripted_bug_can_be_planted_in_the_example_course():
+    for lab in stories.labs():
+        reference = Course((example_course(),)).find(lab.exercise, with_key=True).reference
+        assert [reference.count(bug.right) for bug in lab.bug] == [1, 1]
 
 
 def test_a_port_in_use_and_a_short_password_are_named(tmp_path):

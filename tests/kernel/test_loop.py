@@ -3,6 +3,8 @@
 import json
 import socket
 
+import pytest
+
 from hinttutor_ext.hints.catalog import title_of
 
 BAD_BOUND = """%%tutor
@@ -103,6 +105,33 @@ def test_the_student_can_state_a_check(kernel):
     assert "Level 1" in kernel.run("%tutor hint n should be 6").printed
     assert kernel.run(cell).errors == ["AssertionError"]
     assert "These checks pass" in kernel.run(cell.replace("+", "*")).panel
+
+
+def test_the_student_can_state_what_a_call_should_print(kernel):
+    cell = "%%tutor\ndef stars(n):\n    for row in range(n):\n        print('*' * row)"
+    kernel.run(cell)
+    assert "stars(2): expected **, got *" in kernel.run("%tutor hint stars(2) should print **").printed
+    assert "1 of 1 check fails" in kernel.run(r"%tutor hint stars(2) should print '*\n**'").printed
+    assert kernel.diagnosed()[0] == "proven"
+    assert "These checks pass" in kernel.run(cell.replace("range(n)", "range(1, n + 1)")).panel
+
+
+@pytest.mark.parametrize(
+    ("cell", "state", "notice"),
+    [
+        ("def sq(x): return x * 2\nassert(sq(3) == 9, 'wrong')", "unchecked", "line 3 can never fail"),
+        ("import numpy as np\nassert 2 * np.ones(2) == np.ones(2) + 1", "failing", "np.array_equal"),
+    ],
+)
+def test_a_faulty_check_is_named(kernel, cell, state, notice):
+    assert notice in kernel.run(f"%%tutor\n{cell}").printed
+    assert kernel.status()["state"] == state
+
+
+def test_a_command_with_two_percent_signs_makes_no_exercise(kernel):
+    run = kernel.run("%%tutor hint the loop is wrong")
+    assert "one percent sign: %tutor hint the loop is wrong" in run.printed + run.stream("stderr")
+    assert not kernel.events("ran")
 
 
 def test_a_model_that_is_down_costs_no_hint(kernel, sum_to_n):

@@ -35,10 +35,10 @@ def seconds_left(school, student):
 def test_create_edit_and_delete(school):
     assert "Saved." in save(school, f"# My note\n{SHEET}".replace("\n", "\r\n")).text
     assert file_of(school).read_bytes() == f"# My note\n{SHEET}".encode()
-    assert "triple Edit Try 2 checks, 1 hidden, a reference" in school.teacher.reads(LIST)
+    assert "triple Edit Try 2 checks and 1 hidden, a reference" in school.teacher.reads(LIST)
     assert "triple" not in school.other_teacher.reads("cohorts/blue/exercises")
     switched = school.teacher.posts(LIST, action="rules", course="intro", exercise="triple", exam="on")
-    assert "An exam switch is on" in switched.text
+    assert "students get no hints, for: triple." in school.teacher.words_of(switched)
     removed = school.teacher.posts(EDITOR, action="remove", sure="on").text
     assert ("is deleted" in removed, "An exam switch is on" in removed) == (True, False)
     assert not file_of(school).exists()
@@ -67,6 +67,38 @@ def test_an_exercise_in_a_folder_of_a_course_builds_on_one_above_it(school):
     fields = {"sheet": f'{SHEET}uses = ["triple"]', "digest": digest_in(school, path)}
     assert "Saved." in school.teacher.posts(path, action="save", **fields).text
     assert "Course intro/week2 1 exercise" in school.teacher.reads(LIST)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "key", "doubt"),
+    [
+        (SHEET, KEY.replace("12963", "1"), "The reference fails a hidden check"),
+        (SHEET, KEY.replace("3 * n", "n"), "The reference fails one of the checks"),
+        ('task = "Three times n."', "", "has no checks"),
+    ],
+)
+def test_an_exercise_that_cannot_work_is_saved_with_a_warning(school, sandbox, sheet, key, doubt):
+    page = save(school, sheet, key).text
+    assert ("Saved." in page, doubt in page) == (True, True)
+    assert doubt not in save(school).text
+
+
+def test_a_name_is_exempt_however_it_is_capitalised(school):
+    page = school.teacher.posts(LIST, action="exempt", student="Late-Comer")
+    assert "late-comer Remove" in school.teacher.words_of(page)
+    school.teacher.posts(LIST, action="unexempt", student="late-comer")
+
+
+def test_a_cell_can_be_tried_with_its_header(school, sandbox):
+    save(school)
+    page = school.teacher.posts(TRIAL, action="run", source=f"%%tutor triple\n{BUGGY}")
+    assert "triple(2)" in school.teacher.words_of(page)
+    assert "cannot read" not in page.text
+
+
+def test_a_mistyped_address_gets_a_page(school):
+    response = school.teacher.get("cohorts/red")
+    assert (response.status_code, "no page at this address" in response.text) == (404, True)
 
 
 def test_an_edit_does_not_silently_replace_a_newer_one(school):

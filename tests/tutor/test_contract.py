@@ -82,6 +82,7 @@ def test_the_timer_starts_at_the_first_failure_and_survives_a_restart(classroom,
 
 def test_two_failed_attempts_unlock_each_level(classroom, run, hint):
     run(sum_to_n())
+    assert classroom.tutor.answer(SUM, "too soon") == NotNow("no_question")
     for level in 1, 2, 3:
         first = hint()
         run(sum_to_n(step=f"total += i; print({level})"))
@@ -94,7 +95,8 @@ def test_two_failed_attempts_unlock_each_level(classroom, run, hint):
     assert (given.level, given.line) == (4, 3)
     assert classroom.tutor.answer(SUM, " ") == Unreadable("empty")
     assert classroom.tutor.answer(SUM, "for 1 it should add the 1 itself").reply
-    assert classroom.tutor.answer(SUM, "and again") == NotNow("no_question")
+    assert not classroom.tutor.standing(SUM).awaits_edge_case
+    assert classroom.tutor.answer(SUM, "it should give 6").reply.startswith("Yes")
 
 
 def test_the_ladder_ends_at_the_highest_level(classroom, run, hint):
@@ -128,6 +130,17 @@ def test_a_new_slip_beside_the_hinted_bug_does_not_restart_the_ladder(classroom,
     run(sum_to_n("n"))
     run(sum_to_n(start="totl = 0"))
     assert classroom.tutor.standing(SUM, wait=True).level == 2
+
+
+def test_lines_that_change_no_result_do_not_restart_the_ladder(run, hint):
+    code = "def gcd(a, b):\n    if b == 0:\n        return a\n    gcd(b, a % b)\n{}assert gcd(12, 8) == 4"
+    run(code.format(""))
+    levels = [hint().level]
+    for round_ in range(3):
+        for attempt in range(2):
+            run(code.format(f"    x = {2 * round_ + attempt}\n"))
+        levels.append(hint().level)
+    assert levels == [1, 2, 3, 4]
 
 
 def test_a_passing_exercise_that_breaks_starts_again_with_no_timer(classroom, run, hint):

@@ -36,6 +36,7 @@ def test_a_text_that_says_nothing_is_refused(text):
     "text",
     [
         "range stops early",
+        "my test could be wrong",
         "off by one",
         "wrong operator",
         "the moon is in the way",

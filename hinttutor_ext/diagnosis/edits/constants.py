@@ -12,23 +12,35 @@ from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
 _STARTS = ("0", "1", "-1", "[]", "''", "None", "float('inf')", "float('-inf')", "{}", "()", "set()")
+_NEUTRAL: dict[type[ast.operator], int] = {ast.Add: 0, ast.Mult: 1}
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
     for edit in _other_literals(scene):
-        # Another start for a sum that starts at 0 is more likely to make up for a bug than to mend one.
-        yield edit._replace(cost=edit.cost + 1.5) if _is_neutral_start(scene, edit.node) else edit
+        yield edit._replace(cost=edit.cost + _doubt(scene, edit))
 
 
-def _is_neutral_start(scene: Scene, node: Located) -> bool:
-    value = integer(node)
-    if value not in (0, 1) or not isinstance(statement := scene.listing.parent[node], ast.Assign):
-        return False
-    target, neutral_for = scene.text(statement.targets[0]), ast.Mult if value else ast.Add
+def _doubt(scene: Scene, edit: Edit) -> float:
+    """Another start for a sum, or another item in a table of data, is likely to only make up for a bug."""
+    holder = scene.listing.parent[edit.node]
+    if isinstance(holder, ast.List | ast.Tuple) and len(holder.elts) > 3:
+        return 2
+    neutral = _neutral_start(scene, edit.node)
+    if neutral is not None and edit.patches[0].text in scene.variables(edit.node):
+        return 2.5
+    return 1.5 if neutral is not None and integer(edit.node) == neutral else 0
+
+
+def _neutral_start(scene: Scene, node: Located) -> int | None:
+    """0 where the number starts a sum, and 1 where it starts a product."""
+    if integer(node) is None or not isinstance(statement := scene.listing.parent[node], ast.Assign):
+        return None
+    target = scene.text(statement.targets[0])
     updates = [u for u in scene.listing.find(ast.AugAssign) if scene.text(u.target) == target]
     is_index = any(target in reads(access.slice) for access in scene.find(ast.Subscript))
     is_tested = any(target in reads(loop.test) for loop in scene.find(ast.While))
-    return not (is_index or is_tested) and any(isinstance(update.op, neutral_for) for update in updates)
+    neutrals = (_NEUTRAL.get(type(update.op)) for update in updates)
+    return None if is_index or is_tested else next(neutrals, None)
 
 
 def _other_literals(scene: Scene) -> Iterator[Edit]:

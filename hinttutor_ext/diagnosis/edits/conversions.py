@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from math import isclose
 
 from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name
 from hinttutor_ext.diagnosis.code.patches import operand
@@ -89,12 +90,21 @@ def _wrapped(scene: Scene, node: ast.expr, cost: float) -> Iterator[Edit]:
     unsure = 0 if scene.types_of(node) else 0.4
     for shape, kinds, pattern, extra in _WRAPPINGS:
         if scene.may_be(node, *kinds) and not (shape == "sorted({})" and orders_by_hand(scene.listing, node)):
-            yield scene.replace(pattern, cost + extra + unsure, node, _wrap(shape, scene.text(node)))
+            kind = "float_equality" if shape.startswith("round") and _is_only_inexact(scene) else pattern
+            yield scene.replace(kind, cost + extra + unsure, node, _wrap(shape, scene.text(node)))
     if isinstance(scene.listing.parent[node], ast.Return | ast.For | ast.comprehension) and scene.may_be(
         node, *SEQUENCES
     ):
         for name in scene.holding(node, int):
             yield scene.replace("missing_step", cost + 0.3, node, f"{operand(scene.text(node))}[:{name}]")
+
+
+def _is_only_inexact(scene: Scene) -> bool:
+    pairs = [(reading.got, reading.expected) for reading in scene.wrong_answers]
+    return bool(pairs) and all(
+        isinstance(got, float) and isinstance(expected, int | float) and isclose(got, expected)
+        for got, expected in pairs
+    )
 
 
 def _wrap(shape: str, text: str) -> str:

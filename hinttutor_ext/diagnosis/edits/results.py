@@ -16,7 +16,8 @@ def propose(scene: Scene) -> Iterator[Edit]:
         if finding.pattern == "discarded_result" and isinstance(finding.node, ast.expr):
             yield from _kept(scene, finding.node, finding.variable)
     for call in scene.flagged("in_place_result", ast.Call):
-        yield from _in_place(scene, call)
+        if not any(f"no attribute '{called_name(call)}'" in error.message for error in scene.errors):
+            yield from _in_place(scene, call)
 
 
 def _kept(scene: Scene, value: ast.expr, subject: str | None) -> Iterator[Edit]:

@@ -6,13 +6,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
-from hinttutor_ext.diagnosis.code.names import (
-    reads,
-)
+from hinttutor_ext.diagnosis.code.names import reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
-from hinttutor_ext.diagnosis.code.phrases import (
-    literal_pattern,
-)
+from hinttutor_ext.diagnosis.code.phrases import literal_pattern
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import Scene
 from hinttutor_ext.exercises.shown import show
@@ -20,6 +16,7 @@ from hinttutor_ext.exercises.shown import show
 _CHECKS_READ = 4
 _CHARACTERS_COMPARED = 200
 _LONGEST_SLIP = 3
+_KEYS_TRIED = 12
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
@@ -30,6 +27,7 @@ def propose(scene: Scene) -> Iterator[Edit]:
     for text in [*literals, *scene.find(ast.JoinedStr)]:
         yield from _as_expected(scene, text)
     yield from _ignoring_case(scene)
+    yield from _other_keys(scene, literals)
     for update in scene.find(ast.AugAssign):
         for separator in dict.fromkeys(
             new for _, old, new, _ in _slips(scene) if not old and not new.isalnum()
@@ -37,6 +35,17 @@ def propose(scene: Scene) -> Iterator[Edit]:
             yield scene.replace(
                 "missing_step", 3.4, update.value, f"{scene.text(update.value)} + {separator!r}"
             )
+
+
+def _other_keys(scene: Scene, literals: list[ast.Constant]) -> Iterator[Edit]:
+    """One key or column in place of another of the same table."""
+    for table in scene.listing.find(ast.Dict):
+        keys = [key.value for key in table.keys if isinstance(key, ast.Constant)][:_KEYS_TRIED]
+        for use in literals:
+            if use.value in keys and isinstance(scene.listing.parent[use], ast.Subscript | ast.Call):
+                yield from (
+                    scene.replace("wrong_index", 3, use, repr(key)) for key in keys if key != use.value
+                )
 
 
 def _unquoted(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:

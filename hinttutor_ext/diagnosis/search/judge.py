@@ -37,7 +37,7 @@ class Judge:
         if fixed is None or _checks_of(fixed) != _checks_of(self._original) or self._memorises(text):
             return None
         profile = take_profile(self._harness, fixed, STEP_LIMIT * 5, 1 + 10 * self._profile.seconds)
-        if profile is None or profile.failing:
+        if profile is None or profile.failing or (profile.reads_unbound and not self._profile.reads_unbound):
             return None
         costs = [self._dead_code(fixed, profile), self._wasted_work(fixed), self._disagreement(fixed)]
         costs.append(_PLAIN_FAULT_LEFT * len(_plain_faults(fixed.listing, profile)))

@@ -79,6 +79,19 @@ _SLIPS: tuple[tuple[str, str, float, str], ...] = (
         2.6,
         "A call needs round brackets; square ones look up an item.",
     ),
+    (r"^(\s*)(\d\w*\s*=(?!=))", r"\1_\2", 1.1, "A name cannot start with a digit."),
+    (
+        r"(?<![\w.])(\d+(?:\.\d+)?)(?=[A-Za-z])",
+        r"\1 * ",
+        1.3,
+        "Python does not multiply unless it sees a `*`.",
+    ),
+    (
+        r"^(\s*(?:def )?[A-Za-z_]\w*) +([A-Za-z_]\w*\s*(?:[-+*]?=(?!=)|\(.*\):))",
+        r"\1_\2",
+        1.75,
+        "A name cannot hold a space.",
+    ),
     (r"\{\s*$|;\s*$", ":", 1.5, "A block opens with a colon."),
 )
 

@@ -11,7 +11,7 @@ from hinttutor_ext.diagnosis.syntax.habits import odd_characters, slips
 from hinttutor_ext.diagnosis.syntax.indents import indents
 from hinttutor_ext.diagnosis.syntax.punctuation import punctuation
 from hinttutor_ext.diagnosis.syntax.repair import Repair
-from hinttutor_ext.diagnosis.syntax.words import misused_keywords
+from hinttutor_ext.diagnosis.syntax.words import misused_keywords, unquoted_text
 from hinttutor_ext.exercises.running import compile_cell
 
 _LINES_LOOKED_BACK = 4
@@ -81,7 +81,7 @@ def _repairs(text: str, error: SyntaxError) -> list[Repair]:
     for distance, number in enumerate(nearby[: _LINES_LOOKED_BACK + 1]):
         if len(lines[number - 1]) > _LONGEST_LINE_MENDED:
             continue
-        for family in (slips, misused_keywords, punctuation):
+        for family in (slips, misused_keywords, unquoted_text, punctuation):
             repairs += [
                 repair._replace(cost=repair.cost + 0.4 * distance) for repair in family(lines, number)
             ]

@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from hinttutor_ext.diagnosis.code.names import BUILTINS
 from hinttutor_ext.diagnosis.places import code_of
 from hinttutor_ext.diagnosis.syntax.repair import Repair
 
@@ -22,7 +23,7 @@ def punctuation(lines: list[str], number: int) -> Iterator[Repair]:
 
     if _OPENS_BLOCK.match(line):
         yield Repair(0.8, number, "This line opens a block, so it must end with a colon.", put(gaps[-1], ":"))
-    yield from _bare_calls(line, number)
+    yield from _bare_calls(lines, number)
     for rank, gap in enumerate(gaps[::-1]):
         for pair in ("()", "[]", "{}"):
             if line.count(pair[0]) > line.count(pair[1]):
@@ -62,10 +63,12 @@ def punctuation(lines: list[str], number: int) -> Iterator[Repair]:
             )
 
 
-def _bare_calls(line: str, number: int) -> Iterator[Repair]:
+def _bare_calls(lines: list[str], number: int) -> Iterator[Repair]:
     """`len items`: the argument may end at any later gap."""
+    line, functions = lines[number - 1], BUILTINS | set(re.findall(r"\bdef (\w+)", "\n".join(lines)))
     for call in re.finditer(r"\b([A-Za-z_]\w*) +(?=([A-Za-z_]\w*|[\d'\"]))", line):
-        if not keyword.iskeyword(call[1]) and not keyword.iskeyword(call[2]):
+        is_callable = call[1] in functions or line[: call.start()].endswith(".")
+        if is_callable and not keyword.iskeyword(call[1]) and not keyword.iskeyword(call[2]):
             ends = [
                 end for end in _gaps(line) if end > call.end() and line[end : end + 1] not in tuple("([.")
             ]

@@ -1,12 +1,27 @@
-"""Keywords that are misspelt or used as names."""
+"""Keywords that are misspelt or used as names, and words that were meant as text."""
 
 import keyword
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from hinttutor_ext.diagnosis.code.names import BUILTINS
 from hinttutor_ext.diagnosis.places import code_of
 from hinttutor_ext.diagnosis.syntax.repair import Repair
+
+_WORDS = re.compile(r"(?:\b(?:print|input)\(|= ?|\breturn )([A-Za-z]\w*,? \w[\w ,.!?:]*)(?=\)|$)")
+
+
+def unquoted_text(lines: list[str], number: int) -> Iterator[Repair]:
+    """`print(Hello world)`: several words, of which at least two name nothing in the cell."""
+    line, elsewhere = lines[number - 1], "\n".join([*lines[: number - 1], *lines[number:]])
+    known = BUILTINS | set(keyword.kwlist) | set(re.findall(r"\w+", elsewhere))
+    for text in _WORDS.finditer(line):
+        if sum(word not in known for word in re.findall(r"[A-Za-z]\w*", text[1])) > 1:
+            quoted = f"{line[: text.start(1)]}{text[1]!r}{line[text.end(1) :]}"
+            yield Repair(
+                1.25, number, "Text needs quotes around it, or Python reads it as code.", {number: quoted}
+            )
 
 
 def misused_keywords(lines: list[str], number: int) -> Iterator[Repair]:

@@ -26,6 +26,8 @@ class Profile:
     types: dict[tuple[str, str], set[type]] = field(default_factory=lambda: defaultdict(set))
     """By function and variable; the top level is the function `<module>`."""
     globals: set[str] = field(default_factory=set)
+    reads_unbound: bool = False
+    """Whether a variable was read before it had a value, even if a check went on to catch that."""
     seconds: float = 0.0
     """The processor time of the tests that finished. It only sizes time limits, which are a backstop."""
 
@@ -85,6 +87,8 @@ class _Watcher:
                 self._first_seen.append(frame.f_lineno)
         elif event == "return":
             self._sample_types(frame)
+        elif event == "exception":
+            self._profile.reads_unbound |= argument[0] is UnboundLocalError
 
     def _sample_types(self, frame: FrameType) -> None:
         code, values = frame.f_code, frame.f_locals

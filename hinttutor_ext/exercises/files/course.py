@@ -6,7 +6,7 @@ instructor-only/NAME.toml    the reference and the hidden checks
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hinttutor_ext.exercises.files.finding import SETTINGS_FILE, folders_up_to_settings, has_settings
@@ -47,8 +47,14 @@ class Course:
         return self.folders[-1] / SETTINGS_FILE
 
     def settings(self) -> CourseSettings:
-        is_there = has_settings(self.folders[-1])
-        return read_file(self.settings_file, CourseSettings) if is_there else CourseSettings()
+        """The nearest file's, except that an exam holds in every folder below the file that sets it."""
+        if not has_settings(self.folders[-1]):
+            return CourseSettings()
+        own = read_file(self.settings_file, CourseSettings)
+        outer = (
+            folder / SETTINGS_FILE for folder in self.folders[-1].resolve().parents if has_settings(folder)
+        )
+        return replace(own, exam=own.exam or any(read_file(file, CourseSettings).exam for file in outer))
 
     def sheets(self) -> dict[str, Path]:
         """Each exercise's name, with its file."""
@@ -70,7 +76,7 @@ def is_name(name: str) -> bool:
 def files_of(folder: Path, name: str) -> tuple[Path, Path]:
     """Where an exercise's sheet and its answer key belong."""
     if not is_name(name):
-        raise ValueError(f"{name!r} cannot name an exercise. Use letters, digits, `_`, `-` and `.`")
+        raise ValueError(f"{name!r} cannot name an exercise. Use letters, digits, spaces, `_`, `-` and `.`")
     return folder / SHEETS / f"{name}.toml", folder / KEYS / f"{name}.toml"
 
 

@@ -60,8 +60,11 @@ def _parse(text: str, file: object) -> dict[str, Any]:
         place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(error))
         line = int(place[1]) if place and place[1] else text.rstrip().count("\n") + 1
         cause = f"this is not TOML: {str(error).removesuffix(place[0] if place else '')}"
-        if re.search("[\u2018\u2019\u201c\u201d\xa0]", text.split("\n")[line - 1]):
+        typed = text.split("\n")[line - 1]
+        if re.search("[\u2018\u2019\u201c\u201d\xa0]", typed):
             cause += ". The line holds a curly quote or a no-break space; type it again"
+        elif truth := re.search(r"=\s*(true|false)\b", typed, re.IGNORECASE):
+            cause += "" if truth[1].islower() else f". Write `{truth[1].lower()}` in small letters"
         raise FileMistake(file, line, cause) from None
 
 

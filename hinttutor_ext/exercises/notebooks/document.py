@@ -75,6 +75,8 @@ def parse_notebook(data: bytes) -> Notebook:
     """Raises NotebookError."""
     if len(data) > MAX_NOTEBOOK_BYTES:
         raise NotebookError(f"a notebook may have at most {MAX_NOTEBOOK_BYTES:,} bytes. Clear its outputs")
+    if not data.strip():
+        raise NotebookError("the file is empty")
     try:
         stored = msgspec.convert(json.loads(data), _Stored)
         return Notebook(tuple(_cell(n, cell) for n, cell in enumerate(stored.cells, 1)), stored.metadata)

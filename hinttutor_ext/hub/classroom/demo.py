@@ -1,18 +1,17 @@
 """A simulated class. Its bugs are planted and its words are scripted; all else is the real pipeline."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from hinttutor_ext.diagnosis.audit.planting import plant_bugs
 from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.classroom.course import COURSE
-from hinttutor_ext.hub.classroom.stories import Story, stories_of
+from hinttutor_ext.hub.classroom.stories import Lab, Story, labs, stories_of
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import Settings
 from hinttutor_ext.hub.storage.members import all_cohorts
@@ -21,7 +20,6 @@ from hinttutor_ext.tutor.records import Exercise
 DEMO_COHORT = "simulated-demo"
 STUDENTS = tuple(Student(f"simulated/{number}", (DEMO_COHORT,)) for number in range(1, 13))
 """No Hub name holds a slash, so nobody can sign up as one of these."""
-EXERCISES = 4
 
 _WEEK, _PAUSE = 7 * 24 * 3600, 180
 _SHARE_STUCK, _SHARE_STUCK_NOW = 0.1, 0.3
@@ -32,10 +30,10 @@ class _Simulation:
         self.now = time.time()
         self.service = Service(Settings(folder), clock=lambda: self.now)
 
-    def hold_lab(self, spec: ExerciseSpec, weeks_ago: int) -> None:
-        exercise = Exercise(COURSE, spec.name)
-        stories = list(stories_of(spec, STUDENTS, _SHARE_STUCK if weeks_ago else _SHARE_STUCK_NOW))
-        steps = self._fail, self._ask, self._flounder, partial(self._finish, spec.reference or "")
+    def hold_lab(self, lab: Lab, reference: str, weeks_ago: int) -> None:
+        exercise = Exercise(COURSE, lab.exercise)
+        stories = list(stories_of(lab, reference, STUDENTS, _SHARE_STUCK if weeks_ago else _SHARE_STUCK_NOW))
+        steps = self._fail, self._ask, self._flounder, partial(self._finish, reference)
         self.now = time.time() - weeks_ago * _WEEK - len(steps) * _PAUSE
         for step in steps:
             with ThreadPoolExecutor(self.service.health.slots) as pool:
@@ -45,19 +43,19 @@ class _Simulation:
             self.service.tutor_of(stories[0].student).ask_ta(exercise, "I have run out of things to try.")
 
     def _fail(self, exercise: Exercise, story: Story) -> None:
-        self.service.try_out(story.student, exercise, story.bug.source)
+        self.service.try_out(story.student, exercise, story.source)
         self.service.tutor_of(story.student).weak_spots()  # This waits for the search.
 
     def _ask(self, exercise: Exercise, story: Story) -> None:
         tutor = self.service.tutor_of(story.student)
         tutor.hint(exercise, story.theory)
-        tutor.rate(exercise, helpful=not story.flounders)
+        tutor.rate(exercise, helpful=not story.second_theory)
 
     def _flounder(self, exercise: Exercise, story: Story) -> None:
-        if story.flounders:
+        if story.second_theory:
             for source in story.further_attempts:
                 self.service.try_out(story.student, exercise, source)
-            self.service.tutor_of(story.student).hint(exercise, story.right_theory)
+            self.service.tutor_of(story.student).hint(exercise, story.second_theory)
 
     def _finish(self, reference: str, exercise: Exercise, story: Story) -> None:
         if story.fixes_it:
@@ -74,16 +72,11 @@ def simulate_class(folder: Path, tell: Callable[[str], None]) -> None:
                 return
         for student in STUDENTS:  # An earlier simulation may have been interrupted.
             service.forget(student.name)
-        specs = list(_plain_exercises(Course((service.courses.folder(DEMO_COHORT) / COURSE,))))[:EXERCISES]
-        for number, spec in enumerate(specs, 1):
-            tell(f"Simulating {len(STUDENTS)} students on {spec.name} ({number} of {len(specs)})")
-            simulation.hold_lab(spec, weeks_ago=len(specs) - number)
+        course, term = Course((service.courses.folder(DEMO_COHORT) / COURSE,)), labs()
+        for number, lab in enumerate(term, 1):
+            tell(f"Simulating {len(STUDENTS)} students on {lab.exercise} ({number} of {len(term)})")
+            spec = course.find(lab.exercise, with_key=True)
+            if isinstance(spec, ExerciseSpec) and spec.reference:
+                simulation.hold_lab(lab, spec.reference, weeks_ago=len(term) - number)
         for student in STUDENTS:
             service.admit({"name": student.name, "groups": student.cohorts, "scopes": []}, by_login=False)
-
-
-def _plain_exercises(course: Course) -> Iterator[ExerciseSpec]:
-    for name in course.sheets():
-        spec = course.find(name, with_key=True)
-        if isinstance(spec, ExerciseSpec) and not spec.setup and len(plant_bugs(spec.reference or "")) > 1:
-            yield spec

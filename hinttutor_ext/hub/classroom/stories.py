@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.resources import files
 from random import Random
 
-from hinttutor_ext.diagnosis.audit.planting import plant_bugs
-from hinttutor_ext.diagnosis.audit.records import PlantedBug
-from hinttutor_ext.exercises.files.spec import ExerciseSpec
-from hinttutor_ext.hints.catalog import lesson_of
+import msgspec
+
 from hinttutor_ext.hub.callers import Student
 
-_WRONG_THEORIES = (
-    "the def on line 1 has the wrong parameter",
-    "something on line 1 is wrong, maybe the parameter",
-    "I think the result has the wrong type",
-)
+
+@dataclass(frozen=True)
+class Bug:
+    right: str
+    wrong: str
+    theories: tuple[str, ...]
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Lab:
+    exercise: str
+    wrong_theories: tuple[str, ...]
+    bug: tuple[Bug, Bug]
 
 
 @dataclass(frozen=True)
@@ -22,34 +30,37 @@ class Story:
     """What one student does on one exercise."""
 
     student: Student
-    bug: PlantedBug
+    source: str
     theory: str
-    flounders: bool
-    """They fail twice more, and take a second hint."""
+    second_theory: str | None
+    """For one who fails twice more, and takes a second hint."""
     fixes_it: bool
     explanation: str
 
     @property
-    def right_theory(self) -> str:
-        return f"line {self.bug.line} does not do what I meant it to"
-
-    @property
     def further_attempts(self) -> list[str]:
-        return [f"{self.bug.source}\nprint('try {number}')" for number in (2, 3)]
+        header, body = self.source.split("\n", 1)
+        return [f"{header}\n    print({probe})\n{body}" for probe in ('"called"', "locals()")]
 
 
-def stories_of(spec: ExerciseSpec, students: tuple[Student, ...], share_stuck: float) -> Iterator[Story]:
-    """The same exercise always gets the same stories."""
-    chance = Random(spec.name)
-    common, rare = chance.sample(plant_bugs(spec.reference or ""), 2)
+def labs() -> list[Lab]:
+    script = files(__package__).joinpath("stories.toml").read_bytes()
+    return msgspec.toml.decode(script, type=dict[str, list[Lab]])["lab"]
+
+
+def stories_of(
+    lab: Lab, reference: str, students: tuple[Student, ...], share_stuck: float
+) -> Iterator[Story]:
+    """The same lab always gets the same stories."""
+    chance, (common, rare) = Random(lab.exercise), lab.bug
     for position, student in enumerate(chance.sample(students, len(students))):
         bug, is_stuck = rare if position % 4 == 3 else common, position < share_stuck * len(students)
-        sees_it = not is_stuck and chance.random() < 0.5
+        sees_it, right_theory = not is_stuck and position % 2 == 1, chance.choice(bug.theories)
         yield Story(
             student,
-            bug,
-            theory=f"the mistake must be on line {bug.line}" if sees_it else chance.choice(_WRONG_THEORIES),
-            flounders=not sees_it and position % 3 != 2,
+            reference.replace(bug.right, bug.wrong),
+            theory=right_theory if sees_it else chance.choice(lab.wrong_theories),
+            second_theory=None if sees_it else right_theory,
             fixes_it=not is_stuck,
-            explanation=lesson_of(bug.pattern) if chance.random() < 0.6 else "I changed it until it worked",
+            explanation=bug.explanation if chance.random() < 0.6 else "I changed it until it worked",
         )

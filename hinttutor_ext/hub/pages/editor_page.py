@@ -6,30 +6,41 @@ from typing import ClassVar
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.shelf import Shelf, Texts
 from hinttutor_ext.hub.storage.overrides import Override, set_override
+from hinttutor_ext.hub.teaching.cases import reference_passes
+from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.tutor.refusals import Unavailable
 
 _NEW = Texts(
-    sheet='''format = 1
+    sheet="""format = 1
 task = "Return the number, doubled."
-starter = """
+starter = '''
 def double(n):
     ...
-"""
+'''
 checks = [
-    "assert double(2) == 4",
-    "assert double(5) == 10",
+    '''assert double(2) == 4''',
+    '''assert double(5) == 10''',
 ]
-''',
-    key='''format = 1
-reference = """
-def double(n):
-    return 2 * n
-"""
-hidden_checks = [
-    "assert double(-1) == -2",
-]
-''',
+""",
+    key="""format = 1
+# Both are optional. To use one, take the # off its lines.
+
+# reference = '''
+# def double(n):
+#     return 2 * n
+# '''
+
+# hidden_checks = [
+#     '''assert double(-1) == -2''',
+# ]
+""",
 )
 _CHANGED = "Someone has changed this exercise since you opened it. Save again to replace their version."
+_REFERENCE_FAILS = {
+    True: "",
+    False: "The reference fails a hidden check, so a right answer may fail it too.",
+    None: "The reference fails one of the checks that students see, or needs data that the service lacks.",
+}
 _saving = Lock()
 
 
@@ -58,7 +69,11 @@ class EditorPage(OneExercisePage):
                 else:
                     self.done("saved")
             case "remove" if self.typed("sure"):
-                await self.in_thread(lambda: self.shelf.remove(self.name))
+                try:
+                    await self.in_thread(lambda: self.shelf.remove(self.name))
+                except OSError as error:
+                    await self._show(problem=f"The service cannot delete the files: {error.strerror}.")
+                    return
                 no_rules = Override(self.cohort, self.shelf.course, self.name)
                 await self.change(lambda connection: set_override(connection, no_rules))
                 self.redirect(self.link("exercises", done="removed"), status=303)
@@ -78,6 +93,20 @@ class EditorPage(OneExercisePage):
                 return f"Not saved. The service cannot write the file: {error.strerror}."
             return ""
 
+    def _doubt(self) -> str:
+        """Why students could not pass the exercise as it is stored, or would pass it with anything."""
+        spec = self.shelf.entry(self.name).spec
+        if spec is None:
+            return ""
+        if not spec.checks:
+            return "This exercise has no checks, so only those in a student's own cell count."
+        teacher = self.caller.test_student(self.cohort)
+        try:
+            held = self.service.courses.look_up(teacher, Exercise(self.shelf.course, self.name))
+            return _REFERENCE_FAILS[reference_passes(held, self.service.sandbox)]
+        except Unavailable as trouble:
+            return f"The reference could not be tried. {trouble}"
+
     async def _show(self, typed: Texts | None = None, problem: str = "") -> None:
         stored = await self.in_thread(lambda: self.shelf.texts(self.name))
         is_new = stored == Texts()
@@ -87,6 +116,7 @@ class EditorPage(OneExercisePage):
             course=self.shelf.course,
             name=self.name,
             is_new=is_new,
+            doubt="" if is_new or problem else await self.in_thread(self._doubt),
             texts=typed or (_NEW if is_new else stored),
             digest=stored.digest,
         )

@@ -9,7 +9,7 @@ from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.notebooks.document import NotebookError
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.shelf import Shelf, courses_in
-from hinttutor_ext.hub.storage.members import is_member
+from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
 from hinttutor_ext.hub.storage.overrides import (
     Override,
     exempt_students,
@@ -23,7 +23,7 @@ MAX_NAME_CHARACTERS = 255
 
 class ExercisesPage(CohortPage):
     notices: ClassVar[dict[str, str]] = {
-        "rules": "Saved. It holds from now on, with no restart.",
+        "rules": "That row is saved. It holds from now on, with no restart.",
         "exempt": "That student no longer waits for the timer.",
         "exempt-unknown": "Saved, but nobody of that name is in this cohort yet. Is it spelt right?",
         "unexempt": "That student has the timer again.",
@@ -63,6 +63,8 @@ class ExercisesPage(CohortPage):
         if not 0 < len(student) <= MAX_NAME_CHARACTERS:
             await self._show("Give the student's name as the Hub knows it.")
             return
+        if exempt:
+            student = await self.read(lambda connection: name_on_the_hub(connection, self.cohort, student))
         await self.change(lambda connection: set_exempt(connection, self.cohort, student, exempt=exempt))
         is_known = await self.read(lambda connection: is_member(connection, self.cohort, student))
         self.done("exempt-unknown" if exempt and not is_known else action)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from hinttutor_ext.hub.pages.base import CohortPage, Page
 from hinttutor_ext.hub.service import Service
-from hinttutor_ext.hub.storage.members import is_member
+from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
 from hinttutor_ext.hub.storage.questions import questions_of
 from hinttutor_ext.hub.storage.views import View, log_view, views_of
 from hinttutor_ext.hub.web.base import Refused
@@ -51,7 +51,8 @@ class ViewAsPage(CohortPage):
         self.show("view_as.html", student="")
 
     async def post(self) -> None:
-        student = self.typed("student").strip()
+        typed = self.typed("student").strip()
+        student = await self.read(lambda connection: name_on_the_hub(connection, self.cohort, typed))
         if await self.change(lambda connection: self._log_view(connection, student)):
             records = await self.in_thread(lambda: _records(self.service, student))
             self.show("view_as.html", student=student, **records)
@@ -75,10 +76,7 @@ def _records(service: Service, student: str) -> dict[str, Any]:
     with service.database.reading() as connection:
         questions = questions_of(connection, student)
     spots = weak_spots_of(histories.values())
-    bars = (
-        Bar(spot.title, spot.times, spots[0].times, f"explained {spot.explained} of {spot.times}")
-        for spot in spots
-    )
+    bars = (Bar(spot.title, spot.times, spots[0].times, spot.tally) for spot in spots)
     return {
         "histories": {exercise: history for exercise, history in histories.items() if history.last_run},
         "questions": questions,

@@ -10,7 +10,7 @@ from hinttutor_ext.hub.pages.questions_page import QuestionsPage
 from hinttutor_ext.hub.pages.records_page import OwnRecordsPage, ViewAsPage
 from hinttutor_ext.hub.pages.trends_page import TrendsPage
 from hinttutor_ext.hub.pages.trial_page import TrialPage
-from hinttutor_ext.hub.web.base import Route
+from hinttutor_ext.hub.web.base import Refused, Route
 
 _COHORT = "cohorts/([^/]+)"
 
@@ -19,6 +19,11 @@ class FirstPage(Page):
     def get(self) -> None:
         teaches = self.caller.teaches
         self.redirect(self.link("class", cohort=teaches[0]) if teaches else f"{self.prefix}me")
+
+
+class NoSuchPage(Page):
+    def get(self) -> None:
+        raise Refused(404, "There is no page at this address.")
 
 
 PAGES: list[Route] = [

@@ -104,6 +104,6 @@ class Shelf:
 def _checked(name: str) -> str:
     if not is_name(name):
         raise Refused(
-            400, f"\u201c{name[:100]}\u201d cannot be a name. Use letters, digits, `_`, `-` and `.`"
+            400, f"\u201c{name[:100]}\u201d cannot be a name. Use letters, digits, spaces, `_`, `-` and `.`"
         )
     return name

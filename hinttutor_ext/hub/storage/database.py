@@ -20,6 +20,9 @@ class Database:
         """SQLite's own waiting is a sleep and a retry, under which a writer in a crowd can starve."""
         with self.writing() as connection:
             self._migrate(sqlite_utils.Database(connection, execute_plugins=False))
+            # SQLite opens a file that is read-only without a word, and objects at the first real write.
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            connection.execute(f"PRAGMA user_version = {version:d}")
         # With a write-ahead log a page never holds up a student. The log lasts while a connection is open.
         self._keeper = sqlite3.connect(path, check_same_thread=False)
         self._keeper.execute("PRAGMA journal_mode = WAL")

@@ -25,3 +25,8 @@ def all_cohorts(connection: Connection) -> list[str]:
 def is_member(connection: Connection, cohort: str, student: str) -> bool:
     query = "SELECT 1 FROM members WHERE cohort = ? AND student = ?"
     return connection.execute(query, [cohort, student]).fetchone() is not None
+
+
+def name_on_the_hub(connection: Connection, cohort: str, typed: str) -> str:
+    """The Hub puts names in lower case, unless its authenticator says otherwise."""
+    return typed if is_member(connection, cohort, typed) else typed.lower()

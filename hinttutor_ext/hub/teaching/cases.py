@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hinttutor_ext.exercises.files.records import AnswerKey
 from hinttutor_ext.exercises.outcome import Outcome
-from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub.sandbox.queue import Sandbox
 from hinttutor_ext.hub.sandbox.records import HIDDEN_FAILURE, Case, Key
 from hinttutor_ext.hub.teaching.courses import Held
@@ -23,3 +23,11 @@ def case_of(sent: Submission, held: Held, sandbox: Sandbox) -> Case:
     if case.key.hidden_checks and not outcome.failed and sandbox.passes_hidden_checks(case) is False:
         outcome = Outcome((*outcome.checks, HIDDEN_FAILURE))
     return replace(case, submission=replace(case.submission, observed=outcome))
+
+
+def reference_passes(held: Held, sandbox: Sandbox) -> bool | None:
+    """As `passes_hidden_checks`, whose workers alone may hold a reference. True where there is none."""
+    if not (held.spec and held.spec.reference):
+        return True
+    answer = held.spec.applied_to(Submission((Cell(held.spec.reference),)))
+    return sandbox.passes_hidden_checks(Case(answer, files=held.files))

@@ -15,6 +15,7 @@ from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.refusals import Unavailable
 
+COHORTS = "cohorts"
 DATA_FILES = "data"
 """The one folder of a course that code in the sandbox may read."""
 
@@ -34,7 +35,7 @@ class Held:
 
 class Courses:
     def __init__(self, service_folder: Path) -> None:
-        self._root = service_folder / "cohorts"
+        self._root = service_folder / COHORTS
 
     def folder(self, cohort: str) -> Path:
         """It holds a folder for each course."""

@@ -22,6 +22,7 @@ from hinttutor_ext.exercises.source.plain import parse, plain_python
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
 from hinttutor_ext.kernel.capture.checking import RERUN_FILE, WHOLE_CELL, run_checks, run_setup
+from hinttutor_ext.kernel.capture.faulty_checks import faulty_checks
 from hinttutor_ext.kernel.capture.frames import cell_file
 from hinttutor_ext.kernel.capture.inputs import recording_inputs, scripted_inputs
 from hinttutor_ext.kernel.capture.time_limit import TimeLimit
@@ -73,10 +74,13 @@ class CellRun:
         return self._outcome.failed
 
     @property
-    def notice(self) -> str:
+    def notices(self) -> list[str]:
         """A cell with checks of its own needs no file, unless its name looks like a slip."""
         is_slip = self._unknown and (self._unknown.nearest or not self._own.checks)
-        return f"Hint Tutor: {self._unknown}" if is_slip else ""
+        return [
+            *([str(self._unknown)] if is_slip else []),
+            *faulty_checks(self._module, self._own, self._offset),
+        ]
 
     def start(self) -> None:
         limit = TimeLimit(self._seconds, self._namespace)

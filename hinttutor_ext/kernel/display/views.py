@@ -25,10 +25,10 @@ def main_part(standing: Standing) -> Iterator[Block]:
         yield Say(EXAM)
     if standing.stated and standing.run and standing.run.failures:
         yield Say("If you meant another value, state the call again with that one.", is_aside=True)
-    if hint := standing.hint_in_view:
-        yield _card(hint)
     if standing.referral:
         yield from _referral(standing.referral)
+    if hint := standing.hint_in_view:
+        yield _card(hint)
     if standing.explanation:
         said = standing.explanation
         yield Group(_SCORES[said.score], (Quote("You said:", said.text), Say(said.reply)))

@@ -22,12 +22,10 @@ def weak_spots(spots: Sequence[WeakSpot]) -> list[Block]:
 
 
 def _dashboard(spots: Sequence[WeakSpot]) -> Iterator[Block]:
-    yield Say("This is a mirror, not a grade. The filled part of a bar is what you explained.", is_aside=True)
+    yield Say("This is a mirror, not a grade.", is_aside=True)
     most = max(spot.times for spot in spots)
     for spot in spots:
-        still_open = f", {spot.still_open} still open" if spot.still_open else ""
-        tally = f"{counted(spot.times, 'time')}, explained {spot.explained} of {spot.times}{still_open}"
-        yield Bar(spot.title, tally, spot.times / most, spot.explained / most)
+        yield Bar(spot.title, spot.tally, spot.times / most, spot.explained / most)
         yield _details(spot)
     if bugs := [bug for spot in spots for bug in spot.bugs]:
         yield Section("Bugs fixed, week by week")

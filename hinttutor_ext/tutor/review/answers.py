@@ -1,5 +1,6 @@
 """Finds the answers in one file. It runs nothing, but is a confined job, since the file may be hostile."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from hinttutor_ext.tutor.versions import version_of
 
 @dataclass(frozen=True)
 class Request:
-    path: str
+    path: bytes
+    """The file system's own, which need not be UTF-8."""
     specs: tuple[ExerciseSpec, ...]
 
 
@@ -36,7 +38,7 @@ class Answers:
 
 def find_answers(request: Request, bench: Bench) -> Answers:
     try:
-        paper = read_paper(Path(request.path))
+        paper = read_paper(Path(os.fsdecode(request.path)))
         found = _to_exercises(paper, request.specs or tuple(map(with_least_setup, paper.own_specs)))
         return Answers(tuple(found if request.specs else found or _to_own_checks(paper)))
     except (ValueError, OSError) as error:

@@ -15,6 +15,7 @@ from hinttutor_ext.tutor.identity import name_exercise
 
 MAX_CODE_CHARACTERS = 500_000
 
+_NOT_UTF_8 = "it is not UTF-8 text. Save it as UTF-8"
 _CHECK = re.compile(r"^\s*(assert\b|>>> )", re.MULTILINE)
 _IMPORT = re.compile(r"(import|from)\s")
 
@@ -84,10 +85,10 @@ def _read_script(path: Path) -> str:
         with tokenize.open(path) as file:
             text = file.read(MAX_CODE_CHARACTERS + 1)
     except (SyntaxError, UnicodeDecodeError):
-        raise ValueError("it is not UTF-8 text") from None
+        raise ValueError(_NOT_UTF_8) from None
     _check_size(len(text))
     if "\0" in text:
-        raise ValueError("it is not UTF-8 text")
+        raise ValueError(_NOT_UTF_8)
     return text
 
 

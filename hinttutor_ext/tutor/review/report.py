@@ -36,7 +36,9 @@ _PATTERNS_CHARTED = 8
 _VERDICTS = {"passed": "These checks pass.", "not_started": "This is not started yet."}
 
 
-def write_report(rows: list[Row], out: Path) -> None:
+def write_report(rows: list[Row], out: Path) -> list[Path]:
+    """Returns the hints that an earlier review left there, and that this one has not replaced."""
+    earlier = set((out / "hints").rglob("*.txt"))
     summaries = summarise(rows)
     _write(out / "report.html", _page(rows, summaries))
     _write_table(out / "report.csv", rows, summaries)
@@ -47,7 +49,9 @@ def write_report(rows: list[Row], out: Path) -> None:
         path = out / "hints" / file
         # A name may already be as long as the file system allows.
         name = path.name.encode(errors="replace")[-250:].decode(errors="ignore")
-        _write(path.with_name(f"{name}.txt"), "\n".join(map(_note, own)))
+        _write(path := path.with_name(f"{name}.txt"), "\n".join(map(_note, own)))
+        earlier.discard(path)
+    return sorted(earlier)
 
 
 def _write(path: Path, text: str) -> None:

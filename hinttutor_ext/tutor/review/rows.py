@@ -1,5 +1,6 @@
 """Reviews one file: a row for each answer in it."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -54,7 +55,10 @@ def review_file(runner: Runner, assignment: Assignment, path: Path) -> list[Row]
 
 
 def _rows(runner: Runner, assignment: Assignment, path: Path, blank: Row) -> list[Row]:
-    job, request = f"{find_answers.__module__}:find_answers", Request(str(path.absolute()), assignment.specs)
+    job, request = (
+        f"{find_answers.__module__}:find_answers",
+        Request(os.fsencode(path.absolute()), assignment.specs),
+    )
     answers = runner.start(job, request, Answers, folder=None, seconds=_READING_SECONDS).wait()
     if not isinstance(answers, Answers):
         return [replace(blank, trouble=f"it could not be read: {answers and answers.reason}")]
