@@ -43,3 +43,16 @@ def test_names_and_addresses_are_taken_out():
 
 def test_a_sentence_with_no_telling_word_joins_no_theory():
     assert theories_of(said((["I think it is wrong", "?", "this is it"], None)), [], 1) == []
+
+
+def test_a_wrong_theory_is_not_filed_under_a_right_one_that_shares_its_words():
+    beliefs = said((["the loop stops early"] * 5, "warm"), (["the loop never stops"] * 3, "cold"))
+    assert [(one.verdict, one.students) for one in theories_of(beliefs, [], 3)] == [
+        ("wrong", 3),
+        ("right", 5),
+    ]
+
+
+def test_a_theory_that_only_names_the_place_is_not_called_right():
+    (theory,) = theories_of(said((STARTS_AT_ONE, "partly")), [], 3)
+    assert theory.verdict == "unjudged"

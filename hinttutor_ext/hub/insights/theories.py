@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from statistics import mode
 from typing import Literal
@@ -44,7 +44,7 @@ def theories_of(beliefs: Mapping[str, list[Belief]], names: Collection[str], min
             said[belief.terms].append((student, belief))
     folded_names = {name.casefold() for name in names}
     theories = []
-    for members in cluster({terms: len(sayings) for terms, sayings in said.items()}):
+    for members in _clusters(said):
         students = {student for terms in members for student, _ in said[terms]}
         if len(students) >= minimum:
             verdict = _verdict([belief for terms in members for _, belief in said[terms]])
@@ -58,11 +58,20 @@ def theories_of(beliefs: Mapping[str, list[Belief]], names: Collection[str], min
     return sorted(theories, key=lambda theory: (_ORDER.index(theory.verdict), -theory.students))
 
 
+def _clusters(said: Mapping[Terms, list[tuple[str, Belief]]]) -> Iterator[list[Terms]]:
+    """A right and a wrong theory about the same loop share most of their words, so they are kept apart."""
+    sides: defaultdict[bool, dict[Terms, int]] = defaultdict(dict)
+    for terms, sayings in said.items():
+        sides[_verdict([belief for _, belief in sayings]) == "right"][terms] = len(sayings)
+    for side in sorted(sides):
+        yield from cluster(sides[side])
+
+
 def _verdict(beliefs: list[Belief]) -> Verdict:
     """A theory can be right for one student's bug and wrong for another's, so the majority decides."""
     warmths = Counter(belief.warmth for belief in beliefs)
-    wrong, right = warmths["cold"], warmths["warm"] + warmths["partly"]
-    return "wrong" if wrong > right else "right" if right > wrong else "unjudged"
+    wrong, right = warmths["cold"], warmths["warm"]
+    return "wrong" if wrong > right else "right" if right > max(wrong, warmths["partly"]) else "unjudged"
 
 
 def _quote(text: str, names: Collection[str]) -> str:
