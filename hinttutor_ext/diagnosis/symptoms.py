@@ -10,7 +10,7 @@ _SYMPTOMS = (
     ("MemoryError", "", "endless_loop", 0.5),
     ("RecursionError", "", "base_case", 0.6),
     ("NameError", "", "wrong_name", 0.75),
-    ("ImportError|ModuleNotFoundError", "", "wrong_name", 0.75),
+    ("ImportError|ModuleNotFoundError", "", "missing_import", 0.75),
     ("UnboundLocalError", "", "initial_value", 0.5),
     ("TypeError|AttributeError", "coroutine", "missing_await", 0.6),
     ("TypeError|AttributeError", "NoneType", "missing_return", 0.35),

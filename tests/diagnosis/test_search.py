@@ -197,7 +197,7 @@ def test_a_variable_as_the_start_of_a_sum_does_not_hide_a_wrong_bound(diagnose):
 
 def test_a_failing_import_is_a_bug_and_no_blank_start(diagnose):
     diagnosis = diagnose("import maths\nimport random")
-    assert (diagnosis.status, diagnosis.pattern, diagnosis.place.line) == ("failed", "wrong_name", 1)
+    assert (diagnosis.status, diagnosis.pattern, diagnosis.place.line) == ("failed", "missing_import", 1)
 
 
 @pytest.mark.parametrize(

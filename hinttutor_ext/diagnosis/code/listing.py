@@ -91,6 +91,11 @@ class Listing:
     def scope(self, node: ast.AST) -> Function | ast.Module:
         return self.function(node) or self.tree
 
+    def outermost(self, node: ast.AST) -> ast.stmt:
+        """The statement of its scope's own block that holds the node."""
+        block = self.scope(node).body
+        return next(s for s in [node, *self.ancestors(node)] if isinstance(s, ast.stmt) and s in block)
+
     def loops(self, node: ast.AST) -> list[Loop]:
         """The loops of the same function whose body holds the node, innermost first."""
         loops: list[Loop] = []

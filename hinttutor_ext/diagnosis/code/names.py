@@ -102,8 +102,13 @@ def changed_names(node: ast.AST) -> set[str | None]:
     """Names that are assigned, or whose value may be changed in place."""
     targets: list[ast.Attribute | ast.Subscript] = within(node, ast.Attribute, ast.Subscript)
     changed = {root_name(target) for target in targets if not isinstance(target.ctx, ast.Load)}
-    changed |= {root_name(call.func) for call in within(node, ast.Call) if receiver(call)}
+    changed |= {root_name(call.func) for call in within(node, ast.Call) if _may_change_its_receiver(call)}
     return changed | set(assigns(node))
+
+
+def _may_change_its_receiver(call: ast.Call) -> bool:
+    """Text never changes, so a method that text has too, such as `count`, only looks."""
+    return receiver(call) is not None and not hasattr(str, called_name(call) or "")
 
 
 def resizings(node: ast.AST, collection: str) -> list[ast.Call | ast.Delete]:

@@ -7,13 +7,14 @@ from itertools import product
 
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
 from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls, value_returns
-from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 _EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
+_STEPS = (" - 1", "[1:]", " + 1", "[:-1]", " // 10", " // 2")
 _PLAIN_RESULTS = ("0", "1", "-1", "0.0", "None", "False", "True", "''", "[]", "()", "{}")
 
 
@@ -21,6 +22,7 @@ def propose(scene: Scene) -> Iterator[Edit]:
     for function in scene.functions():
         if self_calls(function):
             yield from _base_cases(scene, function)
+            yield from _smaller_problems(scene, function)
         yield from _guards(scene, function)
         yield from _other_results(scene, function)
     for comparison in scene.find(ast.Compare):
@@ -116,19 +118,20 @@ def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
             cost = 2.2 if scene.raised("RecursionError", "IndexError", ENDLESS) else 4
             cost += 1.5 * (len(value_returns(function)) > 1)  # It has one, which may only need mending.
             yield scene.add_before("base_case", cost, statement, guard)
+
+
+def _smaller_problems(scene: Scene, function: Function) -> Iterator[Edit]:
+    stuck = [call for call in self_calls(function) if call in scene.flagged("base_case", ast.Call)]
+
+    def shrunk(call: ast.Call, position: int, step: str) -> Patch:
+        return scene.patch.replace(call.args[position], operand(scene.text(call.args[position])) + step)
+
     for call in self_calls(function):
-        for argument in call.args:
-            text = operand(scene.text(argument))
-            for smaller in (
-                f"{text} - 1",
-                f"{text}[1:]",
-                f"{text} + 1",
-                f"{text}[:-1]",
-                f"{text} // 10",
-                f"{text} // 2",
-            ):
-                cost = 1.8 if call in scene.flagged("base_case", ast.Call) else 3.6
-                yield scene.edit("base_case", cost, call, scene.patch.replace(argument, smaller))
+        for position, step in product(range(len(call.args)), _STEPS):
+            yield scene.edit("base_case", 1.8 if call in stuck else 3.6, call, shrunk(call, position, step))
+    if len(stuck) > 1:
+        for position, step in product(range(min(len(call.args) for call in stuck)), _STEPS):
+            yield scene.edit("base_case", 1.9, stuck[0], *(shrunk(call, position, step) for call in stuck))
 
 
 def _any_empty(scene: Scene, comparison: ast.Compare) -> Iterator[Edit]:

@@ -46,7 +46,13 @@ def _pool(scene: Scene, at: ast.expr) -> list[str]:
         if called_name(n) not in {"range", "print", *RETURNS_NONE} and len(scene.text(n)) < 30
     ]
     lengths = [f"len({name})" for name in scene.holding(at, *SEQUENCES)]
-    return list(dict.fromkeys([*lengths, *map(scene.text, usable)]))[:_POOL_SIZE]
+    counters = [
+        scene.text(loop.target)
+        for loop in own(scene.listing.scope(at), ast.For)
+        if called_name(loop.iter) == "range"
+    ]
+    items = [f"{name}[{counter}]" for name, counter in product(scene.holding(at, *SEQUENCES), counters)]
+    return list(dict.fromkeys([*lengths, *map(scene.text, usable), *items]))[:_POOL_SIZE]
 
 
 def _one_more_term(scene: Scene, node: ast.expr) -> Iterator[Edit]:

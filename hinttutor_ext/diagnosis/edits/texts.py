@@ -51,7 +51,9 @@ def _other_keys(scene: Scene, literals: list[ast.Constant]) -> Iterator[Edit]:
 def _unquoted(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
     names = re.findall(r"[A-Za-z_]\w*", value)
     if names and set(names) <= set(scene.variables(node)) and "{" not in value:
-        yield scene.replace("wrong_name", 1.5 if value in names else 2.4, node, value)
+        parent = scene.listing.parent[node]
+        is_fixed_test = isinstance(parent, ast.Compare) and not reads(parent)
+        yield scene.replace("wrong_name", 1.5 if value in names or is_fixed_test else 2.4, node, value)
     if re.search("/[nt]", value):
         yield scene.replace("wrong_value", 2, node, re.sub("/(?=[nt])", r"\\", scene.text(node)))
     if "{" in value:

@@ -1,11 +1,9 @@
-"""Names that do not exist: misspelt, never imported or never given a first value."""
+"""Names that do not exist: misspelt, or never given a first value."""
 
 import ast
 import re
-import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
-from importlib import import_module
 
 from hinttutor_ext.diagnosis.code.listing import own
 from hinttutor_ext.diagnosis.code.names import (
@@ -19,19 +17,25 @@ from hinttutor_ext.diagnosis.code.names import (
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.scene import Scene
 
-_NICKNAMES = {"np": "import numpy as np", "pd": "import pandas as pd"}
-_HOMES = ("math", "collections", "itertools", "functools", "statistics", "string", "random")
 _MISSING = re.compile(r"(?:name|variable) '(\w+)'")
 
 
 def propose(scene: Scene) -> Iterator[Edit]:
     yield from _builtins_as_values(scene)
-    for name in _not_yet_reached(scene):
-        yield from _variable(scene, name.id, name.lineno, is_unbound=False)
+    for name, use, is_unbound in missing_names(scene):
+        yield from _variable(scene, use, is_unbound) if use else _renamed_definitions(scene, name)
+
+
+def missing_names(scene: Scene) -> Iterator[tuple[str, ast.Name | None, bool]]:
+    """Each with its use, unless that is in a check, and whether it is a local that has no value yet."""
+    yield from ((name.id, name, False) for name in _not_yet_reached(scene))
     for error in scene.errors:
         found = _MISSING.search(error.message)
         if found and error.kind in ("NameError", "UnboundLocalError"):
-            yield from _variable(scene, found[1], error.line, is_unbound=error.kind == "UnboundLocalError")
+            uses = (
+                use for use in scene.listing.find(ast.Name) if (use.id, use.lineno) == (found[1], error.line)
+            )
+            yield found[1], next(uses, None), error.kind == "UnboundLocalError"
 
 
 def _not_yet_reached(scene: Scene) -> list[ast.Name]:
@@ -57,12 +61,9 @@ def _builtins_as_values(scene: Scene) -> Iterator[Edit]:
             yield from (scene.replace("wrong_name", 1.8, name, other) for other in scene.variables(name)[:12])
 
 
-def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) -> Iterator[Edit]:
+def _variable(scene: Scene, here: ast.Name, is_unbound: bool) -> Iterator[Edit]:
+    missing = here.id
     uses = [name for name in scene.listing.find(ast.Name) if name.id == missing]
-    here = next((name for name in uses if name.lineno == line), None)
-    if here is None:
-        yield from _renamed_definitions(scene, missing)
-        return
     uses = [name for name in uses if scene.listing.scope(name) is scene.listing.scope(here)]
     is_called = getattr(scene.listing.parent[here], "func", None) is here
     known = [*scene.variables(here), *(bindings if is_called else variables)(scene.listing.tree)]
@@ -80,7 +81,6 @@ def _variable(scene: Scene, missing: str, line: int | None, is_unbound: bool) ->
         if len(uses) > 1:
             yield scene.replace("wrong_name", cost + 0.8, here, other)
     if not is_unbound:
-        yield from _imported(scene, here)
         yield from _from_a_call(scene, here)
         yield scene.replace("wrong_name", 3.5, here, repr(missing))
     yield from _started(scene, here, "initial_value" if is_unbound else "wrong_name")
@@ -112,19 +112,9 @@ def _from_a_call(scene: Scene, use: ast.Name) -> Iterator[Edit]:
             )
 
 
-def _imported(scene: Scene, use: ast.Name) -> Iterator[Edit]:
-    lines = [f"from {home} import {use.id}" for home in _HOMES if hasattr(import_module(home), use.id)]
-    if isinstance(scene.listing.parent[use], ast.Attribute):
-        lines = [_NICKNAMES.get(use.id, f"import {use.id}")] * (
-            use.id in sys.stdlib_module_names | set(_NICKNAMES)
-        )
-    for line in lines:
-        yield scene.edit("wrong_name", EVIDENT, use, scene.patch.before(_outermost(scene, use), line))
-
-
 def _started(scene: Scene, use: ast.Name, pattern: str) -> Iterator[Edit]:
     first = next(name for name in own(scene.listing.scope(use), ast.Name) if name.id == use.id)
-    statement = _outermost(scene, first)
+    statement = scene.listing.outermost(first)
     if any(
         isinstance(loop, ast.For) and use.id in assigns(loop.target)
         for loop in own(scene.listing.scope(use), ast.For)
@@ -134,11 +124,3 @@ def _started(scene: Scene, use: ast.Name, pattern: str) -> Iterator[Edit]:
         starts, cost = ["0", "[]", "''", "1", "False", "True", "{}", "()"], 2.2
     for start in starts:
         yield scene.edit(pattern, cost, use, scene.patch.before(statement, f"{use.id} = {start}"))
-
-
-def _outermost(scene: Scene, node: ast.AST) -> ast.stmt:
-    """The statement of the function's own block that holds the node."""
-    scope = scene.listing.scope(node)
-    return next(
-        s for s in [node, *scene.listing.ancestors(node)] if isinstance(s, ast.stmt) and s in scope.body
-    )

@@ -7,22 +7,21 @@ from hinttutor_ext.diagnosis.code.listing import Listing, own
 from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, parameters, self_calls
 from hinttutor_ext.diagnosis.findings import Finding
 
+_CHOICES: tuple[type[ast.AST], ...] = (
+    ast.If,
+    ast.IfExp,
+    ast.BoolOp,
+    ast.For,
+    ast.comprehension,
+    ast.While,
+    ast.Try,
+    ast.Match,
+)
+
 
 def find(listing: Listing) -> Iterator[Finding]:
     for function in defined_functions(listing).values():
-        has_choice = bool(
-            own(
-                function,
-                ast.If,
-                ast.IfExp,
-                ast.BoolOp,
-                ast.For,
-                ast.comprehension,
-                ast.While,
-                ast.Try,
-                ast.Match,
-            )
-        )
+        has_choice = bool(own(function, *_CHOICES))
         names = [name for name in parameters(function) if name != "self"]
         is_untouched = not set(names) & changed_names(function)
         for call in self_calls(function):

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from hinttutor_ext.exercises.checks import Check
-from hinttutor_ext.exercises.files.spec import as_checks, as_code
+from hinttutor_ext.exercises.files.spec import as_code
 from hinttutor_ext.exercises.notebooks.document import Notebook, NotebookError
-from hinttutor_ext.exercises.notebooks.scripts import as_separate_checks, doctest_as_script
+from hinttutor_ext.exercises.notebooks.scripts import doctest_as_script
 
 CHECK_CALL = re.compile(r"""^\s*\w+\.check\(\s*["']([^"'/\\\n]+)["']""", re.MULTILINE)
 _TESTS_DIR = re.compile(r"""Notebook\(.*tests_dir\s*=\s*["'](.+?)["']""")
@@ -33,14 +32,8 @@ class _OkTest:
     suites: tuple[_Suite, ...]
 
 
-def released_tests(notebook: Notebook, folder: Path | None, question: str) -> list[Check]:
-    """The checks behind `grader.check(question)`. Raises NotebookError."""
-    cases = released_cases(notebook, folder, question)
-    return [check for c in cases for check in as_checks(as_separate_checks(c.code), hidden=c.hidden)]
-
-
 def released_cases(notebook: Notebook, folder: Path | None, question: str) -> list[OtterCase]:
-    """Raises NotebookError."""
+    """The cases behind `grader.check(question)`. Raises NotebookError."""
     try:
         stored = _stored_test(notebook, folder, question)
         return list(_cases_of_file(stored) if isinstance(stored, str) else _ok_cases(stored))

@@ -60,6 +60,8 @@ def _symptom(diagnosis: Diagnosis, check: CheckResult | None, error: Raised | No
     if not check:
         return "your code fails a check that is not shown" if diagnosis.outcome.failures else None
     got, expected = quoted(check.got), _expected(check)
+    if check.got is None and error and (message := quoted(error.message)):
+        return f"a check fails with the message {message}"
     if check.got is None:
         return f"the check {subject} fails" if subject else "one of the checks fails"
     verb = "gives" if check.call.endswith(")") else "is"

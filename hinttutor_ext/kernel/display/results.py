@@ -55,12 +55,17 @@ def _table(failures: tuple[CheckResult, ...], run: Ran) -> Table:
     rows = tuple(
         (
             check.call,
-            check.expected or "no error",
+            check.expected or _wanted(check),
             _error(check.error, run) if check.error else check.got or "",
         )
         for check in failures
     )
     return Table(("Call", "Expected", "Got"), rows, "{}: expected {}, got {}")
+
+
+def _wanted(check: CheckResult) -> str:
+    """A test that raises AssertionError itself may well have wanted some other error."""
+    return "a pass" if check.error and check.error.kind == "AssertionError" else "no error"
 
 
 def _error(error: Raised, run: Ran) -> str:
