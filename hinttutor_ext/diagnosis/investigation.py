@@ -17,10 +17,12 @@ from hinttutor_ext.diagnosis.search.pruning import prune
 from hinttutor_ext.diagnosis.search.strength import strength_of
 from hinttutor_ext.diagnosis.search.trail import Move, Trail
 from hinttutor_ext.diagnosis.selection import select
+from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.baseline import fails_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.diagnosis.trials.verdict import summarise
+from hinttutor_ext.diagnosis.unwritten import blank_lines_reached, excusing
 from hinttutor_ext.exercises.checks import Check
 
 _ALTERNATIVES_KEPT = 5
@@ -77,18 +79,29 @@ class Investigation:
     def conclude(self, found: Found) -> Diagnosis:
         listing, submission = self._version.listing, self._harness.submission
         best = self._pruned(found.fixes[0]) if found.fixes else None
-        trail = best or found.lead
-        searched = blame(listing, self._profile, trail, is_proven=best is not None) if trail else None
-        suspect = select(listing, self.outcome, searched, self._profile.reached_by_failures)
+        blanks = {} if best else blank_lines_reached(listing, self._profile)
+        if len(blanks) == len(self._profile.failing):
+            profile, suspect = self._profile, Suspect("not_started", min(blanks.values()), "rule", 1)
+        else:
+            profile = excusing(self._profile, set(blanks))
+            suspect = self._select(profile, best or found.lead, set(blanks), is_proven=best is not None)
         fixed = self._harness.version(best.text) if best else None
-        evidence = gather_evidence(
-            self._harness, self._version, self._profile, suspect, fixed, self._varied(fixed)
-        )
+        evidence = gather_evidence(self._harness, self._version, profile, suspect, fixed, self._varied(fixed))
         place = place_of(submission, suspect, listing)
         fix = (
             make_fix(submission.code, best.text, [other.text for other in found.fixes[1:]]) if best else None
         )
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
+
+    def _select(
+        self, profile: Profile, trail: Trail | None, excused: set[int], *, is_proven: bool
+    ) -> Suspect:
+        version, kept = self._version, [n for n in range(len(profile.verdicts)) if n not in excused]
+        outcome = summarise(
+            [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept], version.lines
+        )
+        searched = blame(version.listing, profile, trail, is_proven) if trail else None
+        return select(version.listing, outcome, searched, profile.reached_by_failures)
 
     def _pruned(self, fix: Trail) -> Trail:
         if len(fix.moves) < 2:

@@ -26,9 +26,13 @@ def is_placeholder(module: ast.Module) -> bool:
         for node in ast.walk(statement)
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
     ]
-    blank = [all(_is_blank(s) or _is_docstring(s) for s in function.body) for function in functions]
+    blank = list(map(is_blank_function, functions))
     blank += [True for s in statements if _is_blank(s) and not isinstance(s, ast.Pass)]
     return bool(blank) and all(blank)
+
+
+def is_blank_function(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    return all(_is_blank(statement) or _is_docstring(statement) for statement in function.body)
 
 
 def _is_docstring(statement: ast.stmt) -> bool:

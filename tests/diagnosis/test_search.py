@@ -210,3 +210,20 @@ def test_a_failing_import_is_a_bug_and_no_blank_start(diagnose):
 )
 def test_the_pattern_goes_by_the_run_as_well_as_the_edit(diagnose, code, pattern):
     assert diagnose(code).pattern == pattern
+
+
+@pytest.mark.parametrize(("field", "pattern", "line"), [(0, "wrong_index", 2), (1, "not_started", 4)])
+def test_written_functions_are_diagnosed_before_blank_ones(diagnose, field, pattern, line):
+    diagnosis = diagnose(f"""
+        def count_tag(tag, items):
+            return sum(item[{field}] == tag for item in items)
+        def owners(items):
+            return
+        assert count_tag("a", [("x", "a"), ("y", "a")]) == 2
+        assert count_tag("b", [("b", "a"), ("y", "b"), ("z", "b")]) == 2
+        assert count_tag("c", [("x", "a"), ("y", "c")]) == 1
+        assert owners([("x", "a"), ("x", "b")]) == "x"
+        assert owners([("y", "a"), ("z", "b")]) == "y, z"
+        assert owners([]) == ""
+        """)
+    assert (diagnosis.pattern, diagnosis.place.line, diagnosis.fix) == (pattern, line, None)

@@ -18,6 +18,7 @@ from hinttutor_ext.diagnosis.search.trail import Move, Trail
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+from hinttutor_ext.diagnosis.unwritten import blank_lines_reached
 
 _MAX_EDITS = 5
 _EACH_FURTHER_EDIT = 0.8
@@ -47,10 +48,13 @@ class Search:
         self._behaviours: Counter[tuple[float, ...]] = Counter()
         self._found = Found()
         self._lead_merit = 0.0
+        self._into_blanks: set[int] = set()
+        """Tests of unwritten functions, some of which any constant would pass."""
 
     def run(self, version: Version, profile: Profile, budget: int) -> Found:
         """The queue holds a generator for each version: it tries one edit, and yields the next one's rank."""
         self._seen.add(hash(version.listing.text))
+        self._into_blanks = set(blank_lines_reached(version.listing, profile))
         self._enqueue(0, self._try_edits(Trail(version.listing.text), 0, version, profile))
         work_limit, rank_limit = self._harness.spent + budget, float("inf")
         while self._queue and self._harness.spent < work_limit and not self._harness.bench.out_of_time():
@@ -137,6 +141,8 @@ class Search:
     def _weigh_lead(self, child: Trail, scores: list[float], before: list[float]) -> None:
         move = child.moves[0]
         if any(old == 1 > new for old, new in zip(before, scores, strict=True)):
+            return
+        if self._into_blanks and move.mended <= self._into_blanks:
             return
         mended = len(move.mended) / sum(old < 1 for old in before)
         merit = 4 * mended + 2 * _gain(before, scores) + 3 - child.cost

@@ -8,6 +8,7 @@ from hinttutor_ext.diagnosis.trials.nearness import score
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.session import Session
+from hinttutor_ext.diagnosis.unwritten import blank_lines_reached
 
 _FOCUS_SIZE = 3
 _MIN_STEPS = 1_500
@@ -26,7 +27,7 @@ class Screened(NamedTuple):
 class Screen:
     def __init__(self, harness: Harness, version: Version, profile: Profile) -> None:
         self._harness, self._tests, self._profile = harness, version.tests, profile
-        self._focus = _focus(profile)
+        self._focus = _focus(version, profile)
         self._is_stateless = all(block.is_check or block.only_defines for block in version.program.blocks)
         finished = [verdict.steps for verdict in profile.verdicts if not verdict.was_stopped]
         self.patient_limit = min(_PATIENCE * max([_MIN_STEPS, *finished]), _MAX_STEPS)
@@ -68,10 +69,14 @@ class Screen:
         return score(session.run(self._tests[index], limit))
 
 
-def _focus(profile: Profile) -> list[int]:
+def _focus(version: Version, profile: Profile) -> list[int]:
     """A few quick failing tests, as different from one another as they come."""
     by_kind: dict[tuple[object, ...], int] = {}
-    quickest = sorted(profile.failing, key=lambda index: profile.verdicts[index].steps)
+    into_blanks = blank_lines_reached(version.listing, profile)
+    telling = [index for index in profile.failing if index not in into_blanks] or profile.failing
+    quickest = sorted(telling, key=lambda index: profile.verdicts[index].steps)
     for index in quickest:
-        by_kind.setdefault((profile.errors[index], frozenset(profile.coverage[index])), index)
+        by_kind.setdefault(
+            (profile.errors[index], frozenset(profile.coverage[index] - version.lines.of_checks)), index
+        )
     return sorted(list(dict.fromkeys([*by_kind.values(), *quickest[:2]]))[:_FOCUS_SIZE])
