@@ -89,9 +89,7 @@ class Hooks:
 
         if cell.foreign:
             raise StandsBack(f"it cannot check code under {cell.magics[-1].split()[0]}")
-        if _COMMAND.fullmatch(cell.name) and not any(
-            line.strip()[:1] not in ("", "#") for line in cell.lines
-        ):
+        if _COMMAND.fullmatch(cell.name) and not cell.has_code:
             raise StandsBack(f"it holds no code. The command has one percent sign: %tutor {cell.name}")
         if is_too_long(text):
             raise StandsBack(

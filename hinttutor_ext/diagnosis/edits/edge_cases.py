@@ -103,7 +103,7 @@ def _plain_results(scene: Scene) -> list[str]:
 
 def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
     first = scene.listing.statement(self_calls(function)[0])
-    statement = next(s for s in function.body if s.lineno <= first.lineno <= last_line(s))
+    statement = scene.listing.outermost(first)
     for name in parameters(function):
         if scene.types(name, first) & {int}:
             tests, results = [f"{name} == 0", f"{name} <= 1"], ["0", "1", name, "[]", "''", "True"]

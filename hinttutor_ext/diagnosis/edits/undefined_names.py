@@ -62,9 +62,10 @@ def _builtins_as_values(scene: Scene) -> Iterator[Edit]:
 
 
 def _variable(scene: Scene, here: ast.Name, is_unbound: bool) -> Iterator[Edit]:
-    missing = here.id
-    uses = [name for name in scene.listing.find(ast.Name) if name.id == missing]
-    uses = [name for name in uses if scene.listing.scope(name) is scene.listing.scope(here)]
+    missing, scope = here.id, scene.listing.scope(here)
+    uses = [
+        use for use in scene.listing.find(ast.Name) if use.id == missing and scene.listing.scope(use) is scope
+    ]
     is_called = getattr(scene.listing.parent[here], "func", None) is here
     known = [*scene.variables(here), *(bindings if is_called else variables)(scene.listing.tree)]
     known = [name for name in dict.fromkeys(known) if name != missing]

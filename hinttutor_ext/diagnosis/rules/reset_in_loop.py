@@ -22,7 +22,7 @@ def find(listing: Listing) -> Iterator[Finding]:
             continue
         loop, name, sources = loops[0], target.id, set(reads(assignment.value))
         is_total = not sources and _grows(listing, loop, name)
-        is_best = sources.isdisjoint(changed_names(loop)) and _keeps_a_best(listing, loop, name)
+        is_best = _keeps_a_best(listing, loop, name) and sources.isdisjoint(changed_names(loop))
         if is_total or is_best:
             yield Finding("lost_accumulation", assignment, 0.75, name)
 

@@ -1,6 +1,7 @@
 """Reads `%%tutor` as students type it, before IPython can misread it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -20,6 +21,10 @@ class TutorCell:
     """The lines of the cell magics under the header."""
     foreign: str = ""
     """The cell for IPython to run, where a magic such as `%%bash` makes it something other than Python."""
+
+    @property
+    def has_code(self) -> bool:
+        return _next_statement(self.lines, 0) < len(self.lines)
 
 
 def split_lines(text: str) -> list[str]:
@@ -47,7 +52,7 @@ def read_tutor_cell(text: str) -> TutorCell | None:
     return TutorCell(name, (*comments, *body), tuple(magics))
 
 
-def _next_statement(lines: list[str], start: int) -> int:
+def _next_statement(lines: Sequence[str], start: int) -> int:
     statements = (
         n for n in range(start, len(lines)) if lines[n].strip().lstrip("\ufeff")[:1] not in ("", "#")
     )
