@@ -13,8 +13,8 @@ from statistics import median
 
 import psutil
 
+from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.diagnosis.investigation import Investigation
-from hinttutor_ext.diagnosis.jobs import start_diagnosis
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.baseline import take_baseline
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
@@ -78,7 +78,7 @@ def main() -> None:
     with Runner() as runner:
 
         def diagnosing(code: str, repeats: int = 1) -> float:
-            return seconds(lambda: start_diagnosis(runner, Submission((Cell(code),)), None).wait(), repeats)
+            return seconds(lambda: start_search(runner, Submission((Cell(code),)), None).wait(), repeats)
 
         usual = diagnosing(cell_of(10, 5), 5)
         whole, candidates = diagnosing(HOPELESS, 3), candidates_in_the_budget()

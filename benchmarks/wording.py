@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from hinttutor_ext.diagnosis.jobs import start_diagnosis
+from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
 from hinttutor_ext.exercises.cases import Case
@@ -47,7 +47,7 @@ def judge(row, texts, runner):
     if "with_reference" in texts:
         row = {**row, "reference": row["fixed"] if texts.pop("with_reference") else None}
     submission = msgspec.convert(row, Case).submission
-    diagnosis = start_diagnosis(runner, submission, None).wait()
+    diagnosis = start_search(runner, submission, None).wait()
     if not isinstance(diagnosis, Diagnosis):
         diagnosis = diagnose_without_running(submission)
     guard, after = Guard(submission, diagnosis, 3), replace(submission, cells=(Cell(row["fixed"]),))

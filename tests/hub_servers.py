@@ -149,11 +149,11 @@ class Hub:
 class HubWithService(Hub):
     def __init__(self, folder):
         from hinttutor_ext.hub.service import Service
-        from hinttutor_ext.hub.settings import Settings
+        from hinttutor_ext.hub.settings import ServiceSettings
 
         super().__init__(folder)
         self.now = time.time()
-        self.service = Service(Settings(folder / "service"), clock=lambda: self.now)
+        self.service = Service(ServiceSettings(folder / "service"), clock=lambda: self.now)
         self._loop = asyncio.new_event_loop()
         Thread(target=self._loop.run_forever, daemon=True).start()
         self._server = asyncio.run_coroutine_threadsafe(self._listen(), self._loop).result()
@@ -161,7 +161,7 @@ class HubWithService(Hub):
     async def _listen(self):
         from jupyterhub.services.auth import HubOAuth
 
-        from hinttutor_ext.hub.web.application import make_server
+        from hinttutor_ext.hub.web.serving import make_server
 
         HubOAuth.instance(
             api_token=self.environment["JUPYTERHUB_API_TOKEN"],

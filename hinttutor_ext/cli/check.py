@@ -9,8 +9,8 @@ import click
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS
 from hinttutor_ext.exercises.files.mistakes import FileMistake
-from hinttutor_ext.tutor.course_check import check_course
-from hinttutor_ext.tutor.findings import Finding
+from hinttutor_ext.instructor.course_check import check_course
+from hinttutor_ext.instructor.remarks import Remark
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 _MARGIN = " " * 11
@@ -25,9 +25,9 @@ def command(folder: Path) -> None:
         folder = folder.parent
     counts = Counter[str]()
     try:
-        for title, findings in check_course(folder):
-            click.echo("\n".join([click.style(title, bold=True), *_lines(findings), ""]))
-            counts.update(finding.kind for finding in findings)
+        for title, remarks in check_course(folder):
+            click.echo("\n".join([click.style(title, bold=True), *_lines(remarks), ""]))
+            counts.update(remark.kind for remark in remarks)
     except FileMistake as mistake:
         raise click.ClickException(str(mistake)) from mistake
     click.echo(f"Errors: {counts['error']}. Warnings: {counts['warning']}.")
@@ -35,8 +35,8 @@ def command(folder: Path) -> None:
         raise SystemExit(1)
 
 
-def _lines(findings: Iterable[Finding]) -> Iterator[str]:
-    for finding in findings:
-        yield f"  {click.style(f'{finding.kind:9}', fg=_COLOURS.get(finding.kind))}{finding.text}"
-        for detail in finding.details:
+def _lines(remarks: Iterable[Remark]) -> Iterator[str]:
+    for remark in remarks:
+        yield f"  {click.style(f'{remark.kind:9}', fg=_COLOURS.get(remark.kind))}{remark.text}"
+        for detail in remark.details:
             yield fill(detail, 100, initial_indent=_MARGIN, subsequent_indent=_MARGIN + "   ")

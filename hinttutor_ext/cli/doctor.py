@@ -11,7 +11,7 @@ from jupyter_core.paths import jupyter_path
 from jupyterlab_server.config import get_page_config
 
 from hinttutor_ext.cli._kernel_visit import KernelTrouble, Visit, visit_kernel
-from hinttutor_ext.hints.models.checkup import check_up
+from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.model import Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
 from hinttutor_ext.hub.client.tutor import HubTutor
@@ -28,7 +28,7 @@ _FULL_BARRIERS = (["Landlock", "seccomp"], ["the macOS sandbox"])
 
 
 @dataclass(frozen=True)
-class Finding:
+class Checkup:
     state: Literal["ok", "note", "FAIL"]
     text: str
 
@@ -44,13 +44,13 @@ def command() -> None:
     raise click.exceptions.Exit(int(failed))
 
 
-def _examine() -> Iterator[tuple[str, Finding]]:
+def _examine() -> Iterator[tuple[str, Checkup]]:
     visit = None
     try:
         visit = visit_kernel()
-        yield "kernel", Finding("ok", f"The tutor loads in {visit.python}.")
+        yield "kernel", Checkup("ok", f"The tutor loads in {visit.python}.")
     except KernelTrouble as trouble:
-        yield "kernel", Finding("FAIL", str(trouble))
+        yield "kernel", Checkup("FAIL", str(trouble))
     yield "widgets", _widgets()
     yield "store", _store()
     if os.environ.get(URL_VARIABLE, "").strip():
@@ -58,65 +58,65 @@ def _examine() -> Iterator[tuple[str, Finding]]:
     yield "confinement", _confinement()
     yield (
         "model",
-        _model(visit) if visit else Finding("note", "Not tried: its settings come from the kernel."),
+        _model(visit) if visit else Checkup("note", "Not tried: its settings come from the kernel."),
     )
 
 
-def _widgets() -> Finding:
+def _widgets() -> Checkup:
     lab = get_page_config(jupyter_path("labextensions"))
     meanwhile = "Until then there is no panel, and `%tutor hint` gives the hints as text."
     if _WIDGET_MANAGER not in (extension["name"] for extension in lab["federated_extensions"]):
-        return Finding("FAIL", f"Run `pip install jupyterlab_widgets` where JupyterLab is. {meanwhile}")
+        return Checkup("FAIL", f"Run `pip install jupyterlab_widgets` where JupyterLab is. {meanwhile}")
     if _WIDGET_MANAGER in lab.get("disabledExtensions", ()):
-        return Finding("FAIL", f"Run `jupyter labextension enable {_WIDGET_MANAGER}`. {meanwhile}")
-    return Finding("ok", "JupyterLab can show the panel.")
+        return Checkup("FAIL", f"Run `jupyter labextension enable {_WIDGET_MANAGER}`. {meanwhile}")
+    return Checkup("ok", "JupyterLab can show the panel.")
 
 
-def _store() -> Finding:
+def _store() -> Checkup:
     path = default_path()
     nearest = next(folder for folder in path.parents if os.access(folder, os.F_OK))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        return Finding("FAIL", f"{nearest} is no folder that you can write to. Set JUPYTER_DATA_DIR to one.")
+        return Checkup("FAIL", f"{nearest} is no folder that you can write to. Set JUPYTER_DATA_DIR to one.")
     if not path.exists():
-        return Finding("ok", f"Nothing is stored yet. Records will go to {path}.")
+        return Checkup("ok", f"Nothing is stored yet. Records will go to {path}.")
     try:
         with transaction(path, writes=True):
             pass
         exercises = len(Store(path).everything())
     except Unavailable as trouble:
-        return Finding("FAIL", str(trouble))
-    return Finding("ok", f"{path} holds {exercises} exercise{'s' * (exercises != 1)}.")
+        return Checkup("FAIL", str(trouble))
+    return Checkup("ok", f"{path} holds {exercises} exercise{'s' * (exercises != 1)}.")
 
 
-def _service() -> Finding:
+def _service() -> Checkup:
     try:
         with closing(HubTutor.from_environment()) as tutor:
             tutor.weak_spots()
     except Unavailable as trouble:
-        return Finding("FAIL", str(trouble))
-    return Finding("ok", "The class's service knows you. It keeps your records, and chooses the model.")
+        return Checkup("FAIL", str(trouble))
+    return Checkup("ok", "The class's service knows you. It keeps your records, and chooses the model.")
 
 
-def _confinement() -> Finding:
+def _confinement() -> Checkup:
     barriers = barriers_here()
     if isinstance(barriers, Failure):
-        return Finding(
+        return Checkup(
             "FAIL",
             f"No code can be run, so no hint is proven: {barriers.reason}."
             " Check that the temporary folder has room, and that you may start processes.",
         )
     held = f"Code that the tutor runs is held by: {', '.join([*barriers, 'an audit hook'])}."
     if barriers in _FULL_BARRIERS:
-        return Finding("ok", held)
-    return Finding("note", f"{held} That stops accidents. Use a container to review code that you distrust.")
+        return Checkup("ok", held)
+    return Checkup("note", f"{held} That stops accidents. Use a container to review code that you distrust.")
 
 
-def _model(settings: Visit) -> Finding:
+def _model(settings: Visit) -> Checkup:
     if not settings.model:
-        return Finding(
+        return Checkup(
             "ok", f"None is set, so hints come from templates. For one: hinttutor model {SUGGESTED}"
         )
     seconds = check_up(open_model(settings.model, settings.model_url), settings.model_timeout)
     if isinstance(seconds, Trouble):
-        return Finding("FAIL", f"{settings.model}: {seconds} Until then hints come from templates.")
-    return Finding("ok", f"{settings.model} answered in {seconds:.1f} s.")
+        return Checkup("FAIL", f"{settings.model}: {seconds} Until then hints come from templates.")
+    return Checkup("ok", f"{settings.model} answered in {seconds:.1f} s.")

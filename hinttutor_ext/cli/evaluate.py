@@ -9,11 +9,10 @@ from tqdm import tqdm
 
 from hinttutor_ext.cli._ipython_config import config_file, saved_model
 from hinttutor_ext.exercises.cases import BadCase, read_cases
-from hinttutor_ext.hints.models.advice import Advice
-from hinttutor_ext.hints.models.figures import summarise
-from hinttutor_ext.tutor.batch import on_all_cores
+from hinttutor_ext.hints.models.advice import Advice, summarise
+from hinttutor_ext.instructor.batch import on_all_cores
+from hinttutor_ext.instructor.evaluation import evaluate_case
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach, choose_coach
-from hinttutor_ext.tutor.evaluation import evaluate_case
 
 
 @click.command()

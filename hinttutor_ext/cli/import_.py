@@ -6,8 +6,8 @@ import click
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS
 from hinttutor_ext.exercises.files.saving import Saved, save_imported
-from hinttutor_ext.exercises.notebooks.document import NotebookError, read_notebook
-from hinttutor_ext.exercises.notebooks.importing import import_notebook
+from hinttutor_ext.exercises.graders.importing import import_notebook
+from hinttutor_ext.notebook.files import NotebookError, read_notebook
 
 _KEPT: dict[Saved, str] = {
     "edited": "it has been edited",

@@ -4,7 +4,7 @@ import click
 from tqdm import tqdm
 
 from hinttutor_ext.cli._ipython_config import config_file, save_settings, saved_model
-from hinttutor_ext.hints.models.checkup import check_up
+from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.clients.ollama import OllamaModel
 from hinttutor_ext.hints.models.model import NO_SUCH_MODEL, Model, Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model

@@ -9,11 +9,11 @@ from tqdm import tqdm
 from hinttutor_ext.exercises.files.course import SHEETS, Course, UnknownExercise
 from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
-from hinttutor_ext.tutor.batch import on_all_cores
-from hinttutor_ext.tutor.course_check import visible_files
+from hinttutor_ext.instructor.batch import on_all_cores
+from hinttutor_ext.instructor.course_check import visible_files
+from hinttutor_ext.instructor.review.report import write_report
+from hinttutor_ext.instructor.review.rows import Review, review_file
 from hinttutor_ext.tutor.refusals import Unavailable
-from hinttutor_ext.tutor.review.report import write_report
-from hinttutor_ext.tutor.review.rows import Assignment, review_file
 
 _FILES_NAMED = 10
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -64,7 +64,7 @@ def _mention(title: str, paths: list[Path]) -> None:
         click.echo(f"{title}: {', '.join(names)}{more}.", err=True)
 
 
-def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Assignment:
+def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Review:
     courses = [Course.around(one) for one in ([named] if named else [folder, Path.cwd()])]
     course = next((one for one in courses if one.sheets()), courses[0])
     sheets = course.sheets()
@@ -73,9 +73,7 @@ def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Assig
     specs = tuple(_spec(course, name) for name in ([exercise] if exercise else sheets))
     if not specs:
         click.echo("Found no exercises, so each file is held to its own checks.", err=True)
-    return Assignment(
-        folder, specs, course.settings(), sheets[specs[0].name].parent.parent if specs else folder
-    )
+    return Review(folder, specs, course.settings(), sheets[specs[0].name].parent.parent if specs else folder)
 
 
 def _spec(course: Course, name: str) -> ExerciseSpec:

@@ -8,7 +8,7 @@ import click
 
 from hinttutor_ext.cli._extras import require_hub_extra
 from hinttutor_ext.hints.models.names import parse_model_name
-from hinttutor_ext.hub.settings import Settings
+from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.tutor.refusals import Unavailable
 
 _FROM_THE_HUB = (
@@ -40,7 +40,7 @@ def _check_model(_: click.Context, __: click.Parameter, name: str) -> str:
 )
 @click.option(
     "--min-group",
-    default=Settings.min_group,
+    default=ServiceSettings.min_group,
     show_default=True,
     type=click.IntRange(min=1),
     help="A figure about fewer students than this is withheld.",
@@ -64,6 +64,6 @@ def command(**options: Any) -> None:
     from hinttutor_ext.hub.web.serving import serve
 
     try:
-        serve(Settings(**options), os.environ["JUPYTERHUB_SERVICE_URL"])
+        serve(ServiceSettings(**options), os.environ["JUPYTERHUB_SERVICE_URL"])
     except (Unavailable, OSError) as trouble:
         raise click.ClickException(str(trouble)) from trouble

@@ -12,10 +12,8 @@ from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.search.bare_answers import asks_for_a_bare_answer
 from hinttutor_ext.diagnosis.search.best_first import Found, Search
 from hinttutor_ext.diagnosis.search.blame import blame
-from hinttutor_ext.diagnosis.search.judge import Judge
-from hinttutor_ext.diagnosis.search.pruning import prune
-from hinttutor_ext.diagnosis.search.strength import strength_of
-from hinttutor_ext.diagnosis.search.trail import Move, Trail
+from hinttutor_ext.diagnosis.search.judge import Judge, prune
+from hinttutor_ext.diagnosis.search.trail import Move, Trail, strength_of
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.baseline import fails_reliably

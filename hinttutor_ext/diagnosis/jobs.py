@@ -1,21 +1,34 @@
-"""Starts a diagnosis in the worker. The search itself is never imported by the caller's process."""
+"""What a diagnosis does in the confined process. `entry` starts these jobs."""
 
-from dataclasses import dataclass
-from pathlib import Path
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import islice
+from time import process_time
 
+from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
+from hinttutor_ext.diagnosis.trials import work
+from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, reproduces, take_baseline
+from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+from hinttutor_ext.diagnosis.trials.verdict import summarise
+from hinttutor_ext.diagnosis.unproven import diagnose_syntax, diagnose_without_running, is_not_started
+from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.runner.client import Job, Runner
+from hinttutor_ext.runner.trials import Result, Trials
 
-BACKSTOP_SECONDS = 15.0
-"""The search counts steps, and ends well before this unless the machine is very busy or the code is slow."""
+_MENDINGS_TRIED = 25
 
 
 @dataclass(frozen=True)
-class Commission:
+class SearchRequest:
     submission: Submission
-    share: float
-    """Of the search's usual budget. With none, only the rules and the run itself count."""
+    share: float = 1.0
+    """Of the search's usual budget."""
+    seconds: float | None = None
+    """Of processor time, after which the search returns the best that it has."""
 
 
 @dataclass(frozen=True)
@@ -24,20 +37,91 @@ class Proposal:
     program: str
 
 
-def start_diagnosis(
-    runner: Runner, submission: Submission, folder: Path | None, share: float = 1.0
-) -> Job[Diagnosis]:
-    job = "hinttutor_ext.diagnosis.pipeline:carry_out"
-    return runner.start(
-        job, Commission(submission, share), Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS
-    )
+@dataclass(frozen=True)
+class _CutShort:
+    """Implements `Trials`, with less time than the job's own clock allows."""
+
+    trials: Trials
+    seconds: float
+
+    def run(self, run: Callable[[], Result], seconds: float) -> Result:
+        return self.trials.run(run, seconds)
+
+    def out_of_time(self) -> bool:
+        return self.trials.out_of_time() or process_time() > self.seconds
 
 
-def start_trial_of(
-    runner: Runner, submission: Submission, program: str, folder: Path | None
-) -> Job[Diagnosis]:
-    """Prove or reject a whole program that a model proposed as the fix."""
-    job = "hinttutor_ext.diagnosis.pipeline:try_proposal"
-    return runner.start(
-        job, Proposal(submission, program), Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS
+def search(request: SearchRequest, trials: Trials) -> Diagnosis:
+    """Reproduce the failure, look for a fix, and select the pattern and line."""
+    warnings.simplefilter("ignore")
+    submission, budget = request.submission, int(request.share * work.BUDGET)
+    harness = Harness(submission, trials if request.seconds is None else _CutShort(trials, request.seconds))
+    if error := syntax_error(submission.code):
+        return _repair(harness, error, budget)
+    started = _investigate(harness)
+    return started if isinstance(started, Diagnosis) else started.conclude(started.search(budget))
+
+
+def run_checks(submission: Submission, trials: Trials) -> Outcome:
+    """Run the code and its checks as they are."""
+    if error := syntax_error(submission.code):
+        return Outcome(error=Raised(type(error).__name__, error.msg, error.lineno))
+    version = Version(submission.code, submission)
+    return _outcome(version, take_baseline(Harness(submission, trials), version))
+
+
+def prove(proposal: Proposal, trials: Trials) -> Diagnosis:
+    """Hold a fix that a model proposed to the same standard as the search's own."""
+    warnings.simplefilter("ignore")
+    submission, text = proposal.submission, proposal.program.removesuffix("\n") + "\n"
+    if syntax_error(submission.code):
+        return diagnose_without_running(submission)
+    started = _investigate(Harness(submission, trials))
+    return started if isinstance(started, Diagnosis) else started.conclude(started.weigh(text))
+
+
+def _outcome(version: Version, profile: Profile | None) -> Outcome:
+    if profile is None:
+        return Outcome(error=Raised(ENDLESS, "it did not finish"))
+    return summarise(version.tests, profile.verdicts, version.lines)
+
+
+def _investigate(harness: Harness) -> Investigation | Diagnosis:
+    """Run the code, and set up the search. Where there is nothing to search for, give the diagnosis."""
+    submission = harness.submission
+    version = Version(submission.code, submission)
+    profile = take_baseline(harness, version)
+    outcome = _outcome(version, profile)
+    if (
+        profile is None
+        or not outcome.failed
+        or submission.stale
+        or not reproduces(outcome, submission.observed)
+        or is_not_started(submission, outcome)
+    ):
+        return diagnose_without_running(replace(submission, observed=submission.observed or outcome))
+    return Investigation(harness, version, profile)
+
+
+def _repair(harness: Harness, error: SyntaxError, budget: int) -> Diagnosis:
+    """Of the repairs that compile, the first that also passes; else the best, with a search on top of it."""
+    submission, tried = harness.submission, []
+    for mended in islice(mend(submission.code, error), _MENDINGS_TRIED):
+        version = harness.version(mended.text)
+        profile = version and take_profile(harness, version, STEP_LIMIT, seconds=1)
+        if version and profile:
+            tried.append((sum(profile.scores) / len(profile.scores), mended, version, profile))
+            if not profile.failing:
+                break
+    if not tried:
+        return diagnose_without_running(submission)
+    _, mended, version, profile = max(tried, key=lambda entry: round(entry[0], 1))
+    fixed = [mended.text]
+    if profile.failing:
+        fixed = [fix.text for fix in Investigation(harness, version, profile).search(budget // 2).fixes]
+    diagnosis = diagnose_syntax(submission, error, mended)
+    return (
+        replace(diagnosis, basis="proven", fix=make_fix(submission.code, fixed[0], fixed[1:]))
+        if fixed
+        else diagnosis
     )

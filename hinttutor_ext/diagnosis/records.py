@@ -106,5 +106,7 @@ class Diagnosis:
     outcome: Outcome = field(default_factory=Outcome)
     """The worker's own run, or the kernel's where the worker made none."""
     explanation: str | None = None
-    """For a syntax error or stale state, the cause in plain words; for `error`, what went wrong."""
+    """For a syntax error or stale state, the cause in plain words."""
+    trouble: str | None = None
+    """Why the status is `error`."""
     fix: Fix | None = field(default=None, repr=False)

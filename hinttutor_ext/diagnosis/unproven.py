@@ -29,7 +29,7 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
     if is_not_started(submission, outcome) and (outcome.failed or not outcome.checks):
         return Diagnosis("not_started", "not_started", "rule", outcome=outcome)
     if submission.observed is None:
-        return Diagnosis("error", explanation="The code could not be run.")
+        return Diagnosis("error", trouble="it was not run")
     if not outcome.failed:
         return Diagnosis("passed", outcome=outcome)
     visible = [check for check in outcome.failures if not check.hidden]

@@ -8,6 +8,7 @@ import msgspec
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.notebook.text import plain_source
 
 MAX_CASE_CHARACTERS = 2_000_000
 
@@ -42,11 +43,6 @@ class BadCase:
 @dataclass(frozen=True)
 class _Named:
     id: str | int
-
-
-def plain_source(text: str) -> str:
-    """Source as Python itself reads it from a file: no byte order mark, and `\\n` line ends."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_cases(path: Path) -> list[Case | BadCase]:

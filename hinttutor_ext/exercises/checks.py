@@ -45,16 +45,5 @@ def docstring_checks(module: ast.Module) -> list[Check]:
     return checks
 
 
-def is_inline_check(statement: ast.stmt) -> bool:
-    """Whether a top-level statement is an assert, or a loop, `try` or `with` that holds one."""
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return False
-    if isinstance(statement, ast.Assert):
-        return True
-    children = [child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.stmt)]
-    children += [inner for handler in getattr(statement, "handlers", ()) for inner in handler.body]
-    return any(is_inline_check(child) for child in children)
-
-
 def _as_typed(example: doctest.Example) -> str:
     return ">>> " + "\n... ".join(example.source.splitlines()) + "\n" + example.want

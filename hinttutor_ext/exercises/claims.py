@@ -1,6 +1,7 @@
-"""Reads an assert as a claim: this call should give that value."""
+"""Reads an assert as a claim: this call should give that value, or something with that hash."""
 
 import ast
+import re
 from dataclasses import dataclass
 
 _RELATIONS: dict[type[ast.cmpop], str] = {
@@ -16,6 +17,10 @@ _RELATIONS: dict[type[ast.cmpop], str] = {
     ast.NotIn: "none of ",
 }
 _COMPARING_FUNCTIONS = {"isclose": "about ", "allclose": "about ", "array_equal": ""}
+
+_HASHING = re.compile(
+    r"""hashlib|hexdigest|\b(sha\d+|md5|_?hash\w*)\(.*["'][\da-f]{8,}["']|["'][\da-f]{32,}["']"""
+)
 
 
 @dataclass(frozen=True)
@@ -60,3 +65,7 @@ def _either_way_round(one: ast.expr, other: ast.expr, relation: str) -> Claim:
     if is_literal(one) and not is_literal(other):
         one, other = other, one
     return Claim(one, other, relation)
+
+
+def is_hashed(code: str) -> bool:
+    return bool(_HASHING.search(code))

@@ -2,8 +2,9 @@
 
 import ast
 
-from hinttutor_ext.exercises.checks import is_inline_check
 from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.notebook.text import parse
 
 
 def is_unstarted(module: ast.Module, outcome: Outcome) -> bool:
@@ -51,3 +52,8 @@ def _is_blank(statement: ast.stmt) -> bool:
         case ast.Expr(value=value) | ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.Return(value):
             return isinstance(value, ast.Constant) and value.value is ...
     return False
+
+
+def is_blank(source: str) -> bool:
+    module = parse(source)
+    return module is not None and is_placeholder(module)

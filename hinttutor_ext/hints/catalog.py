@@ -12,7 +12,7 @@ Wordings = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Ladder:
+class LevelWordings:
     region: Wordings = ()
     line: Wordings = ()
     kind: Wordings = ()
@@ -26,7 +26,7 @@ class Ladder:
 class Template:
     title: str
     lesson: str
-    hints: Ladder
+    hints: LevelWordings
     names: Phrases = ()
     """What the class of bug is called. Only hints from level 3 may say these."""
     described_as: Phrases = ()
@@ -43,8 +43,8 @@ class Template:
 
 
 @dataclass(frozen=True)
-class Shared:
-    hints: Ladder
+class SharedWordings:
+    hints: LevelWordings
     replies: dict[str, Wordings]
 
 
@@ -60,8 +60,8 @@ def template_of(pattern: str | None) -> Template:
 
 
 @cache
-def shared() -> Shared:
-    return read_data("shared.toml", Shared)
+def shared() -> SharedWordings:
+    return read_data("shared.toml", SharedWordings)
 
 
 def title_of(pattern: str) -> str:

@@ -33,7 +33,7 @@ _TOKEN_SWAPS = {
 
 
 @dataclass(frozen=True)
-class Edit:
+class EditKinds:
     kinds: frozenset[str]
     """Keys of `language/edits.toml`."""
     added: frozenset[str]
@@ -44,7 +44,7 @@ class Edit:
         return [edit_words()[kind] for kind in sorted(self.kinds)]
 
 
-def read_edit(changes: Iterable[Change]) -> Edit:
+def read_edit(changes: Iterable[Change]) -> EditKinds:
     """The changes are those of one fix, so that a line taken from here and put there reads as a move."""
     changes = tuple(filter(is_small, changes))
     before = [line for change in changes for line in change.before]
@@ -55,11 +55,11 @@ def read_edit(changes: Iterable[Change]) -> Edit:
         kinds = {"swapped"} if not is_moved else {"moved", "swapped"} if replacements else {"moved"}
         kinds.update(kind for old, new in replacements for kind in _kinds_of(old, new) if kind == "flipped")
         operands = frozenset(token for old, _ in replacements for token in old) - PUNCTUATION
-        return Edit(frozenset(kinds), frozenset() if is_moved else operands, operands)
+        return EditKinds(frozenset(kinds), frozenset() if is_moved else operands, operands)
     kinds = {kind for old, new in replacements for kind in _kinds_of(old, new)}
     if len(after) > len(before):
         kinds.add("inserted")
-    return Edit(
+    return EditKinds(
         frozenset(kinds),
         frozenset(token for _, new in replacements for token in new) - PUNCTUATION,
         frozenset(token for old, _ in replacements for token in old) - PUNCTUATION,

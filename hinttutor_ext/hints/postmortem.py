@@ -7,11 +7,11 @@ from hinttutor_ext.hints.catalog import lesson_of, shared
 from hinttutor_ext.hints.edits import changed_lines, stop_shift
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.prose import Prose
-from hinttutor_ext.hints.records import HintRequest, Score, Verdict
+from hinttutor_ext.hints.records import HintRequest, Score, ScoredReply
 from hinttutor_ext.hints.relevance import Relevance, relevance
 from hinttutor_ext.hints.wording import choose
 
-__all__ = ["Verdict", "score_explanation"]
+__all__ = ["ScoredReply", "score_explanation"]
 
 MIN_ANCHORED_WORDS = 4
 MIN_UNANCHORED_WORDS = 7
@@ -31,7 +31,7 @@ _SCORES: dict[str, Score] = {
 }
 
 
-def score_explanation(text: str, before: Submission, after: Submission, diagnosis: Diagnosis) -> Verdict:
+def score_explanation(text: str, before: Submission, after: Submission, diagnosis: Diagnosis) -> ScoredReply:
     changes = changes_between(before.code, after.code)
     is_about = _is_about(changes, before, diagnosis)
     pattern, place = (diagnosis.pattern, diagnosis.place) if is_about else (None, None)
@@ -44,7 +44,7 @@ def score_explanation(text: str, before: Submission, after: Submission, diagnosi
     }
     passing = Diagnosis("passed")
     guard = Guard(after, passing, level=4)
-    return Verdict(
+    return ScoredReply(
         _SCORES[reply], choose(shared().replies[reply], facts, HintRequest(after, passing, 4), guard) or ""
     )
 

@@ -24,6 +24,18 @@ class HintRequest:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """The lines that a hint has told the student about, for an editor to shade."""
+
+    source: str
+    """Their cell, which a front end finds by this text."""
+    kind: Literal["region", "line"]
+    first: int
+    last: int
+    expression: str | None = None
+
+
+@dataclass(frozen=True)
 class Hint:
     text: str
     level: int
@@ -34,9 +46,10 @@ class Hint:
     """How near the hypothesis came, where a proven diagnosis can tell."""
     drafts_refused: int = 0
     seconds: float = 0.0
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ScoredReply:
     score: Score
     reply: str

@@ -8,10 +8,9 @@ from hinttutor_ext.diagnosis.changes import Change, tokens
 from hinttutor_ext.diagnosis.records import Place
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import patterns, template_of
-from hinttutor_ext.hints.dismissals import without_dismissals
 from hinttutor_ext.hints.edits import PUNCTUATION, changed_lines, read_edit
 from hinttutor_ext.hints.lexicon import english, spoken
-from hinttutor_ext.hints.prose import Prose, named_lines, without_line_numbers
+from hinttutor_ext.hints.prose import Prose, named_lines, spelled_out, without_line_numbers
 
 MIN_REASONING_WORDS = 9
 MIN_CLAIM_WORDS = 4
@@ -22,6 +21,16 @@ _NARRATION = re.compile(r"\bi (?:just )?(?:changed|fixed|tried)\b", re.IGNORECAS
 """Its verb may well be the name of a variable too."""
 _EVERYWHERE = PUNCTUATION | {"=", "def", "in", "0", "1", "self"}
 """Tokens so common that to mention one points at no line."""
+
+_CLAUSE_BREAK = re.compile(r"((?:[,;.!?]\s|\bbut\b)\s*)")
+_DISMISSAL = re.compile(
+    r"""\b(?:is|are|was|were|looks?|seems?|works?)\ (?:all\ )?(?:fine|ok|okay|correct)\W*$
+    | \b(?:is|was)\ not\ (?:the|an?)\ (?:[\w-]+\ ){0,3}(?:error|bug|problem|issue|mistake)\W*$
+    | \b(?:bug|problem|issue|mistake)\ (?:is|was)\ not\ (?:in|on|with|the|about)\b
+    | ^\W*(?:it|this)\ (?:is|was)\ not\ (?:the\ \w+|line\ \d+)\W*$
+    | \bdid\ not\ forget\b | \bnothing\ (?:(?:is|was)\ )?wrong\ with\b | \bnothing\ to\ do\ with\b""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -93,3 +102,8 @@ def _blamed(prose: Prose, lines: dict[int, str], here: set[str]) -> list[int]:
 
 def _mentions_code(prose: Prose, code: Iterable[str]) -> bool:
     return any(prose.mentions_any(spoken(token)) for token in set(code) - _EVERYWHERE)
+
+
+def without_dismissals(text: str) -> str:
+    pieces = _CLAUSE_BREAK.split(text)
+    return "".join(piece for piece in pieces if not _DISMISSAL.search(spelled_out(piece)))

@@ -23,7 +23,7 @@ def fill(wording: str, facts: Facts) -> str | None:
     """A slot with a capital, such as `{Line}`, starts a sentence. An unknown fact raises KeyError."""
     conditions = _CONDITIONS.match(wording)
     text = wording[conditions.end() :] if conditions else wording
-    needs = [*(conditions[1].split() if conditions else ()), *map(str.lower, _SLOT.findall(text))]
+    needs = [*(conditions[1].split() if conditions else ()), *slots_of(text)]
     met = [bool(facts[need.removeprefix("!")]) != need.startswith("!") for need in needs]
     if not all(met):
         return None
@@ -35,18 +35,29 @@ def fill(wording: str, facts: Facts) -> str | None:
     return _SLOT.sub(value, text)
 
 
+def slots_of(wording: str) -> set[str]:
+    """The facts that a wording tells."""
+    return set(map(str.lower, _SLOT.findall(wording)))
+
+
 def choose(wordings: Iterable[str], facts: Facts, request: HintRequest, guard: Guard) -> str | None:
-    """The first whose closing question has not been asked yet, or else the one asked longest ago."""
+    """The wording that `pick` takes, filled in."""
+    wording = pick(wordings, facts, request, guard)
+    return wording and fill(wording, facts)
+
+
+def pick(wordings: Iterable[str], facts: Facts, request: HintRequest, guard: Guard) -> str | None:
+    """The first wording whose closing question has not been asked yet, or else the one asked longest ago."""
 
     def last_given(text: str) -> int:
         ending = _SENTENCE_BREAK.split(text)[-1]
         return max((turn for turn, hint in enumerate(request.earlier) if ending in hint), default=-1)
 
-    texts = filter(None, (fill(wording, facts) for wording in wordings))
+    by_text = {text: wording for wording in wordings if (text := fill(wording, facts))}
     return next(
         (
-            text
-            for text in sorted(texts, key=last_given)
+            by_text[text]
+            for text in sorted(by_text, key=last_given)
             if not Prose(SPAN.sub("", text)).mentions_any(request.avoid) and guard.refusal(text) is None
         ),
         None,

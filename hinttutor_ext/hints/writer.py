@@ -1,18 +1,22 @@
-"""Writes a hint from the templates."""
+"""Writes a hint from the templates, with the lines that it lets an editor mark."""
 
+import ast
 import re
 from time import perf_counter
 
+from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, last_line, within
+from hinttutor_ext.diagnosis.records import Region
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
+from hinttutor_ext.hints.facts.phrasing import quoted
+from hinttutor_ext.hints.facts.place import is_wide
 from hinttutor_ext.hints.guard import CLASS_LEVEL, LINE_LEVEL, Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.prose import Prose
-from hinttutor_ext.hints.records import Hint, HintRequest
-from hinttutor_ext.hints.wording import Facts, choose
-
-__all__ = ["Hint", "HintRequest", "write_hint"]
+from hinttutor_ext.hints.records import Hint, HintRequest, Mark
+from hinttutor_ext.hints.wording import Facts, choose, fill, pick, slots_of
+from hinttutor_ext.notebook.text import parse
 
 _LAST_RESORT = (
     "Where do you first lose track?",
@@ -31,19 +35,47 @@ def write_hint(request: HintRequest) -> Hint:
     template = _template(request)
     response = respond_to_hypothesis(request)
     opener = response.text or _caveat(request, template, facts)
-    body = (
-        choose(_wordings(template, level), facts, request, guard)
-        or choose(_wordings(template_of(None), level), facts, request, guard)
+    wording = (
+        pick(_wordings(template, level), facts, request, guard)
+        or pick(_wordings(template_of(None), level), facts, request, guard)
         or _LAST_RESORT[level - 1]
     )
-    shows_line = level >= LINE_LEVEL or diagnosis.status == "syntax_error"
+    body = fill(wording, facts) or ""
     return Hint(
         text=_naming_cells_once(f"{opener} {body}" if opener else body, request.submission),
         level=level,
-        line=diagnosis.place.line if diagnosis.place and shows_line else None,
+        line=diagnosis.place.line if diagnosis.place and _shows_line(request) else None,
         warmth=response.warmth,
         seconds=perf_counter() - started,
+        mark=mark_of(request, {slot: facts[slot] for slot in slots_of(wording)}),
     )
+
+
+def mark_of(request: HintRequest, told: Facts) -> Mark | None:
+    """What an editor may shade for a hint that tells these facts: no more than they give away."""
+    if (place := request.diagnosis.place) is None:
+        return None
+    source, region = request.submission.cells[place.cell].source, place.region
+    if _shows_line(request):
+        part = place.expression
+        is_told = part and quoted(part) in told.values() and place.code.count(part) == 1
+        return Mark(source, "line", place.line, place.line, part if is_told else None)
+    if "region" in told and is_wide(request.submission, place):
+        return Mark(source, "region", region.first, region.last)
+    lines = _function_around(source, region) if told.keys() & {"region", "function", "owner"} else None
+    return Mark(source, "region", *lines) if lines else None
+
+
+def _shows_line(request: HintRequest) -> bool:
+    return request.level >= LINE_LEVEL or request.diagnosis.status == "syntax_error"
+
+
+def _function_around(source: str, region: Region) -> tuple[int, int] | None:
+    functions: list[Function] = within(parse(source) or ast.Module([], []), *FUNCTIONS)
+    for node in functions:
+        if node.name == region.function and node.lineno <= region.first <= last_line(node):
+            return node.lineno, last_line(node)
+    return None
 
 
 def _naming_cells_once(text: str, submission: Submission) -> str:

@@ -1,12 +1,20 @@
-"""Who is asking, as the Hub tells it."""
+"""Who is asking, as the Hub tells it, and how many requests they may make."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any
 
 from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE
 
 _FOR_ONE_COHORT = f"{INSTRUCTOR_SCOPE}!group="
+
+BURST = 300
+"""Enough for "Run All" on a long notebook."""
+PER_SECOND = 3
+AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -39,3 +47,26 @@ def caller_of(user: Mapping[str, Any], all_cohorts: Iterable[str]) -> Caller:
     if INSTRUCTOR_SCOPE in scopes:
         teaches.update(all_cohorts)
     return Caller(user["name"], tuple(sorted(user["groups"])), tuple(sorted(teaches)))
+
+
+class Allowances:
+    """Only the server's own thread uses it."""
+
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._clock = clock
+        self._paid_until: dict[str, float] = {}
+        self._open = Counter[str]()
+
+    @contextmanager
+    def spending(self, name: str) -> Iterator[bool]:
+        now = self._clock()
+        paid_until = max(now, self._paid_until.get(name, now)) + 1 / PER_SECOND
+        if paid_until > now + BURST / PER_SECOND or self._open[name] >= AT_ONCE:
+            yield False
+            return
+        self._paid_until[name] = paid_until
+        self._open[name] += 1
+        try:
+            yield True
+        finally:
+            self._open[name] -= 1

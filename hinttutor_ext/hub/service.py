@@ -9,26 +9,24 @@ from typing import Any
 
 from cachetools import TTLCache
 
-from hinttutor_ext.exercises.cases import plain_source
-from hinttutor_ext.exercises.source.header import read_tutor_cell
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
-from hinttutor_ext.hub.allowances import Allowances
-from hinttutor_ext.hub.callers import Caller, Student, caller_of
+from hinttutor_ext.hub.callers import Allowances, Caller, Student, caller_of
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up
 from hinttutor_ext.hub.sandbox.queue import Sandbox
-from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, Settings
+from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, ServiceSettings
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.members import all_cohorts, enrol
 from hinttutor_ext.hub.storage.students import StudentStore
 from hinttutor_ext.hub.teaching.coach import BoundedCoach
 from hinttutor_ext.hub.teaching.courses import COHORTS, Courses
-from hinttutor_ext.hub.teaching.tutor import ClassTutor, Shared
+from hinttutor_ext.hub.teaching.tutor import ClassServices, ClassTutor
 from hinttutor_ext.hub.wire import check_size
+from hinttutor_ext.instructor.executors import close_runners, open_cores
+from hinttutor_ext.notebook.text import plain_source, read_tutor_cell
 from hinttutor_ext.tutor.coach import choose_coach
-from hinttutor_ext.tutor.executors import close_runners, open_cores
-from hinttutor_ext.tutor.records import Exercise, Standing, Work
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Work
 
 _THREADS = 512
 """A request for a hint holds one while it waits for its search."""
@@ -37,7 +35,7 @@ _TUTORS_KEPT, _IDLE_SECONDS = 5000, 3600
 
 
 class Service:
-    def __init__(self, settings: Settings, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, settings: ServiceSettings, clock: Callable[[], float] = time.time) -> None:
         self.settings, self.clock = settings, clock
         settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings.folder.chmod(0o700)
@@ -56,7 +54,7 @@ class Service:
             self._parts = parts.pop_all()
         coach = choose_coach(settings.model, settings.model_url, DEFAULT_TIMEOUT_SECONDS)
         coach = BoundedCoach(coach, self.health) if settings.model else coach
-        self._shared = Shared(self.database, self.courses, self.sandbox, coach, clock)
+        self._shared = ClassServices(self.database, self.courses, self.sandbox, coach, clock)
         self._enrolled: dict[str, tuple[Caller, bool]] = {}
         self._tutors: TTLCache[str, ClassTutor] = TTLCache(_TUTORS_KEPT, _IDLE_SECONDS)
         self._tutors_lock = Lock()
@@ -85,7 +83,7 @@ class Service:
             self._tutors[student.name] = tutor
         return tutor
 
-    def try_out(self, student: Student, exercise: Exercise, source: str) -> Standing:
+    def try_out(self, student: Student, exercise: Exercise, source: str) -> ExerciseStatus:
         """Run a cell in the sandbox, for a student who has no kernel."""
         cell = read_tutor_cell(source)  # It may have been pasted from a notebook.
         submission = Submission((Cell("\n".join(cell.lines) + "\n" if cell else plain_source(source)),))

@@ -8,7 +8,7 @@ INSTRUCTOR_SCOPE = "custom:hinttutor:instructor"
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServiceSettings:
     folder: Path
     min_group: int = 3
     """A figure about fewer students than this is withheld."""

@@ -8,7 +8,7 @@ import msgspec
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.tutor.events import Event
-from hinttutor_ext.tutor.records import Exercise, Standing
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus
 from hinttutor_ext.tutor.refusals import Refusal, Unavailable
 
 URL_VARIABLE = "HINTTUTOR_URL"
@@ -62,9 +62,8 @@ class Run(About):
     starter: str = ""
 
 
-@dataclass(frozen=True)
-class Received:
-    standing: Standing
+class Received(msgspec.Struct, frozen=True, rename={"status": "standing"}):
+    status: ExerciseStatus
     wants_report: bool
     """The student's own worker is to search, and send a `Report`."""
 

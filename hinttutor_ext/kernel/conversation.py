@@ -4,11 +4,11 @@ import builtins
 from dataclasses import dataclass
 from typing import Any
 
-from hinttutor_ext.exercises.source.names import names_in
 from hinttutor_ext.kernel.capture.cell_run import CellRun
+from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
-from hinttutor_ext.tutor.records import Exercise, Standing
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus
 from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
 from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_refusal
 from hinttutor_ext.tutor.stated import check_of, is_about, read_statement
@@ -16,9 +16,9 @@ from hinttutor_ext.tutor.stated import check_of, is_about, read_statement
 
 @dataclass(frozen=True)
 class Reply:
-    standing: Standing
+    status: ExerciseStatus
     refusal: str = ""
-    """Empty if the request was met: the standing then holds the answer."""
+    """Empty if the request was met: the status then holds the answer."""
     is_early: bool = False
 
 
@@ -35,7 +35,7 @@ class Conversation:
 
     def explain(self, text: str) -> Reply:
         """Answers whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
-        if self.tutor.standing(self.exercise).takes_edge_case:
+        if self.tutor.status(self.exercise).takes_edge_case:
             return self._reply(self.tutor.answer(self.exercise, text))
         return self._reply(self.tutor.explain(self.exercise, text))
 
@@ -56,21 +56,21 @@ class Conversation:
         """This runs the student's code, so it belongs on the thread that runs cells."""
         if not self.run:
             return Reply(
-                self.tutor.standing(self.exercise), "To check a call, put an `assert` in a cell and run it."
+                self.tutor.status(self.exercise), "To check a call, put an `assert` in a cell and run it."
             )
         statement = read_statement(text)
         needed = names_in(statement.call).needed if statement else set()
         if unknown := sorted(needed - self.namespace.keys() - vars(builtins).keys()):
             advice = f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
-            return Reply(self.tutor.standing(self.exercise), advice)
+            return Reply(self.tutor.status(self.exercise), advice)
         stated = self.tutor.state_check(self.exercise, text)
         if not isinstance(stated, Event):
             return self._reply(stated)
-        self.run.run_stated(self.tutor.standing(self.exercise).stated)
+        self.run.run_stated(self.tutor.status(self.exercise).stated)
         return Reply(self.tutor.submit(self.exercise, self.run.work()))
 
     def _reply(self, result: Event | Refusal) -> Reply:
-        standing = self.tutor.standing(self.exercise)
+        status = self.tutor.status(self.exercise)
         if isinstance(result, Event):
-            return Reply(standing)
-        return Reply(standing, word_refusal(result, standing), isinstance(result, KeepTrying))
+            return Reply(status)
+        return Reply(status, word_refusal(result, status), isinstance(result, KeepTrying))

@@ -18,12 +18,12 @@ from hinttutor_ext.kernel.display import views
 from hinttutor_ext.kernel.display.blocks import as_text
 from hinttutor_ext.kernel.display.html import as_page
 from hinttutor_ext.kernel.display.panels import Panels
-from hinttutor_ext.kernel.display.status import status_of
+from hinttutor_ext.kernel.display.views import status_json
 from hinttutor_ext.kernel.display.weak_spots import weak_spots
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.kernel.source.stale import notebook_path
 from hinttutor_ext.kernel.tutors import open_tutor
-from hinttutor_ext.tutor.records import Exercise, Standing, Work
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Work
 
 _NOTHING_RAN = "No exercise has run since the kernel started. Run your cell first: your progress is kept."
 
@@ -40,7 +40,7 @@ class Desk:
         for notice in run.notices:
             print(f"Hint Tutor: {notice}")
         exercise = self._tutor.identify(self._course, self._notebook, run.name or None, run.source)
-        if run.takes_stated_checks and (stated := self._tutor.standing(exercise).stated):
+        if run.takes_stated_checks and (stated := self._tutor.status(exercise).stated):
             fail_cell(run.run_stated(stated))
         self._last = Conversation(self._tutor, exercise, run, self._shell.user_global_ns)
         self._panels.show(self._last, self._tutor.submit(exercise, run.work()))
@@ -55,22 +55,22 @@ class Desk:
     def exercise_like(self, source: str) -> Exercise:
         return self.exercise_called(self._tutor.identify(self._course, self._notebook, None, source).name)
 
-    def standing(self, exercise: Exercise) -> Standing:
-        return self._tutor.standing(exercise)
+    def status(self, exercise: Exercise) -> ExerciseStatus:
+        return self._tutor.status(exercise)
 
     def take_watched(self, exercise: Exercise, submission: Submission) -> None:
         """A cell that works shows nothing, unless it has just ended a failure."""
         has_failed = submission.observed is not None and submission.observed.failed
-        was_fixed = not has_failed and self._tutor.standing(exercise).asks_why
+        was_fixed = not has_failed and self._tutor.status(exercise).asks_why
         spec = look_up(Path(self._course), "" if exercise.notebook else exercise.name).spec
         sheet = spec.sheet if spec else Sheet()
         work = Work(replace(submission, task=sheet.task), Path.cwd(), as_code(sheet.starter))
-        standing = self._tutor.submit(exercise, work)
+        status = self._tutor.submit(exercise, work)
         self._last = Conversation(self._tutor, exercise, None, self._shell.user_global_ns)
-        if has_failed or (standing.asks_why and not was_fixed):
-            self._panels.show(self._last, standing)
+        if has_failed or (status.asks_why and not was_fixed):
+            self._panels.show(self._last, status)
         else:
-            self._panels.refresh(standing)
+            self._panels.refresh(status)
 
     def hint(self, text: str) -> None:
         if not self._last:
@@ -92,12 +92,12 @@ class Desk:
         else:
             print(_NOTHING_RAN)
 
-    def status(self, *, as_json: bool) -> None:
-        standing = self._tutor.standing(self._last.exercise, wait=True) if self._last else None
+    def show_status(self, *, as_json: bool) -> None:
+        status = self._tutor.status(self._last.exercise, wait=True) if self._last else None
         if as_json:
-            print(json.dumps(status_of(standing)))
+            print(json.dumps(status_json(status)))
         else:
-            print(views.status_text(standing) if standing else _NOTHING_RAN)
+            print(views.status_text(status) if status else _NOTHING_RAN)
 
     def weak_spots(self) -> None:
         blocks = weak_spots(self._tutor.weak_spots())
@@ -107,6 +107,6 @@ class Desk:
         self._panels.close()
         self._tutor.close()
 
-    def _print(self, reply: Reply, word: Callable[[Standing], str]) -> None:
-        print(reply.refusal or word(reply.standing))
-        self._panels.refresh(reply.standing)
+    def _print(self, reply: Reply, word: Callable[[ExerciseStatus], str]) -> None:
+        print(reply.refusal or word(reply.status))
+        self._panels.refresh(reply.status)

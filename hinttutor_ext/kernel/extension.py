@@ -5,12 +5,12 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from hinttutor_ext.exercises.source.transformers import TutorCommand, hide_header
 from hinttutor_ext.kernel.faults import silence_repeated_warnings
 from hinttutor_ext.kernel.grading import drop_displaced_header
 from hinttutor_ext.kernel.hooks import Hooks
 from hinttutor_ext.kernel.magics import TutorMagics
 from hinttutor_ext.kernel.settings import HintTutor
+from hinttutor_ext.notebook.text import TutorCommand, hide_header
 
 _loaded: dict[InteractiveShell, ExitStack] = {}
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 
-from hinttutor_ext.exercises.source.header import TutorCell, read_tutor_cell
 from hinttutor_ext.kernel.faults import StandsBack, quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.settings import HintTutor
@@ -19,6 +18,7 @@ from hinttutor_ext.kernel.source.definitions import (
     is_too_long,
 )
 from hinttutor_ext.kernel.watch.mode import WatchMode
+from hinttutor_ext.notebook.text import TutorCell, read_tutor_cell
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun

@@ -53,7 +53,7 @@ class TutorMagics:
             case "explain", explanation:
                 self._at_desk(lambda desk: desk.explain(explanation))
             case "status", "" | "--json" as option:
-                self._at_desk(lambda desk: desk.status(as_json=bool(option)))
+                self._at_desk(lambda desk: desk.show_status(as_json=bool(option)))
             case "weak-spots", "":
                 self._at_desk(lambda desk: desk.weak_spots())
             case "on" | "off" as switch, comment if not comment or comment.startswith("#"):

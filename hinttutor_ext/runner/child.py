@@ -14,13 +14,12 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from hinttutor_ext.runner.bench import Bench
 from hinttutor_ext.runner.confinement import confine
 from hinttutor_ext.runner.files.redirects import redirected_files
 from hinttutor_ext.runner.ledger import MAX_REPLY_BYTES, Ledger, ledger_in_file
 from hinttutor_ext.runner.messages import Order, Reply, Start, failed
 from hinttutor_ext.runner.stopping import obey_stops
-from hinttutor_ext.runner.trials import Trials
+from hinttutor_ext.runner.trials import TimedTrials, Trials
 
 
 def main() -> None:
@@ -31,7 +30,7 @@ def main() -> None:
 
 
 @cache
-def load_job(name: str) -> tuple[Callable[[Any, Bench], object], msgspec.json.Decoder[Any]]:
+def load_job(name: str) -> tuple[Callable[[Any, Trials], object], msgspec.json.Decoder[Any]]:
     """The function, and a decoder for the type of its first parameter."""
     redirected_files()
     function = resolve_name(name)
@@ -45,11 +44,11 @@ def run_job(start: Start, ledger: Ledger) -> NoReturn:
     try:
         function, decoder = load_job(order.job)
         argument = decoder.decode(order.argument_file.read_bytes() if order.sealed else order.argument)
-        bench = _prepare(start, ledger)
+        trials = _prepare(start, ledger)
     except Exception as error:
         reply = failed(f"the job could not be started: {error}")
     else:
-        reply = _call(function, argument, bench)
+        reply = _call(function, argument, trials)
     encoded = msgspec.json.encode(reply)
     if len(encoded) > MAX_REPLY_BYTES:
         encoded = msgspec.json.encode(failed(f"the job's result is over {MAX_REPLY_BYTES >> 20} MB"))
@@ -57,7 +56,7 @@ def run_job(start: Start, ledger: Ledger) -> NoReturn:
     os._exit(0)  # Student code may have left threads and exit handlers behind.
 
 
-def _prepare(start: Start, ledger: Ledger) -> Bench:
+def _prepare(start: Start, ledger: Ledger) -> Trials:
     order = start.order
     empty, temporary = order.writable / "empty", order.writable / "temporary"
     for made in (empty, temporary):
@@ -69,7 +68,7 @@ def _prepare(start: Start, ledger: Ledger) -> Bench:
     overlay.switch_on(order.writable / "copies")
     obey_stops(ledger)
     confine(start, ledger)
-    return Trials(ledger, start.skipped, overlay.restore)
+    return TimedTrials(ledger, start.skipped, overlay.restore)
 
 
 def _extend_import_path(order: Order) -> None:
@@ -80,9 +79,9 @@ def _extend_import_path(order: Order) -> None:
     sys.dont_write_bytecode = True
 
 
-def _call(function: Callable[[Any, Bench], object], argument: object, bench: Bench) -> Reply:
+def _call(function: Callable[[Any, Trials], object], argument: object, trials: Trials) -> Reply:
     try:
-        return Reply(msgspec.Raw(msgspec.json.encode(function(argument, bench))))
+        return Reply(msgspec.Raw(msgspec.json.encode(function(argument, trials))))
     except BaseException as error:
         # The message is left out: it could quote a fix, and a failure may be shown to the student.
         where = extract_tb(error.__traceback__)[-1]

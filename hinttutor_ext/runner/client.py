@@ -15,9 +15,11 @@ import msgspec
 from hinttutor_ext.runner.connection import Connection
 from hinttutor_ext.runner.job import Failure, Job
 from hinttutor_ext.runner.messages import Order
+from hinttutor_ext.runner.trials import Trials
 
 __all__ = ["Failure", "Job", "Runner"]
 
+Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
 
@@ -48,9 +50,15 @@ class Runner:
         self._connection: Connection | None = None
 
     def start(
-        self, job: str, argument: object, result_type: type[Result], *, folder: Path | None, seconds: float
+        self,
+        job: Callable[[Argument, Trials], Result],
+        argument: Argument,
+        result_type: type[Result],
+        *,
+        folder: Path | None,
+        seconds: float,
     ) -> Job[Result]:
-        """Call `job`, a "module:function", as `function(argument, bench)` in a confined process.
+        """Call `job(argument, trials)` in a confined process, which imports it from its module.
 
         The argument arrives as the type that the function declares. Without a `folder`, the job works in an
         empty one. `seconds` go by the clock, from when the worker is ready.
@@ -59,7 +67,16 @@ class Runner:
 
         def order_in(scratch: str) -> Order:
             encoded = msgspec.Raw(msgspec.json.encode(argument))
-            return Order(job, encoded, seconds, where, path, scratch, self._fork, self._sealed)
+            return Order(
+                f"{job.__module__}:{job.__name__}",
+                encoded,
+                seconds,
+                where,
+                path,
+                scratch,
+                self._fork,
+                self._sealed,
+            )
 
         started: Job[Result] = Job()
         with self._changed:

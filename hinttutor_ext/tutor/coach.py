@@ -7,7 +7,7 @@ from typing import Protocol
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.models.advice import Advice
-from hinttutor_ext.hints.records import HintRequest, Verdict
+from hinttutor_ext.hints.records import HintRequest, ScoredReply
 
 Prove = Callable[[str, float], Diagnosis | None]
 
@@ -17,7 +17,7 @@ class Coach(Protocol):
 
     def score_explanation(
         self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
-    ) -> Verdict: ...
+    ) -> ScoredReply: ...
 
 
 class TemplateCoach:
@@ -30,7 +30,7 @@ class TemplateCoach:
 
     def score_explanation(
         self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
-    ) -> Verdict:
+    ) -> ScoredReply:
         from hinttutor_ext.hints.postmortem import score_explanation
 
         return score_explanation(text, before, after, diagnosis)

@@ -7,7 +7,7 @@ from uuid import uuid4
 from hinttutor_ext.diagnosis.records import Basis, Place
 from hinttutor_ext.exercises.outcome import CheckResult, Raised
 from hinttutor_ext.exercises.submission import Cell
-from hinttutor_ext.hints.records import Score, Warmth
+from hinttutor_ext.hints.records import Mark, Score, Warmth
 
 State = Literal["not_started", "failing", "passing", "unchecked"]
 
@@ -70,6 +70,7 @@ class Hinted(Event):
     seconds: float = 0.0
     trouble: str | None = None
     """Why the hint is a template's although a model was asked."""
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

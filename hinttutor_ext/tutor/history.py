@@ -81,6 +81,11 @@ class History:
         works = self.last_run is not None and self.last_run.state in ("passing", "unchecked")
         return self.episodes[-1] if works and self.episodes and not self.open_episode else None
 
+    def is_current(self, hint: Hinted) -> bool:
+        """Whether a hint is about the code as it was last run."""
+        run = self.runs.get(hint.run)
+        return run is not None and self.last_run is not None and run.cells == self.last_run.cells
+
     def _take(self, event: Event) -> None:
         match event:
             case Ran():

@@ -13,13 +13,12 @@ from hinttutor_ext.tutor.gates import next_level, refuse_hint
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.identity import name_exercise
 from hinttutor_ext.tutor.past_bugs import weak_spots_with_bugs
-from hinttutor_ext.tutor.records import Exercise, Rules, Standing, WeakSpot, Work
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Rules, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Refusal, Unavailable, Unreadable, refuse_text
 from hinttutor_ext.tutor.runs import describe_run, is_repeat, submission_of
-from hinttutor_ext.tutor.searcher import OwnWorker, Searcher
-from hinttutor_ext.tutor.searches import Search, Searches
-from hinttutor_ext.tutor.standings import standing_of
+from hinttutor_ext.tutor.searches import BackgroundSearch, OwnWorker, Searcher, Searches
 from hinttutor_ext.tutor.stated import read_statement
+from hinttutor_ext.tutor.status import status_of
 from hinttutor_ext.tutor.store.log import Store
 
 
@@ -44,7 +43,7 @@ class LocalTutor:
         known = {name: run.cells[-1].source for name, run in self._store.last_runs(course, notebook).items()}
         return Exercise(course, name_exercise(source, known), notebook)
 
-    def submit(self, exercise: Exercise, work: Work) -> Standing:
+    def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         rules = self._rules(exercise)
         run = describe_run(work.submission, rules, self._clock(), work.starter)
         with self._store.writing(exercise) as log:
@@ -53,14 +52,14 @@ class LocalTutor:
         # After a pass, the search of the last failure runs on: the weak spots need its pattern.
         if run.state == "failing" and not run.typo and not rules.exam:
             self._searches.start(exercise, run, work)
-        return self._standing(exercise, History(log.events))
+        return self._status(exercise, History(log.events))
 
-    def standing(self, exercise: Exercise, *, wait: bool = False) -> Standing:
+    def status(self, exercise: Exercise, *, wait: bool = False) -> ExerciseStatus:
         history, search = self._history(exercise), self._searches.of(exercise)
         if wait and history.ladder.latest and search:
             search.join()
             history = self._history(exercise)
-        return self._standing(exercise, history)
+        return self._status(exercise, history)
 
     def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
         with self._store.writing(exercise) as log:
@@ -81,16 +80,16 @@ class LocalTutor:
     def answer(self, exercise: Exercise, text: str) -> Answered | Refusal:
         from hinttutor_ext.hints.edge_case import respond_to_edge_case
 
-        standing = self.standing(exercise, wait=True)
-        if not standing.takes_edge_case:
-            return NotNow("exam" if standing.exam else "no_question")
+        status = self.status(exercise, wait=True)
+        if not status.takes_edge_case:
+            return NotNow("exam" if status.exam else "no_question")
         if refusal := refuse_text(text):
             return refusal
-        search = self._search_of(exercise, standing.run)
+        search = self._search_of(exercise, status.run)
         if not search or not (diagnosis := search.wait()):
             return NotNow("run_again")
         reply = respond_to_edge_case(self._request(exercise, search, diagnosis, text.strip()))
-        answered = Answered(at=self._clock(), hint=standing.hints[-1].hint.id, text=text.strip(), reply=reply)
+        answered = Answered(at=self._clock(), hint=status.hints[-1].hint.id, text=text.strip(), reply=reply)
         return self._store.add(exercise, answered)
 
     def rate(self, exercise: Exercise, *, helpful: bool) -> Rated | Refusal:
@@ -126,7 +125,7 @@ class LocalTutor:
             return Unreadable("not_a_check")
         return self._store.add(exercise, Stated(at=self._clock(), **statement._asdict()))
 
-    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+    def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         raise Unavailable("There is a TA to ask only in a class on JupyterHub.")
 
     def weak_spots(self) -> tuple[WeakSpot, ...]:
@@ -140,18 +139,20 @@ class LocalTutor:
     def _history(self, exercise: Exercise) -> History:
         return History(self._store.events(exercise))
 
-    def _search_of(self, exercise: Exercise, run: Ran | None) -> Search | None:
+    def _search_of(self, exercise: Exercise, run: Ran | None) -> BackgroundSearch | None:
         """There is none for a run that another kernel made."""
         search = self._searches.of(exercise)
         return search if search and run and search.run.id == run.id else None
 
-    def _standing(self, exercise: Exercise, history: History) -> Standing:
+    def _status(self, exercise: Exercise, history: History) -> ExerciseStatus:
         search = self._search_of(exercise, history.last_run)
         diagnosis = search.found if search else None
         evidence = diagnosis.evidence if diagnosis else Evidence()
-        return standing_of(exercise, history, self._rules(exercise), self._clock(), evidence)
+        return status_of(exercise, history, self._rules(exercise), self._clock(), evidence)
 
-    def _request(self, exercise: Exercise, search: Search, diagnosis: Diagnosis, text: str) -> HintRequest:
+    def _request(
+        self, exercise: Exercise, search: BackgroundSearch, diagnosis: Diagnosis, text: str
+    ) -> HintRequest:
         history, rules = self._history(exercise), self._rules(exercise)
         earlier = tuple(hint.text for hint in history.hints)
         return HintRequest(
@@ -159,7 +160,7 @@ class LocalTutor:
         )
 
     def _give_hint(
-        self, exercise: Exercise, search: Search, diagnosis: Diagnosis, hypothesis: str
+        self, exercise: Exercise, search: BackgroundSearch, diagnosis: Diagnosis, hypothesis: str
     ) -> Hinted | Refusal:
         self._record(exercise, search.run, diagnosis)
         request = self._request(exercise, search, diagnosis, hypothesis)
@@ -171,14 +172,8 @@ class LocalTutor:
             at=self._clock(),
             run=search.run.id,
             hypothesis=hypothesis,
-            level=advice.hint.level,
-            text=advice.hint.text,
-            line=advice.hint.line,
-            source=advice.hint.source,
-            warmth=advice.hint.warmth,
-            drafts_refused=advice.hint.drafts_refused,
-            seconds=advice.hint.seconds,
             trouble=advice.trouble,
+            **vars(advice.hint),
         )
         with self._store.writing(exercise) as log:
             # While the hint was written, another request may have spent this hypothesis, or the code passed.

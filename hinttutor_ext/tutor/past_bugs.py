@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Exercise, PastBug, WeakSpot
-from hinttutor_ext.tutor.standings import UNCLASSIFIED, weak_spots_of
+from hinttutor_ext.tutor.status import UNCLASSIFIED, weak_spots_of
 
 
 def weak_spots_with_bugs(histories: Mapping[Exercise, History]) -> tuple[WeakSpot, ...]:

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Rated, Stated
-from hinttutor_ext.tutor.records import Exercise, Standing, WeakSpot, Work
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import Refusal
 
 
@@ -16,10 +16,10 @@ class Tutor(Protocol):
     def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
         """Find the exercise that a cell belongs to. Stores nothing."""
 
-    def submit(self, exercise: Exercise, work: Work) -> Standing:
+    def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         """Record a run. For a failure, start the search and return without waiting for it."""
 
-    def standing(self, exercise: Exercise, *, wait: bool = False) -> Standing:
+    def status(self, exercise: Exercise, *, wait: bool = False) -> ExerciseStatus:
         """With `wait`, first let a running search end if it could restart the ladder."""
 
     def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
@@ -37,7 +37,7 @@ class Tutor(Protocol):
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         """Make a check of a text such as `double(2) should give 4`."""
 
-    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+    def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         """Hand the exercise, with its code, hypotheses and hints, to the TAs. The note may be empty."""
 
     def weak_spots(self) -> tuple[WeakSpot, ...]:

@@ -7,6 +7,7 @@ from typing import Literal
 from hinttutor_ext.diagnosis.records import Step
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.records import Mark
 from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, State
 
 
@@ -42,7 +43,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Given:
+class GivenHint:
     """A hint, with what came of it."""
 
     hint: Hinted
@@ -62,19 +63,7 @@ class Referral:
 
 
 @dataclass(frozen=True)
-class Mark:
-    """Lines for an editor to shade."""
-
-    source: str
-    """Their cell, which a front end finds by this text."""
-    kind: Literal["region", "line"]
-    first: int
-    last: int
-    expression: str | None = None
-
-
-@dataclass(frozen=True)
-class Standing:
+class ExerciseStatus:
     """Where one exercise stands."""
 
     exercise: Exercise
@@ -83,7 +72,7 @@ class Standing:
     level: int = 1
     """That of the next hint."""
     seconds_left: int = 0
-    hints: tuple[Given, ...] = ()
+    hints: tuple[GivenHint, ...] = ()
     is_climbing: bool = False
     """Whether the latest hint is about a bug that is still there."""
     held: str = ""
@@ -109,7 +98,7 @@ class Standing:
         return self.run.state if self.run else "not_started"
 
     @property
-    def hint_in_view(self) -> Given | None:
+    def hint_in_view(self) -> GivenHint | None:
         is_stuck = self.run is not None and self.run.state == "failing" and not self.run.typo
         return self.hints[-1] if is_stuck and self.is_climbing else None
 

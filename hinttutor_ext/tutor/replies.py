@@ -1,7 +1,7 @@
 """A refusal in a coach's voice."""
 
 from hinttutor_ext.tutor.hypotheses import PROMPT
-from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, KeepTrying, NeedsHypothesis, Refusal
 
 _TOO_LONG = f"That is over {MAX_TEXT_CHARACTERS:,} characters. A sentence or two is plenty."
@@ -31,16 +31,16 @@ _REASONS = {
 }
 
 
-def word_refusal(refusal: Refusal, standing: Standing) -> str:
+def word_refusal(refusal: Refusal, status: ExerciseStatus) -> str:
     if isinstance(refusal, KeepTrying):
         return countdown(refusal.seconds_left)
     if isinstance(refusal, NeedsHypothesis):
         return _FLAWS[refusal.flaw]
-    return word_typo(standing) if refusal.reason == "typo" else _REASONS[refusal.reason]
+    return word_typo(status) if refusal.reason == "typo" else _REASONS[refusal.reason]
 
 
-def word_typo(standing: Standing) -> str:
-    typo = standing.run.typo if standing.run else None
+def word_typo(status: ExerciseStatus) -> str:
+    typo = status.run.typo if status.run else None
     if typo is None:
         return _REASONS["run_again"]
     names_its_line = typo.line is None or f"line {typo.line}" in typo.explanation.lower()

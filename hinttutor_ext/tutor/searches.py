@@ -4,19 +4,48 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Lock, Thread
 from time import monotonic
+from typing import Protocol
 
 from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.runner.client import Job
+from hinttutor_ext.runner.client import Job, Runner
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import Exercise, Work
-from hinttutor_ext.tutor.searcher import Searcher
 
 _BACKSTOP_SECONDS = 60
 """A job has its own, much shorter, clock. This one only covers a worker that never answers."""
-_FAILURES = ("failed", "syntax_error")
 
 
-class Search:
+class Searcher(Protocol):
+    """It is given one job at a time."""
+
+    def start_search(self, work: Work) -> Job[Diagnosis]: ...
+
+    def start_proof(self, work: Work, program: str) -> Job[Diagnosis]: ...
+
+    def close(self) -> None: ...
+
+
+class OwnWorker:
+    """Imports on first use, on the search's thread, so that the student's cell does not wait for it."""
+
+    def __init__(self) -> None:
+        self._runner = Runner()
+
+    def start_search(self, work: Work) -> Job[Diagnosis]:
+        from hinttutor_ext.diagnosis.entry import start_search
+
+        return start_search(self._runner, work.submission, work.folder)
+
+    def start_proof(self, work: Work, program: str) -> Job[Diagnosis]:
+        from hinttutor_ext.diagnosis.entry import start_proof
+
+        return start_proof(self._runner, work.submission, program, work.folder)
+
+    def close(self) -> None:
+        self._runner.close()
+
+
+class BackgroundSearch:
     def __init__(self, run: Ran, work: Work) -> None:
         self.run, self.work = run, work
         self.is_cancelled = False
@@ -52,17 +81,17 @@ class Searches:
     def __init__(self, searcher: Searcher, record: Callable[[Exercise, Ran, Diagnosis], object]) -> None:
         self._searcher, self._record = searcher, record
         self._turn = Lock()
-        self._latest: dict[Exercise, Search] = {}
+        self._latest: dict[Exercise, BackgroundSearch] = {}
 
     def start(self, exercise: Exercise, run: Ran, work: Work) -> None:
         if earlier := self.of(exercise):
             if (earlier.run, earlier.work) == (run, work) and not earlier.is_cancelled:
                 return
             earlier.cancel()
-        search = self._latest[exercise] = Search(run, work)
+        search = self._latest[exercise] = BackgroundSearch(run, work)
         Thread(target=self._conduct, args=(exercise, search), name="hinttutor-search", daemon=True).start()
 
-    def of(self, exercise: Exercise) -> Search | None:
+    def of(self, exercise: Exercise) -> BackgroundSearch | None:
         return self._latest.get(exercise)
 
     def wait_for_all(self) -> None:
@@ -75,7 +104,7 @@ class Searches:
         if not self._turn.acquire(timeout=max(0, seconds)):
             return None
         try:
-            job = self._searcher.start_trial_of(work, program)
+            job = self._searcher.start_proof(work, program)
             result = job.wait(max(0, deadline - monotonic()))
             job.cancel()
         finally:
@@ -88,7 +117,7 @@ class Searches:
         self.wait_for_all()
         self._searcher.close()
 
-    def _conduct(self, exercise: Exercise, search: Search) -> None:
+    def _conduct(self, exercise: Exercise, search: BackgroundSearch) -> None:
         try:
             with self._turn:
                 search.found = None if search.is_cancelled else self._diagnose(search)
@@ -100,16 +129,11 @@ class Searches:
                 self._record(exercise, search.run, search.found)
         search.end()
 
-    def _diagnose(self, search: Search) -> Diagnosis | None:
+    def _diagnose(self, search: BackgroundSearch) -> Diagnosis | None:
         # Imported on this thread, so that the student's cell does not wait for the rules to load.
-        from hinttutor_ext.diagnosis.unproven import diagnose_without_running
+        from hinttutor_ext.diagnosis.entry import conclude
 
-        submission = search.work.submission
-        search.job = self._searcher.start_diagnosis(search.work)
+        search.job = self._searcher.start_search(search.work)
         result = None if search.is_cancelled else search.job.wait(_BACKSTOP_SECONDS)
         search.job.cancel()
-        if search.is_cancelled:
-            return None
-        if isinstance(result, Diagnosis) and result.status in _FAILURES:
-            return result
-        return diagnose_without_running(submission)
+        return None if search.is_cancelled else conclude(search.work.submission, result)

@@ -6,7 +6,7 @@ from notebook_files import answer, graded, notebook_bytes, write_files
 
 from hinttutor_ext.cli import check, import_
 from hinttutor_ext.exercises.files.course import Course
-from hinttutor_ext.exercises.notebooks.document import read_notebook
+from hinttutor_ext.notebook.files import read_notebook
 
 EXAMPLES = Path(__file__).parents[2] / "example_notebooks"
 BIG = 'reference = "def big(n):\\n    return n > 3"\n'

@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from hinttutor_ext.diagnosis.jobs import start_diagnosis
+from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.runner.client import Runner
@@ -20,7 +20,7 @@ def diagnose(worker):
 
     def run(*sources, folder=None, **rest):
         cells = tuple(Cell(dedent(source).removeprefix("\n")) for source in sources)
-        result = start_diagnosis(worker, Submission(cells, **rest), folder).wait()
+        result = start_search(worker, Submission(cells, **rest), folder).wait()
         assert isinstance(result, Diagnosis), result
         return result
 

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from hinttutor_ext.diagnosis.jobs import start_diagnosis, start_trial_of
+from hinttutor_ext.diagnosis.entry import start_proof, start_search
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
@@ -143,7 +143,7 @@ def test_without_checks_a_crash_is_not_mended_by_deleting_its_line(diagnose):
 def test_a_proposal_is_held_to_the_same_standard(worker):
     def basis(old, new):
         submission = Submission((Cell(SUM_TO_N),))
-        return start_trial_of(worker, submission, SUM_TO_N.replace(old, new), None).wait().basis
+        return start_proof(worker, submission, SUM_TO_N.replace(old, new), None).wait().basis
 
     assert basis("range(1,n)", "range(n + 1)") == "proven"
     assert basis("range(1,n)", "range(n + 2)") != "proven"
@@ -179,7 +179,7 @@ def test_a_hashed_answer_is_never_searched_for(diagnose):
 
 def test_with_no_budget_the_rules_still_find_the_line(worker):
     code = "def shout(text):\n    text.upper()\n    return text\n\nassert shout('a') == 'A'\n"
-    diagnosis = start_diagnosis(worker, Submission((Cell(code),)), None, share=0).wait()
+    diagnosis = start_search(worker, Submission((Cell(code),)), None, share=0).wait()
     assert (diagnosis.basis, diagnosis.pattern, diagnosis.place.line) == ("rule", "discarded_result", 2)
 
 

@@ -2,9 +2,9 @@ import pytest
 from notebook_files import answer, cell, graded, notebook_bytes, write_files
 
 from hinttutor_ext.exercises.files.writing import as_toml
-from hinttutor_ext.exercises.notebooks.document import NotebookError, parse_notebook, read_notebook
-from hinttutor_ext.exercises.notebooks.grading_risks import grading_risks
-from hinttutor_ext.exercises.notebooks.importing import import_notebook
+from hinttutor_ext.exercises.graders.importing import import_notebook
+from hinttutor_ext.instructor.course_check import grading_risks
+from hinttutor_ext.notebook.files import NotebookError, parse_notebook, read_notebook
 
 DOUBLE = answer("def double(n):\n    ### BEGIN SOLUTION\n    return n * 2\n    ### END SOLUTION")
 TEST = graded("assert double(1) == 2")

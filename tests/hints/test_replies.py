@@ -10,7 +10,8 @@ from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hints.catalog import lesson_of
 from hinttutor_ext.hints.edge_case import respond_to_edge_case
 from hinttutor_ext.hints.postmortem import score_explanation
-from hinttutor_ext.hints.writer import HintRequest, write_hint
+from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.hints.writer import write_hint
 
 
 def hint_after(hypothesis, submission, diagnosis):

@@ -6,9 +6,10 @@ Write it afresh with `UPDATE_TRANSCRIPT=1 pytest tests/hints/test_transcript.py`
 import os
 from pathlib import Path
 
-from hinttutor_ext.diagnosis.jobs import start_diagnosis
+from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.exercises.submission import Cell, Submission
-from hinttutor_ext.hints.writer import HintRequest, write_hint
+from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.hints.writer import write_hint
 from hinttutor_ext.runner.client import Runner
 
 TRANSCRIPT = Path(__file__).with_name("transcript.md")
@@ -17,7 +18,7 @@ EXAMPLES = Path(__file__).parents[1] / "diagnosis" / "examples"
 
 def section(path, runner):
     submission = Submission((Cell(path.read_text("utf-8")),))
-    diagnosis = start_diagnosis(runner, submission, None).wait()
+    diagnosis = start_search(runner, submission, None).wait()
     given, lines = (), [f"## {path.stem}", "", "```python", submission.code + "```", ""]
     for level in (1, 2, 3, 4):
         for start in (f"{level}. ", "   - Asked again: "):

@@ -6,7 +6,8 @@ from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Region
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import patterns
-from hinttutor_ext.hints.writer import HintRequest, write_hint
+from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.hints.writer import write_hint
 
 LEVELS = (1, 2, 3, 4)
 

@@ -15,7 +15,7 @@ from hub_servers import wait_until
 from hinttutor_ext.cli.review import command
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.service import Service
-from hinttutor_ext.hub.settings import Settings
+from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.tutor import executors
 
 WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
@@ -41,7 +41,7 @@ def cluster(tmp_path_factory):
 def test_the_service_searches_on_the_cluster(cluster, tmp_path, work, sandbox, monkeypatch):
     monkeypatch.setattr(executors, "Runner", None)  # So that none can start in this process.
     monkeypatch.setattr(executors, "_idle", {})
-    with closing(Service(Settings(tmp_path, scheduler=cluster[0].scheduler.address))) as service:
+    with closing(Service(ServiceSettings(tmp_path, scheduler=cluster[0].scheduler.address))) as service:
         write_exercise(service.courses.folder("red") / "course")
         tutor = service.tutor_of(Student("one", ("red",)))
         assert tutor.submit(TOTAL, work(total("1, min(n, 9) + 1"))).state == "failing"

@@ -40,7 +40,7 @@ def test_an_exam_covers_its_course_and_its_cohort_only(hub, classroom, work):
         assert classroom.tutor.submit(Exercise(course, "total"), work(total())).exam == is_exam
     assert classroom.tutor.hint(TOTAL, THEORY) == NotNow("exam")
     with closing(hub.tutor(hub.new_student("red"))) as other:
-        assert not other.standing(TOTAL).exam
+        assert not other.status(TOTAL).exam
 
 
 def test_a_course_has_one_name_wherever_a_student_keeps_it(classroom, tmp_path, monkeypatch):
@@ -93,7 +93,7 @@ def test_a_kernel_needs_no_new_run_after_the_service_restarts(hub, classroom, wo
     classroom.tutor.submit(TOTAL, work(total()))
     hub.service.dismiss(classroom.student)
     assert isinstance(classroom.tutor.hint(TOTAL, THEORY), Hinted)
-    assert classroom.tutor.standing(TOTAL).attempts == 1
+    assert classroom.tutor.status(TOTAL).attempts == 1
 
 
 def test_a_worker_that_reports_its_own_pattern_is_not_believed(classroom, work):

@@ -74,13 +74,13 @@ def test_one_student_who_floods_is_refused_and_others_are_not(hub, classroom, mo
     monkeypatch.setattr(allowances, "BURST", 3)
     monkeypatch.setattr(hub.service, "allowances", allowances.Allowances(lambda: now))
     for _ in range(3):
-        classroom.tutor.standing(TOTAL)
+        classroom.tutor.status(TOTAL)
     with pytest.raises(Unavailable, match="too many requests"):
-        classroom.tutor.standing(TOTAL)
+        classroom.tutor.status(TOTAL)
     with closing(hub.tutor(hub.new_student())) as other:
-        assert other.standing(TOTAL).attempts == 0
+        assert other.status(TOTAL).attempts == 0
     now += 1
-    assert classroom.tutor.standing(TOTAL).attempts == 0
+    assert classroom.tutor.status(TOTAL).attempts == 0
 
 
 def test_one_student_holds_only_a_few_threads():
@@ -151,9 +151,7 @@ def test_a_killed_service_loses_no_confirmed_event_and_gives_no_hint_while_down(
     process, _ = hub.start_service(tmp_path, port)
     with process:
         try:
-            assert all(
-                tutor.standing(TOTAL).attempts >= len(confirmed[name]) for name, tutor in tutors.items()
-            )
+            assert all(tutor.status(TOTAL).attempts >= len(confirmed[name]) for name, tutor in tutors.items())
         finally:
             process.terminate()
     assert process.returncode == 0

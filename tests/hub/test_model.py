@@ -6,7 +6,7 @@ from hub.samples import SECRET, THEORY
 
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.service import Service
-from hinttutor_ext.hub.settings import Settings
+from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.tutor.records import Exercise
 
 INITIALS = Exercise("course", "initials")
@@ -27,7 +27,9 @@ DRAFT = "Follow the call by hand. What comes back?"
 
 def test_a_models_fix_is_proven_in_the_sandbox_and_the_model_never_sees_the_key(server, tmp_path, sandbox):
     server.script = [PROPOSAL, DRAFT]
-    with closing(Service(Settings(tmp_path, model="ollama:scripted", model_url=server.url))) as service:
+    with closing(
+        Service(ServiceSettings(tmp_path, model="ollama:scripted", model_url=server.url))
+    ) as service:
         course, student = service.courses.folder("red") / "course", Student("one", ("red",))
         key = f"hidden_checks = [\"assert initials('{SECRET}') == 'T.'\"]"
         for folder, text in ("exercises", "struggle_minutes = 0"), ("instructor-only", key):

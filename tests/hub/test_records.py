@@ -34,13 +34,13 @@ def test_a_ta_gets_one_exercise_and_the_student_gets_the_reply(hub, classroom, w
         total(),
         THEORY,
     )
-    assert classroom.tutor.standing(TOTAL).referral == Referral(False, "Try n = 1.", "ta")
+    assert classroom.tutor.status(TOTAL).referral == Referral(False, "Try n = 1.", "ta")
 
 
 def test_a_student_in_no_cohort_has_a_tutor_but_no_ta(hub, work):
     with closing(hub.tutor(hub.new_student(None))) as tutor:
-        standing = tutor.submit(TOTAL, work(total()))
-    assert (standing.seconds_left, standing.referral) == (120, None)
+        status = tutor.submit(TOTAL, work(total()))
+    assert (status.seconds_left, status.referral) == (120, None)
 
 
 def test_the_data_command_exports_and_deletes_what_the_service_holds(hub, classroom, work, tmp_path):

@@ -9,9 +9,9 @@ import pytest
 from hub.samples import THEORY, total
 
 from hinttutor_ext.hub import wire
-from hinttutor_ext.hub.web.application import ROUTES
 from hinttutor_ext.hub.web.base import InstructorHandler
 from hinttutor_ext.hub.web.calls import CALLS
+from hinttutor_ext.hub.web.serving import ROUTES
 from hinttutor_ext.tutor.records import Exercise
 
 PRIVATE = Exercise("private course", "total")
@@ -120,6 +120,6 @@ def test_an_instructor_in_their_own_cohorts_group_is_on_no_roll(hub):
     hub.api.post("groups/blue/users", json={"users": ["blue-teacher"]}).raise_for_status()
     hub.log_in("blue-teacher").close()
     with closing(hub.tutor("blue-teacher")) as tutor:
-        assert tutor.standing(PRIVATE).referral
+        assert tutor.status(PRIVATE).referral
     with hub.service.database.reading() as connection:
         assert not connection.execute("SELECT * FROM members WHERE student = 'blue-teacher'").fetchall()

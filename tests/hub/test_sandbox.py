@@ -14,7 +14,7 @@ from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub.sandbox import queue, tasks
 from hinttutor_ext.hub.sandbox.narrowing import narrowed
-from hinttutor_ext.hub.sandbox.records import Case, Key
+from hinttutor_ext.hub.sandbox.records import Key, KeyedSubmission
 from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import Unavailable
 
@@ -31,7 +31,7 @@ def total(n):
 
 
 def error_of(sandbox, source, files=None):
-    error = sandbox.run_checks(Case(Submission((Cell(source),)), files=files)).error
+    error = sandbox.run_checks(KeyedSubmission(Submission((Cell(source),)), files=files)).error
     return error and error.kind
 
 
@@ -70,11 +70,11 @@ def test_a_job_can_leave_no_shared_memory_for_the_next(sandbox):
 
 def test_a_hidden_check_fails_and_the_hint_is_proven_without_its_values(classroom, work):
     write_exercise(classroom.folder)
-    standing = classroom.tutor.submit(TOTAL, work(total("1, min(n, 9) + 1")))
-    assert [(check.hidden, check.got) for check in standing.run.failures] == [(True, None)]
+    status = classroom.tutor.submit(TOTAL, work(total("1, min(n, 9) + 1")))
+    assert [(check.hidden, check.got) for check in status.run.failures] == [(True, None)]
     assert classroom.tutor.hint(TOTAL, THEORY).level == 1
     assert diagnoses(classroom) == [("proven", 3)]
-    said = repr([classroom.tutor.standing(TOTAL), classroom.store.export()])
+    said = repr([classroom.tutor.status(TOTAL), classroom.store.export()])
     assert not any(secret in said for secret in (SECRET, "(77)", "'3003'", "`3003`"))
     assert classroom.tutor.submit(TOTAL, work(total("1, n + 1"))).state == "passing"
 
@@ -96,12 +96,16 @@ def test_a_cell_with_no_checks_gets_those_of_the_service(classroom, work):
 def test_code_that_finds_the_key_cannot_bring_it_back(hub, classroom, ending, monkeypatch):
     monkeypatch.setattr(queue, "FULL_SEARCH_SECONDS", 0.2)
     source = PRYING.format(ending)
-    keyed = Case(Submission((Cell(source),)), Key((Check(HIDDEN, hidden=True),), REFERENCE)).with_key
-    assert SECRET in repr(tasks.run_checks(Case(keyed)))  # In a process that holds the key, it does find it.
+    keyed = KeyedSubmission(
+        Submission((Cell(source),)), Key((Check(HIDDEN, hidden=True),), REFERENCE)
+    ).with_key
+    assert SECRET in repr(
+        tasks.run_checks(KeyedSubmission(keyed))
+    )  # In a process that holds the key, it does find it.
     write_exercise(classroom.folder)
     assert hub.service.try_out(classroom.as_student, TOTAL, source).state == "failing"
     assert classroom.tutor.hint(TOTAL, THEORY).text
-    assert SECRET not in repr([classroom.tutor.standing(TOTAL), classroom.store.export()])
+    assert SECRET not in repr([classroom.tutor.status(TOTAL), classroom.store.export()])
 
 
 def test_no_text_of_a_forged_diagnosis_is_kept():

@@ -4,7 +4,7 @@ from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
 import nbformat
 import pytest
 
-from hinttutor_ext.diagnosis.jobs import start_diagnosis
+from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import lesson_of, patterns
 from hinttutor_ext.hub.insights.disclosure import Share
@@ -35,5 +35,5 @@ def test_a_lesson_prints_something_and_has_the_bug_that_it_is_about(pattern, run
     if running := eval(compile(code.predict, pattern, "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT), {}):
         asyncio.new_event_loop().run_until_complete(running)
     assert capsys.readouterr().out
-    diagnosis = start_diagnosis(runner, Submission((Cell(code.practice),)), None).wait()
+    diagnosis = start_search(runner, Submission((Cell(code.practice),)), None).wait()
     assert (diagnosis.pattern, diagnosis.basis) == (pattern, "proven")

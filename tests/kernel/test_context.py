@@ -6,8 +6,8 @@ import pickle
 import numpy as np
 import pytest
 
-from hinttutor_ext.exercises.source.names import names_in
 from hinttutor_ext.kernel.capture import variables
+from hinttutor_ext.notebook.names import names_in
 
 HELPERS = """
 print("noise")

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from hinttutor_ext.hints.models import model as troubles
-from hinttutor_ext.hints.models.checkup import check_up
+from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.coach import open_coach
 from hinttutor_ext.hints.models.names import open_model, parse_model_name
 from hinttutor_ext.hints.writer import write_hint

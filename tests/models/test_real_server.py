@@ -8,7 +8,7 @@ from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.models import model as troubles
 from hinttutor_ext.hints.models.asking import Deadline, ask, ask_for, schema_of
 from hinttutor_ext.hints.models.coach import open_coach
-from hinttutor_ext.hints.models.model import Question
+from hinttutor_ext.hints.models.model import Prompt
 from hinttutor_ext.hints.models.names import open_model
 
 CAPITAL = ("Answer in one short sentence.", "What is the capital of France?", 0)
@@ -24,24 +24,24 @@ def model_of(served):
 
 
 def test_a_whole_answer_comes_back(real_model, protocol):
-    greeting = Question("Answer in one short sentence.", "Hello!", 0, 500)
+    greeting = Prompt("Answer in one short sentence.", "Hello!", 0, 500)
     answer = ask(model_of(real_model(protocol)), greeting, Deadline(120))
     assert isinstance(answer, str)
     assert answer.strip()
 
 
 def test_an_answer_that_meets_its_limit_is_cut_off(real_model, protocol):
-    assert ask(model_of(real_model(protocol)), Question(*CAPITAL, 1), Deadline(120)) == troubles.CUT_OFF
+    assert ask(model_of(real_model(protocol)), Prompt(*CAPITAL, 1), Deadline(120)) == troubles.CUT_OFF
 
 
 def test_a_model_that_is_not_there_is_named(real_model, protocol):
     model = model_of(real_model(protocol, "absent"))
-    assert ask(model, Question(*CAPITAL, 50), Deadline(120)) == troubles.NO_SUCH_MODEL
+    assert ask(model, Prompt(*CAPITAL, 50), Deadline(120)) == troubles.NO_SUCH_MODEL
 
 
 @pytest.mark.parametrize("protocol", ["ollama", "openai"])  # Ollama ignores a schema in Anthropic's protocol.
 def test_a_schema_binds_the_answer(real_model, protocol):
-    question = Question(*CAPITAL, 200, schema_of(city=["Xanadu"]))
+    question = Prompt(*CAPITAL, 200, schema_of(city=["Xanadu"]))
     assert ask_for(Answer, model_of(real_model(protocol)), question, Deadline(120)) == Answer("Xanadu")
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.models.advice import summarise
 from hinttutor_ext.hints.models.coach import open_coach
-from hinttutor_ext.hints.models.figures import summarise
 from hinttutor_ext.hints.postmortem import score_explanation
 from hinttutor_ext.hints.writer import write_hint
 

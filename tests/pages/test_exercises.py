@@ -29,7 +29,7 @@ def file_of(school):
 
 def seconds_left(school, student):
     tutor = school.hub.service.tutor_of(Student(student, ("red",)))
-    return tutor.standing(Exercise("intro", "flatten")).seconds_left
+    return tutor.status(Exercise("intro", "flatten")).seconds_left
 
 
 def test_create_edit_and_delete(school):

@@ -25,7 +25,7 @@ def test_a_ta_sees_that_one_exercise_and_the_reply_reaches_the_student(school, a
     assert "a secret theory" not in page
     reply = "Try `n = 1`.\r\n\tWhat <b>then</b>?"
     assert "Nobody is waiting" in school.teacher.posts(QUEUE, question=number_in(school), reply=reply).text
-    assert asker.standing(EXERCISE).referral.reply == "Try `n = 1`.\n\tWhat <b>then</b>?"
+    assert asker.status(EXERCISE).referral.reply == "Try `n = 1`.\n\tWhat <b>then</b>?"
     assert "What <b>then</b>?" in school.student.reads("me")
 
 
@@ -33,7 +33,7 @@ def test_another_cohorts_instructor_cannot_reply(school, asker):
     assert "I am lost" not in school.other_teacher.reads("cohorts/blue/questions")
     refused = school.other_teacher.posts("cohorts/blue/questions", question=number_in(school), reply="Mine")
     assert refused.status_code == 400
-    assert asker.standing(EXERCISE).referral.is_waiting
+    assert asker.status(EXERCISE).referral.is_waiting
 
 
 @pytest.mark.parametrize(
@@ -44,4 +44,4 @@ def test_a_reply_that_is_refused_is_not_lost(school, asker, number, reply):
         QUEUE, question=number_in(school) if number is None else number, reply=reply
     )
     assert (refused.status_code, reply.strip() in refused.text) == (400, True)
-    assert asker.standing(EXERCISE).referral.is_waiting
+    assert asker.status(EXERCISE).referral.is_waiting

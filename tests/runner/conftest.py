@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import runner_jobs
 
 from hinttutor_ext.runner.client import Runner
 
@@ -27,6 +28,6 @@ def trials(runner, tmp_path):
 
     def run(*programs, seconds=20):
         argument = [(program, seconds) for program in programs]
-        return runner.start("runner_jobs:try_programs", argument, list, folder=tmp_path, seconds=60).wait()
+        return runner.start(runner_jobs.try_programs, argument, list, folder=tmp_path, seconds=60).wait()
 
     return run

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+import runner_jobs
 
 from hinttutor_ext.runner.client import Runner
 
@@ -122,6 +123,5 @@ def test_no_secret_is_inherited(monkeypatch, fork):
     program = "import os; result = [name for name, value in os.environ.items() if 'made-up-secret' in value]"
     with Runner(fork=fork) as runner:
         assert (
-            runner.start("runner_jobs:run_outside_a_trial", program, list, folder=None, seconds=60).wait()
-            == []
+            runner.start(runner_jobs.run_outside_a_trial, program, list, folder=None, seconds=60).wait() == []
         )

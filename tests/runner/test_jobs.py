@@ -1,7 +1,9 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
+import runner_jobs
 
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.runner.client import Failure, Runner
@@ -11,15 +13,13 @@ SLEEP = "import time; time.sleep(600)"
 
 
 def start(runner, program, result_type=int, seconds=60, folder=None):
-    return runner.start(
-        "runner_jobs:run_outside_a_trial", program, result_type, folder=folder, seconds=seconds
-    )
+    return runner.start(runner_jobs.run_outside_a_trial, program, result_type, folder=folder, seconds=seconds)
 
 
 def test_records_go_there_and_back(runner):
     submission = Submission((Cell("print('é\u2028')\n"),), variables=bytes(range(256)) * 4000)
     assert (
-        runner.start("runner_jobs:echo", submission, Submission, folder=None, seconds=60).wait() == submission
+        runner.start(runner_jobs.echo, submission, Submission, folder=None, seconds=60).wait() == submission
     )
 
 
@@ -62,7 +62,7 @@ def test_a_late_job_fails(runner):
 
 def test_a_job_is_told_to_wrap_up_before_it_is_late(runner):
     assert (
-        runner.start("runner_jobs:work_until_told", None, str, folder=None, seconds=2).wait() == "best so far"
+        runner.start(runner_jobs.work_until_told, None, str, folder=None, seconds=2).wait() == "best so far"
     )
 
 
@@ -86,7 +86,8 @@ def test_a_fault_is_a_failure_that_names_its_cause(runner, program, reason):
 
 
 def test_an_unknown_job_or_folder_is_named(runner, tmp_path):
-    assert "no_such_module" in runner.start("no_such_module:f", 0, int, folder=None, seconds=60).wait().reason
+    unknown = SimpleNamespace(__module__="no_such_module", __name__="f")
+    assert "no_such_module" in runner.start(unknown, 0, int, folder=None, seconds=60).wait().reason
     failure = start(runner, "", folder=tmp_path / "gone").wait()
     assert isinstance(failure, Failure)
     assert "gone" in failure.reason

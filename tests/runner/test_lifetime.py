@@ -8,17 +8,18 @@ from contextlib import suppress
 
 import psutil
 import pytest
+import runner_jobs
 
 from hinttutor_ext.runner.client import Runner
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 
 KERNEL = """
-import os, sys, time
+import os, sys, time, runner_jobs
 from hinttutor_ext.runner.client import Runner
 
 runner = Runner(fork={fork})
-start = lambda code: runner.start("runner_jobs:run_outside_a_trial", code, int, folder=None, seconds=600)
+start = lambda code: runner.start(runner_jobs.run_outside_a_trial, code, int, folder=None, seconds=600)
 print(start("import os; result = os.getppid()").wait(), flush=True)
 if {leaves_a_fork} and os.fork() == 0:
     sys.stdin.read()
@@ -31,7 +32,7 @@ time.sleep(600)
 
 
 def start(runner, program):
-    return runner.start("runner_jobs:run_outside_a_trial", program, int, folder=None, seconds=600)
+    return runner.start(runner_jobs.run_outside_a_trial, program, int, folder=None, seconds=600)
 
 
 def worker_of(runner):

@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+import runner_jobs
 
 from hinttutor_ext.runner.client import Runner
 
@@ -73,7 +74,7 @@ def test_a_library_that_one_job_used_is_there_for_the_next():
     program = "import sys; result = 'numpy' in sys.modules; import numpy"
     with Runner() as runner:
         seen = [
-            runner.start("runner_jobs:run_outside_a_trial", program, bool, folder=None, seconds=60).wait()
+            runner.start(runner_jobs.run_outside_a_trial, program, bool, folder=None, seconds=60).wait()
             for _ in range(2)
         ]
     assert seen == [False, True]
@@ -87,7 +88,7 @@ def test_the_students_modules_are_found_and_shadow_none_of_ours(tmp_path, monkey
     program = "import colorsys, helpers, random; result = helpers.ANSWER"
     for fork in (True, False):
         with Runner(fork=fork) as runner:
-            job = runner.start("runner_jobs:run_outside_a_trial", program, int, folder=tmp_path, seconds=60)
+            job = runner.start(runner_jobs.run_outside_a_trial, program, int, folder=tmp_path, seconds=60)
             assert job.wait() == 7
     assert not (tmp_path / "__pycache__").exists()
 
@@ -103,5 +104,5 @@ def test_sets_come_in_the_same_order_in_every_worker(trials, monkeypatch):
     program = "result = list(set('abcdefghijklmnop'))"
     monkeypatch.setenv("PYTHONHASHSEED", "123")
     with Runner() as other:
-        job = other.start("runner_jobs:run_outside_a_trial", program, list, folder=None, seconds=60)
+        job = other.start(runner_jobs.run_outside_a_trial, program, list, folder=None, seconds=60)
         assert trials(program) == [job.wait()]

@@ -95,7 +95,7 @@ def test_two_failed_attempts_unlock_each_level(classroom, run, hint):
     assert (given.level, given.line) == (4, 3)
     assert classroom.tutor.answer(SUM, " ") == Unreadable("empty")
     assert classroom.tutor.answer(SUM, "for 1 it should add the 1 itself").reply
-    assert not classroom.tutor.standing(SUM).awaits_edge_case
+    assert not classroom.tutor.status(SUM).awaits_edge_case
     assert classroom.tutor.answer(SUM, "it should give 6").reply.startswith("Yes")
 
 
@@ -119,7 +119,7 @@ def test_the_ladder_restarts_for_the_next_bug(classroom, run, hint, spots):
     second = hint()
     assert second.level == 2
     run(two_bugs.format("*", "len(xs)") if second.line == 3 else two_bugs.format("+", "-1"))
-    assert classroom.tutor.standing(SUM, wait=True).level == 1
+    assert classroom.tutor.status(SUM, wait=True).level == 1
     run(two_bugs.format("*", "-1"))
     assert len(spots()) == 2
 
@@ -129,7 +129,7 @@ def test_a_new_slip_beside_the_hinted_bug_does_not_restart_the_ladder(classroom,
     hint()
     run(sum_to_n("n"))
     run(sum_to_n(start="totl = 0"))
-    assert classroom.tutor.standing(SUM, wait=True).level == 2
+    assert classroom.tutor.status(SUM, wait=True).level == 2
 
 
 def test_lines_that_change_no_result_do_not_restart_the_ladder(run, hint):
@@ -164,7 +164,7 @@ def test_a_fixed_bug_asks_for_a_post_mortem_even_after_a_restart(classroom, run,
     reason = "range stops before its end value, so the loop never added n itself"
     assert classroom.tutor.explain(SUM, reason).score == "explained"
     assert spots() == [("off_by_one", 1, 1, 0)]
-    assert not classroom.tutor.standing(SUM).asks_why
+    assert not classroom.tutor.status(SUM).asks_why
 
 
 def test_a_fix_that_comes_before_the_search_ends_still_counts_under_its_pattern(run, spots):
@@ -182,14 +182,14 @@ def test_mending_a_wrong_check_is_no_weak_spot(run, spots):
 
 def test_deleting_the_checks_fixes_nothing(run, spots):
     run(sum_to_n())
-    standing = run(sum_to_n("n", checks=""))
-    assert (standing.state, standing.asks_why) == ("unchecked", False)
+    status = run(sum_to_n("n", checks=""))
+    assert (status.state, status.asks_why) == ("unchecked", False)
     assert spots() == [("off_by_one", 1, 0, 1)]
 
 
 def test_two_courses_keep_their_exercises_apart(classroom, run):
     run(sum_to_n())
-    assert classroom.tutor.standing(Exercise("another course", "sum_to_n")).attempts == 0
+    assert classroom.tutor.status(Exercise("another course", "sum_to_n")).attempts == 0
 
 
 def test_two_kernels_spend_a_hypothesis_once(classroom, work):
@@ -206,31 +206,31 @@ def test_a_hint_can_be_rated(classroom, run, hint):
     assert classroom.tutor.rate(SUM, helpful=True) == NotNow("no_hint")
     hint()
     classroom.tutor.rate(SUM, helpful=False)
-    assert classroom.tutor.standing(SUM).hints[0].helpful is False
+    assert classroom.tutor.status(SUM).hints[0].helpful is False
 
 
 def test_the_trace_shows_only_once_a_hint_is_earned(classroom, run, hint, spots):
     run(sum_to_n())
     spots()
-    assert classroom.tutor.standing(SUM).trace == ()
+    assert classroom.tutor.status(SUM).trace == ()
     hint()
-    assert "total = 0" in [step.code for step in classroom.tutor.standing(SUM).trace]
+    assert "total = 0" in [step.code for step in classroom.tutor.status(SUM).trace]
 
 
 def test_a_stated_check_replaces_an_earlier_one_on_the_same_call(classroom):
     assert classroom.tutor.state_check(SUM, "it should be bigger") == Unreadable("not_a_check")
     classroom.tutor.state_check(SUM, "sum_to_n(3) should give 7")
     classroom.tutor.state_check(SUM, "sum_to_n( 3 ) == 6")
-    assert [check.source for check in classroom.tutor.standing(SUM).stated] == ["assert (sum_to_n(3)) == 6"]
+    assert [check.source for check in classroom.tutor.status(SUM).stated] == ["assert (sum_to_n(3)) == 6"]
 
 
 def test_nothing_of_a_hidden_check_is_shown_or_stored(classroom):
     hidden = CheckResult("sum_to_n(777)", False, "302253", "301476", hidden=True)
     submission = Submission((Cell(sum_to_n(checks="")),), observed=Outcome((hidden,)))
-    standing = classroom.tutor.submit(SUM, Work(submission))
+    status = classroom.tutor.submit(SUM, Work(submission))
     classroom.tutor.weak_spots()
-    assert standing.state == "failing"
-    kept = repr((standing.run.failures, [row["data"] for row in classroom.store.export()]))
+    assert status.state == "failing"
+    kept = repr((status.run.failures, [row["data"] for row in classroom.store.export()]))
     assert not any(secret in kept for secret in ("(777)", "'302253'", "'301476'"))
 
 

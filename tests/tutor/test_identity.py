@@ -2,7 +2,7 @@ import pytest
 
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.tutor.identity import name_exercise
-from hinttutor_ext.tutor.versions import version_of
+from hinttutor_ext.tutor.runs import version_of
 
 AREA = "def area(r):\n    return r * r\nassert area(1) == 3"
 SCRIPT = "total = 0\nfor price in prices:\n    total = price\nprint(total)"

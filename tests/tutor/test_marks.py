@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from hinttutor_ext.diagnosis.records import Place, Region
-from hinttutor_ext.exercises.submission import Cell
+from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Place, Region
+from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.records import HintRequest, Mark
+from hinttutor_ext.hints.writer import mark_of
 from hinttutor_ext.tutor.events import Diagnosed, Explained, Hinted, Ran
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.marks import mark_of
 from hinttutor_ext.tutor.past_bugs import weak_spots_with_bugs
-from hinttutor_ext.tutor.records import Exercise, Mark, PastBug
+from hinttutor_ext.tutor.records import Exercise, PastBug, Rules
+from hinttutor_ext.tutor.status import status_of
 
 SOURCE = "def total(n):\n    s = 0\n    for i in range(n):\n        s += i\n    return s - 1\n"
 IN_LOOP = Place(0, 3, "for i in range(n):", Region("loop", 3, 4, "total"), "range(n)")
@@ -32,28 +34,34 @@ def passing(at):
 
 
 @pytest.mark.parametrize(
-    ("place", "text", "line", "mark"),
+    ("place", "level", "told", "mark"),
     [
-        (IN_LOOP, "Follow the loop on lines 3 to 4.", None, Mark(SOURCE, "region", 3, 4)),
-        (IN_LOOP, "Which part are you least sure of?", None, None),
-        (IN_LOOP, "Which step of `total` decides that?", None, Mark(SOURCE, "region", 1, 5)),
-        (AT_START, "Which step of `total` decides that?", None, Mark(SOURCE, "region", 1, 5)),
-        (AT_END, "Read the last part of `total`.", None, Mark(SOURCE, "region", 1, 5)),
-        (IN_LOOP, "Look at line 3.", 3, Mark(SOURCE, "line", 3, 3)),
-        (IN_LOOP, "Look at `range(n)` on line 3.", 3, Mark(SOURCE, "line", 3, 3, "range(n)")),
-        (replace(IN_LOOP, expression="n"), "What is `n` on line 3?", 3, Mark(SOURCE, "line", 3, 3)),
-        (AT_END, "Look at line 3.", 3, None),
+        (IN_LOOP, 1, {"region": "the loop on lines 3 to 4"}, Mark(SOURCE, "region", 3, 4)),
+        (IN_LOOP, 1, {"case": "`total(1)`"}, None),
+        (IN_LOOP, 1, {"owner": "`total`"}, Mark(SOURCE, "region", 1, 5)),
+        (AT_START, 1, {"owner": "`total`"}, Mark(SOURCE, "region", 1, 5)),
+        (AT_END, 1, {"region": "the last part of `total`"}, Mark(SOURCE, "region", 1, 5)),
+        (IN_LOOP, 2, {"line": "line 3"}, Mark(SOURCE, "line", 3, 3)),
+        (IN_LOOP, 2, {"focus": "`range(n)`"}, Mark(SOURCE, "line", 3, 3, "range(n)")),
+        (replace(IN_LOOP, expression="n"), 2, {"atom": "`n`"}, Mark(SOURCE, "line", 3, 3)),
     ],
 )
-def test_a_mark_shows_no_more_than_its_hint(place, text, line, mark):
-    assert mark_of(History(hinted_run(place, text, line))) == mark
+def test_a_mark_shows_no_more_than_its_hint(place, level, told, mark):
+    request = HintRequest(Submission((Cell(SOURCE),)), Diagnosis("failed", place=place), level)
+    assert mark_of(request, told) == mark
 
 
 def test_there_is_no_mark_before_a_hint_or_for_other_code():
-    events = hinted_run(IN_LOOP, "Look at line 3.", 3)
-    assert mark_of(History(events[:2])) is None
-    assert mark_of(History([*events, *hinted_run(AT_END, hypothesis="later")[:2]])) is None
-    assert mark_of(History([*events, passing(1)])) is None
+    def shown(*events):
+        return status_of(Exercise("course", "q1"), History(events), Rules(), 0, Evidence()).mark
+
+    run, diagnosed, hinted = hinted_run(IN_LOOP, "Look at line 3.", 3)
+    hinted = replace(hinted, mark=Mark(SOURCE, "line", 3, 3))
+    edited = replace(run, id="edited", cells=(Cell(SOURCE.replace("- 1", "")),))
+    assert shown(run, diagnosed, hinted) == hinted.mark
+    assert shown(run, diagnosed) is None
+    assert shown(run, diagnosed, hinted, edited) is None
+    assert shown(run, diagnosed, hinted, passing(1)) is None
 
 
 def test_each_past_bug_keeps_its_own_theory_and_an_open_one_stays_hidden():

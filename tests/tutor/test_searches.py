@@ -4,7 +4,7 @@ from queue import Queue
 
 import pytest
 
-from hinttutor_ext.diagnosis import jobs
+from hinttutor_ext.diagnosis import entry
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.runner.job import CANCELLED, LATE, Job
 from hinttutor_ext.tutor.records import Exercise
@@ -24,7 +24,7 @@ def next_job(monkeypatch):
         started.put(job := Job())
         return job
 
-    monkeypatch.setattr(jobs, "start_diagnosis", start)
+    monkeypatch.setattr(entry, "start_search", start)
     return lambda: started.get(timeout=30)
 
 

@@ -12,13 +12,13 @@ from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
 from hinttutor_ext.diagnosis.trials.verdict import summarise
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.runner.bench import Bench
+from hinttutor_ext.runner.trials import Trials
 
 
-def audit(reference: Submission, bench: Bench) -> Audit:
+def audit_reference(reference: Submission, trials: Trials) -> Audit:
     """Bugs go into the last cell; the others hold the answers that it builds on."""
     warnings.simplefilter("ignore")
-    harness, version = Harness(reference, bench), Version(reference.code, reference)
+    harness, version = Harness(reference, trials), Version(reference.code, reference)
     profile = take_baseline(harness, version)
     if profile is None:
         return Audit(Outcome(error=Raised(ENDLESS, "it did not finish")))
@@ -27,7 +27,7 @@ def audit(reference: Submission, bench: Bench) -> Audit:
         return Audit(outcome)
     trier, bugs = _Trier(harness, version, profile), list[PlantedBug]()
     for bug in plant_bugs(reference.cells[-1].source):
-        if bench.out_of_time():
+        if trials.out_of_time():
             return Audit(outcome, tuple(bugs), is_cut_short=True)
         bugs += filter(None, [trier.judged(bug)])
     return Audit(outcome, tuple(bugs))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TypeVar, cast
 
-from hinttutor_ext.exercises.checks import is_inline_check
+from hinttutor_ext.notebook.statements import is_inline_check
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Loop = ast.For | ast.AsyncFor | ast.While

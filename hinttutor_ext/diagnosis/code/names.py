@@ -5,10 +5,9 @@ import builtins
 from itertools import takewhile
 
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, Listing, own, within
+from hinttutor_ext.notebook.names import RESIZING_METHODS, changed_in_place, root_name
 
 BUILTINS = frozenset(dir(builtins)) | {"display", "get_ipython"}
-RESIZING_METHODS = frozenset({"append", "extend", "insert", "remove", "pop", "clear", "add", "discard"})
-RETURNS_NONE = RESIZING_METHODS - {"pop"} | {"sort", "reverse", "update", "shuffle"}
 
 
 def parameters(function: Function | ast.Lambda) -> list[str]:
@@ -75,13 +74,6 @@ def _parameters_around(listing: Listing, node: ast.AST) -> list[str]:
     return parameters(function) if function else []
 
 
-def root_name(node: ast.AST) -> str | None:
-    """`grid` for `grid[0].cells`."""
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
-
-
 def called_name(node: ast.AST | None) -> str | None:
     """`sort` for both `sort(x)` and `x.sort()`."""
     match node:
@@ -98,17 +90,9 @@ def receiver(node: ast.AST) -> ast.expr | None:
     return None
 
 
-def changed_names(node: ast.AST) -> set[str | None]:
-    """Names that are assigned, or whose value may be changed in place."""
-    targets: list[ast.Attribute | ast.Subscript] = within(node, ast.Attribute, ast.Subscript)
-    changed = {root_name(target) for target in targets if not isinstance(target.ctx, ast.Load)}
-    changed |= {root_name(call.func) for call in within(node, ast.Call) if _may_change_its_receiver(call)}
-    return changed | set(assigns(node))
-
-
-def _may_change_its_receiver(call: ast.Call) -> bool:
-    """Text never changes, so a method that text has too, such as `count`, only looks."""
-    return receiver(call) is not None and not hasattr(str, called_name(call) or "")
+def changed_names(node: ast.AST) -> set[str]:
+    """The names that the code assigns, or whose value it changes in place."""
+    return {*assigns(node), *changed_in_place(node)}
 
 
 def resizings(node: ast.AST, collection: str) -> list[ast.Call | ast.Delete]:

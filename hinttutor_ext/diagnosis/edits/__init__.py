@@ -1,5 +1,5 @@
 """One file a family of edits. They yield candidates, and run no code.
 
-A family has a `propose(scene)`, or a `propose_rare(scene)` that is only called once the search has got to
+A family has a `propose(context)`, or a `propose_rare(context)` that is only called once the search has got to
 edits that cost `RARE` or more, or both.
 """

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from itertools import product
 
 from hinttutor_ext.diagnosis.code.names import called_name, receiver
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import Scene
 
 _ORDERING = ("sorted", "sort", "min", "max")
 _NUMBERED_AXES = ("sum", "mean", "min", "max", "std", "median", "any", "all")
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    for call in scene.find(ast.Call):
-        yield from _arguments(scene, call)
+def propose(context: EditContext) -> Iterator[Edit]:
+    for call in context.find(ast.Call):
+        yield from _arguments(context, call)
 
 
-def _arguments(scene: Scene, call: ast.Call) -> Iterator[Edit]:
-    given = [*map(scene.text, call.args), *map(ast.unparse, call.keywords)]
+def _arguments(context: EditContext, call: ast.Call) -> Iterator[Edit]:
+    given = [*map(context.text, call.args), *map(ast.unparse, call.keywords)]
     options: list[tuple[list[str], float]] = [(given[:i] + given[i + 1 :], 4) for i in range(len(given))]
     name = called_name(call)
     if name in _ORDERING:
         keys = ["key=lambda item: item[1]", "key=lambda item: item[0]", "key=len", "reverse=True"]
         options += [([*given, key], 3.1) for key in keys] + [([*given, keys[0], keys[-1]], 4)]
-    if name in _ORDERING and call.args and dict in scene.types_of(call.args[0]):
+    if name in _ORDERING and call.args and dict in context.types_of(call.args[0]):
         options += [([*given, f"key={given[0]}.get"], 2.6), ([f"{given[0]}.values()", *given[1:]], 2.6)]
     if name in _NUMBERED_AXES and receiver(call):
         options += [([*given, f"axis={axis}"], 3.2) for axis in (0, 1)]
@@ -32,8 +32,10 @@ def _arguments(scene: Scene, call: ast.Call) -> Iterator[Edit]:
         options.append(([*given, "ascending=False"], 2.8))
     if name in ("pop", "get", "round"):
         options += [([*given, extra], 3.2) for extra in ("0", "2")]
-    if scene.raised("TypeError", at=call):
-        for extra, position in product([*scene.variables(call)[:8], "0"], range(len(call.args) + 1)):
+    if context.raised("TypeError", at=call):
+        for extra, position in product([*context.variables(call)[:8], "0"], range(len(call.args) + 1)):
             options.append(([*given[:position], extra, *given[position:]], 3))
     for arguments, cost in options:
-        yield scene.replace("wrong_arguments", cost, call, f"{scene.text(call.func)}({', '.join(arguments)})")
+        yield context.replace(
+            "wrong_arguments", cost, call, f"{context.text(call.func)}({', '.join(arguments)})"
+        )

@@ -8,8 +8,8 @@ from itertools import combinations, pairwise
 from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS
+from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 
 _BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _OPPOSITE = {
@@ -27,26 +27,26 @@ _EQUALITY = {"is": "==", "is not": "!="}
 _ORDERINGS = ("==", "!=", "<", "<=", ">", ">=")
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
+def propose(context: EditContext) -> Iterator[Edit]:
     alike: dict[tuple[ast.AST, str], list[tuple[ast.Compare, Patch]]] = defaultdict(list)
-    for node in scene.find(ast.Compare):
+    for node in context.find(ast.Compare):
         for (left, right), operator in zip(pairwise([node.left, *node.comparators]), node.ops, strict=True):
             symbol = SYMBOLS[type(operator)]
-            for new, pattern, cost in _others(scene, node, symbol):
-                yield scene.edit(pattern, cost, node, scene.patch.operator(left, right, new))
+            for new, pattern, cost in _others(context, node, symbol):
+                yield context.edit(pattern, cost, node, context.patch.operator(left, right, new))
             for pattern, table in (("boundary", _BOUNDARY), ("wrong_condition", _OPPOSITE)):
                 if symbol in table:
-                    patch = scene.patch.operator(left, right, table[symbol])
-                    alike[scene.listing.scope(node), pattern].append((node, patch))
-        yield from _tolerance(scene, node)
+                    patch = context.patch.operator(left, right, table[symbol])
+                    alike[context.listing.scope(node), pattern].append((node, patch))
+        yield from _tolerance(context, node)
     for (_, pattern), group in alike.items():
         for (node, one), (_, other) in combinations(group[:6], 2):
-            yield scene.edit(pattern, 4, node, one, other)
+            yield context.edit(pattern, 4, node, one, other)
 
 
-def _others(scene: Scene, node: ast.Compare, symbol: str) -> Iterator[tuple[str, str, float]]:
+def _others(context: EditContext, node: ast.Compare, symbol: str) -> Iterator[tuple[str, str, float]]:
     if symbol in _BOUNDARY:
-        yield _BOUNDARY[symbol], "off_by_one" if _counts_passes(scene, node) else "boundary", 2
+        yield _BOUNDARY[symbol], "off_by_one" if _counts_passes(context, node) else "boundary", 2
     if symbol in _EQUALITY:
         yield _EQUALITY[symbol], "identity_vs_equality", 1.5
     yield _OPPOSITE[symbol], "wrong_condition", 2.4
@@ -54,22 +54,22 @@ def _others(scene: Scene, node: ast.Compare, symbol: str) -> Iterator[tuple[str,
         for other in _ORDERINGS:
             if other not in (symbol, _BOUNDARY.get(symbol), _OPPOSITE[symbol]):
                 yield other, "wrong_condition", 3.2
-    if symbol in ("==", "!=") and scene.may_be(node.comparators[0], *SEQUENCES, set, dict):
+    if symbol in ("==", "!=") and context.may_be(node.comparators[0], *SEQUENCES, set, dict):
         yield "in" if symbol == "==" else "not in", "wrong_condition", 4
     if symbol in ("in", "not in"):
         yield "==" if symbol == "in" else "!=", "wrong_condition", 4
 
 
-def _counts_passes(scene: Scene, node: ast.Compare) -> bool:
-    is_loop_test = isinstance(scene.listing.statement(node), ast.While)
+def _counts_passes(context: EditContext, node: ast.Compare) -> bool:
+    is_loop_test = isinstance(context.listing.statement(node), ast.While)
     return is_loop_test and not within(node, ast.Subscript)
 
 
-def _tolerance(scene: Scene, node: ast.Compare) -> Iterator[Edit]:
+def _tolerance(context: EditContext, node: ast.Compare) -> Iterator[Edit]:
     sides = [node.left, node.comparators[0]]
-    has_floats = scene.holding(node, float) or any(float in scene.types_of(side) for side in sides)
+    has_floats = context.holding(node, float) or any(float in context.types_of(side) for side in sides)
     if has_floats and len(node.ops) == 1 and isinstance(node.ops[0], ast.Eq | ast.NotEq):
-        gap = f"abs({scene.text(sides[0])} - {operand(scene.text(sides[1]))})"
-        yield scene.replace(
+        gap = f"abs({context.text(sides[0])} - {operand(context.text(sides[1]))})"
+        yield context.replace(
             "float_equality", 2.2, node, f"{gap} {'<' if isinstance(node.ops[0], ast.Eq) else '>'} 1e-9"
         )

@@ -4,11 +4,12 @@ import ast
 from collections.abc import Iterator
 from math import isclose
 
-from hinttutor_ext.diagnosis.code.names import RETURNS_NONE, called_name
+from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
+from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
 from hinttutor_ext.diagnosis.edit import RARE, Edit
-from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
+from hinttutor_ext.notebook.names import RETURNS_NONE
 
 _NUMBER = (int, float)
 _COLLECTION = (list, tuple, set, range, dict)
@@ -40,32 +41,32 @@ _WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
 )
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    for node, cost in _values(scene):
+def propose(context: EditContext) -> Iterator[Edit]:
+    for node, cost in _values(context):
         if cost < RARE:
-            yield from _wrapped(scene, node, cost)
-    for node in scene.find(ast.List, ast.Tuple):
-        yield from _other_brackets(scene, node)
+            yield from _wrapped(context, node, cost)
+    for node in context.find(ast.List, ast.Tuple):
+        yield from _other_brackets(context, node)
 
 
-def propose_rare(scene: Scene) -> Iterator[Edit]:
-    for node, cost in _values(scene):
+def propose_rare(context: EditContext) -> Iterator[Edit]:
+    for node, cost in _values(context):
         if cost >= RARE:
-            yield from _wrapped(scene, node, cost)
-    for comparison in scene.find(ast.Compare):
+            yield from _wrapped(context, node, cost)
+    for comparison in context.find(ast.Compare):
         sides = [comparison.left, comparison.comparators[0]]
         for shape in ("{}.lower()", "set({})", "sorted({})", "int({})"):
-            if all(scene.may_be(side, *SEQUENCES) for side in sides):
-                patches = [scene.patch.replace(side, _wrap(shape, scene.text(side))) for side in sides]
-                yield scene.edit("missing_step", 4.2, comparison, *patches)
+            if all(context.may_be(side, *SEQUENCES) for side in sides):
+                patches = [context.patch.replace(side, _wrap(shape, context.text(side))) for side in sides]
+                yield context.edit("missing_step", 4.2, comparison, *patches)
 
 
-def _values(scene: Scene) -> Iterator[tuple[ast.expr, float]]:
+def _values(context: EditContext) -> Iterator[tuple[ast.expr, float]]:
     for node in [
-        *scene.loads(),
-        *scene.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp),
+        *context.loads(),
+        *context.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp),
     ]:
-        parent = scene.listing.parent[node]
+        parent = context.listing.parent[node]
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         is_changed = isinstance(parent, ast.Attribute) and parent.attr in RETURNS_NONE
         if (
@@ -74,33 +75,35 @@ def _values(scene: Scene) -> Iterator[tuple[ast.expr, float]]:
             and getattr(parent, "func", None) is not node
             and not isinstance(parent, ast.Expr)
         ):
-            yield node, _cost(scene, node)
+            yield node, _cost(context, node)
 
 
-def _cost(scene: Scene, node: ast.expr) -> float:
-    if scene.raised("TypeError", "AttributeError", "ValueError", at=node) or called_name(node) == "input":
+def _cost(context: EditContext, node: ast.expr) -> float:
+    if context.raised("TypeError", "AttributeError", "ValueError", at=node) or called_name(node) == "input":
         return 2.6
-    parent = scene.listing.parent[node]
+    parent = context.listing.parent[node]
     if isinstance(parent, ast.Return):
         return 3
     return 4 if isinstance(parent, ast.Assign | ast.AugAssign | ast.For) else 4.5
 
 
-def _wrapped(scene: Scene, node: ast.expr, cost: float) -> Iterator[Edit]:
-    unsure = 0 if scene.types_of(node) else 0.4
+def _wrapped(context: EditContext, node: ast.expr, cost: float) -> Iterator[Edit]:
+    unsure = 0 if context.types_of(node) else 0.4
     for shape, kinds, pattern, extra in _WRAPPINGS:
-        if scene.may_be(node, *kinds) and not (shape == "sorted({})" and orders_by_hand(scene.listing, node)):
-            kind = "float_equality" if shape.startswith("round") and _is_only_inexact(scene) else pattern
-            yield scene.replace(kind, cost + extra + unsure, node, _wrap(shape, scene.text(node)))
-    if isinstance(scene.listing.parent[node], ast.Return | ast.For | ast.comprehension) and scene.may_be(
+        if context.may_be(node, *kinds) and not (
+            shape == "sorted({})" and orders_by_hand(context.listing, node)
+        ):
+            kind = "float_equality" if shape.startswith("round") and _is_only_inexact(context) else pattern
+            yield context.replace(kind, cost + extra + unsure, node, _wrap(shape, context.text(node)))
+    if isinstance(context.listing.parent[node], ast.Return | ast.For | ast.comprehension) and context.may_be(
         node, *SEQUENCES
     ):
-        for name in scene.holding(node, int):
-            yield scene.replace("missing_step", cost + 0.3, node, f"{operand(scene.text(node))}[:{name}]")
+        for name in context.holding(node, int):
+            yield context.replace("missing_step", cost + 0.3, node, f"{operand(context.text(node))}[:{name}]")
 
 
-def _is_only_inexact(scene: Scene) -> bool:
-    pairs = [(reading.got, reading.expected) for reading in scene.wrong_answers]
+def _is_only_inexact(context: EditContext) -> bool:
+    pairs = [(reading.got, reading.expected) for reading in context.wrong_answers]
     return bool(pairs) and all(
         isinstance(got, float) and isinstance(expected, int | float) and isclose(got, expected)
         for got, expected in pairs
@@ -111,11 +114,11 @@ def _wrap(shape: str, text: str) -> str:
     return shape.format(text if "({}" in shape or "[{}" in shape else operand(text))
 
 
-def _other_brackets(scene: Scene, node: ast.expr) -> Iterator[Edit]:
+def _other_brackets(context: EditContext, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(node, ast.List | ast.Tuple) or not isinstance(node.ctx, ast.Load):
         return
-    items = ", ".join(map(scene.text, node.elts))
+    items = ", ".join(map(context.text, node.elts))
     other = f"[{items}]" if isinstance(node, ast.Tuple) else f"({items}{',' * (len(node.elts) == 1)})"
-    yield scene.replace("type_mismatch", 3, node, other)
+    yield context.replace("type_mismatch", 3, node, other)
     if len(node.elts) == 1:
-        yield scene.replace("type_mismatch", 3.2, node, items)
+        yield context.replace("type_mismatch", 3.2, node, items)

@@ -9,8 +9,8 @@ from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
 from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer
+from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import SEQUENCES, Scene
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 _EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
@@ -18,35 +18,37 @@ _STEPS = (" - 1", "[1:]", " + 1", "[:-1]", " // 10", " // 2")
 _PLAIN_RESULTS = ("0", "1", "-1", "0.0", "None", "False", "True", "''", "[]", "()", "{}")
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    for function in scene.functions():
+def propose(context: EditContext) -> Iterator[Edit]:
+    for function in context.functions():
         if self_calls(function):
-            yield from _base_cases(scene, function)
-            yield from _smaller_problems(scene, function)
-        yield from _guards(scene, function)
-        yield from _other_results(scene, function)
-    for comparison in scene.find(ast.Compare):
-        yield from _any_empty(scene, comparison)
+            yield from _base_cases(context, function)
+            yield from _smaller_problems(context, function)
+        yield from _guards(context, function)
+        yield from _other_results(context, function)
+    for comparison in context.find(ast.Compare):
+        yield from _any_empty(context, comparison)
 
 
-def _guards(scene: Scene, function: Function) -> Iterator[Edit]:
+def _guards(context: EditContext, function: Function) -> Iterator[Edit]:
     """Only for the inputs that every teacher asks about, and only with a plain result."""
     for name in parameters(function):
-        statement = _first_to_need(scene, function, name)
+        statement = _first_to_need(context, function, name)
         # A case that the student began is better mended than written again.
         is_begun = any(
-            name in reads(test) and _is_emptiness(scene, test) for test in own(function, ast.Compare)
+            name in reads(test) and _is_emptiness(context, test) for test in own(function, ast.Compare)
         )
-        for (test, pattern, cost), result in product(_edges(scene, function, name), _plain_results(scene)):
-            guard = f"if {test}:\n{scene.patch.step}return {result}"
-            yield scene.add_before(pattern, cost + 1.5 * is_begun, statement, guard)
+        for (test, pattern, cost), result in product(
+            _edges(context, function, name), _plain_results(context)
+        ):
+            guard = f"if {test}:\n{context.patch.step}return {result}"
+            yield context.add_before(pattern, cost + 1.5 * is_begun, statement, guard)
 
 
-def _edges(scene: Scene, function: Function, name: str) -> Iterator[tuple[str, str, float]]:
-    arguments = " ".join(reading.call.partition("(")[2] for reading in scene.wrong_answers)
-    types = scene.types(name, function.body[0])
+def _edges(context: EditContext, function: Function, name: str) -> Iterator[tuple[str, str, float]]:
+    arguments = " ".join(reading.call.partition("(")[2] for reading in context.wrong_answers)
+    types = context.types(name, function.body[0])
     if types & {*SEQUENCES, dict, set} and (
-        _EMPTY.search(arguments) or scene.raised("IndexError", "ZeroDivisionError")
+        _EMPTY.search(arguments) or context.raised("IndexError", "ZeroDivisionError")
     ):
         yield f"not {name}", "empty_input", 2.3
     if type(None) in types:
@@ -56,7 +58,7 @@ def _edges(scene: Scene, function: Function, name: str) -> Iterator[tuple[str, s
         if types & {int, float}
         else set()
     )
-    only_small = len(scene.wrong_answers) <= sum(number < 2 for number in numbers)
+    only_small = len(context.wrong_answers) <= sum(number < 2 for number in numbers)
     for test, is_tried in (
         (f"{name} == 0", 0 in numbers),
         (f"{name} < 0", min(numbers, default=0) < 0),
@@ -66,46 +68,46 @@ def _edges(scene: Scene, function: Function, name: str) -> Iterator[tuple[str, s
             yield test, "missing_case", 3.3 if only_small else 3.9
 
 
-def _other_results(scene: Scene, function: Function) -> Iterator[Edit]:
+def _other_results(context: EditContext, function: Function) -> Iterator[Edit]:
     """The special case is there, and gives the wrong thing."""
     for statement in own(function, ast.Return):
-        branch = scene.listing.parent[statement]
-        if not isinstance(branch, ast.If) or scene.listing.loops(statement):
+        branch = context.listing.parent[statement]
+        if not isinstance(branch, ast.If) or context.listing.loops(statement):
             continue
-        if not reads(statement) or _is_emptiness(scene, branch.test):
+        if not reads(statement) or _is_emptiness(context, branch.test):
             pattern = "base_case" if self_calls(function) else "wrong_value"
-            for result in _PLAIN_RESULTS if self_calls(function) else _plain_results(scene):
-                yield scene.replace(pattern, 2.5, statement, f"return {result}")
+            for result in _PLAIN_RESULTS if self_calls(function) else _plain_results(context):
+                yield context.replace(pattern, 2.5, statement, f"return {result}")
 
 
-def _is_emptiness(scene: Scene, test: ast.expr) -> bool:
+def _is_emptiness(context: EditContext, test: ast.expr) -> bool:
     match test:
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[other]):
-            return bool(_EMPTY.fullmatch(scene.text(other))) or (
+            return bool(_EMPTY.fullmatch(context.text(other))) or (
                 called_name(left) == "len" and integer(other) == 0
             )
     return isinstance(test, ast.UnaryOp) and isinstance(test.operand, ast.Name)
 
 
-def _first_to_need(scene: Scene, function: Function, name: str) -> ast.stmt:
-    body = list(filter(scene.listing.is_editable, function.body)) or function.body
-    crashes = {error.line for error in scene.errors}
+def _first_to_need(context: EditContext, function: Function, name: str) -> ast.stmt:
+    body = list(filter(context.listing.is_editable, function.body)) or function.body
+    crashes = {error.line for error in context.errors}
     for statement in body:
         if isinstance(statement, Loop) or crashes & set(range(statement.lineno, last_line(statement) + 1)):
             return statement
     return next((statement for statement in body if name in reads(statement)), body[0])
 
 
-def _plain_results(scene: Scene) -> list[str]:
-    wanted = {repr(reading.expected) for reading in scene.wrong_answers}
+def _plain_results(context: EditContext) -> list[str]:
+    wanted = {repr(reading.expected) for reading in context.wrong_answers}
     return [result for result in _PLAIN_RESULTS if result in wanted or not wanted]
 
 
-def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
-    first = scene.listing.statement(self_calls(function)[0])
-    statement = scene.listing.outermost(first)
+def _base_cases(context: EditContext, function: Function) -> Iterator[Edit]:
+    first = context.listing.statement(self_calls(function)[0])
+    statement = context.listing.outermost(first)
     for name in parameters(function):
-        if scene.types(name, first) & {int}:
+        if context.types(name, first) & {int}:
             tests, results = [f"{name} == 0", f"{name} <= 1"], ["0", "1", name, "[]", "''", "True"]
         else:
             tests, results = (
@@ -114,31 +116,31 @@ def _base_cases(scene: Scene, function: Function) -> Iterator[Edit]:
             )
         others = [other for other in parameters(function) if other != name]
         for test, result in product(tests, results + others):
-            guard = f"if {test}:\n{scene.patch.step}return {result}"
-            cost = 2.2 if scene.raised("RecursionError", "IndexError", ENDLESS) else 4
+            guard = f"if {test}:\n{context.patch.step}return {result}"
+            cost = 2.2 if context.raised("RecursionError", "IndexError", ENDLESS) else 4
             cost += 1.5 * (len(value_returns(function)) > 1)  # It has one, which may only need mending.
-            yield scene.add_before("base_case", cost, statement, guard)
+            yield context.add_before("base_case", cost, statement, guard)
 
 
-def _smaller_problems(scene: Scene, function: Function) -> Iterator[Edit]:
-    stuck = [call for call in self_calls(function) if call in scene.flagged("base_case", ast.Call)]
+def _smaller_problems(context: EditContext, function: Function) -> Iterator[Edit]:
+    stuck = [call for call in self_calls(function) if call in context.flagged("base_case", ast.Call)]
 
     def shrunk(call: ast.Call, position: int, step: str) -> Patch:
-        return scene.patch.replace(call.args[position], operand(scene.text(call.args[position])) + step)
+        return context.patch.replace(call.args[position], operand(context.text(call.args[position])) + step)
 
     for call in self_calls(function):
         for position, step in product(range(len(call.args)), _STEPS):
-            yield scene.edit("base_case", 1.8 if call in stuck else 3.6, call, shrunk(call, position, step))
+            yield context.edit("base_case", 1.8 if call in stuck else 3.6, call, shrunk(call, position, step))
     if len(stuck) > 1:
         for position, step in product(range(min(len(call.args) for call in stuck)), _STEPS):
-            yield scene.edit("base_case", 1.9, stuck[0], *(shrunk(call, position, step) for call in stuck))
+            yield context.edit("base_case", 1.9, stuck[0], *(shrunk(call, position, step) for call in stuck))
 
 
-def _any_empty(scene: Scene, comparison: ast.Compare) -> Iterator[Edit]:
+def _any_empty(context: EditContext, comparison: ast.Compare) -> Iterator[Edit]:
     """`items == []` misses an empty tuple, and `items == None` misses both."""
-    other = scene.text(comparison.comparators[0])
+    other = context.text(comparison.comparators[0])
     if _EMPTY.fullmatch(other) or other in ("None", "False", "0"):
         is_equality = isinstance(comparison.ops[0], ast.Eq | ast.Is)
-        test = f"len({scene.text(comparison.left)}) {'==' if is_equality else '>'} 0"
-        if scene.may_be(comparison.left, *SEQUENCES, dict, set):
-            yield scene.replace("empty_input", 1.8, comparison, test)
+        test = f"len({context.text(comparison.left)}) {'==' if is_equality else '>'} 0"
+        if context.may_be(comparison.left, *SEQUENCES, dict, set):
+            yield context.replace("empty_input", 1.8, comparison, test)

@@ -4,19 +4,19 @@ import ast
 from collections.abc import Iterator
 from itertools import product
 
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import Scene
 
 _DEFAULTS = ("0", "[]", "''", "None")
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    accesses = [access for access in scene.find(ast.Subscript) if scene.raised("KeyError", at=access)]
+def propose(context: EditContext) -> Iterator[Edit]:
+    accesses = [access for access in context.find(ast.Subscript) if context.raised("KeyError", at=access)]
     for access, default in product(accesses, _DEFAULTS):
-        table, key = scene.text(access.value), scene.text(access.slice)
+        table, key = context.text(access.value), context.text(access.slice)
         if isinstance(access.ctx, ast.Load):
-            yield scene.replace("missing_key", 2, access, f"{table}.get({key}, {default})")
-        prepared = scene.patch.before(
-            scene.listing.statement(access), f"{table}.setdefault({key}, {default})"
+            yield context.replace("missing_key", 2, access, f"{table}.get({key}, {default})")
+        prepared = context.patch.before(
+            context.listing.statement(access), f"{table}.setdefault({key}, {default})"
         )
-        yield scene.edit("missing_key", 2.1, access, prepared)
+        yield context.edit("missing_key", 2.1, access, prepared)

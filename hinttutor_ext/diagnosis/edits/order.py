@@ -5,64 +5,67 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver, root_name
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver
 from hinttutor_ext.diagnosis.code.phrases import integer
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import Scene
+from hinttutor_ext.notebook.names import root_name
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    for node in scene.find(ast.BinOp):
+def propose(context: EditContext) -> Iterator[Edit]:
+    for node in context.find(ast.BinOp):
         if not isinstance(node.op, ast.Mult):
-            yield scene.edit("wrong_operator", 3.4, node, *scene.patch.exchange(node.left, node.right))
-    for comparison in scene.find(ast.Compare):
+            yield context.edit("wrong_operator", 3.4, node, *context.patch.exchange(node.left, node.right))
+    for comparison in context.find(ast.Compare):
         if isinstance(comparison.ops[0], ast.In | ast.NotIn):
-            patches = scene.patch.exchange(comparison.left, comparison.comparators[0])
-            yield scene.edit("wrong_condition", 3.1, comparison, *patches)
-    for call in scene.find(ast.Call):
+            patches = context.patch.exchange(comparison.left, comparison.comparators[0])
+            yield context.edit("wrong_condition", 3.1, comparison, *patches)
+    for call in context.find(ast.Call):
         for one, other in combinations(call.args[:5], 2):
-            yield scene.edit("wrong_arguments", 3, call, *scene.patch.exchange(one, other))
+            yield context.edit("wrong_arguments", 3, call, *context.patch.exchange(one, other))
         if (target := receiver(call)) and len(call.args) == 1:
-            yield scene.edit("wrong_arguments", 4, call, *scene.patch.exchange(target, call.args[0]))
-    yield from _items(scene)
-    yield from _far_apart(scene)
+            yield context.edit("wrong_arguments", 4, call, *context.patch.exchange(target, call.args[0]))
+    yield from _items(context)
+    yield from _far_apart(context)
 
 
-def _far_apart(scene: Scene) -> Iterator[Edit]:
+def _far_apart(context: EditContext) -> Iterator[Edit]:
     """Two numbers of one formula, or what two nested loops walk over."""
-    for statement in scene.find(ast.Assign, ast.Return):
+    for statement in context.find(ast.Assign, ast.Return):
         numbers = [node for node in within(statement, ast.Constant) if integer(node) is not None]
         for one, other in combinations(numbers[:4], 2):
-            yield scene.edit("wrong_value", 3.3, one, *scene.patch.exchange(one, other))
-    for inner in scene.find(ast.For):
-        for outer in scene.listing.loops(inner)[:1]:
+            yield context.edit("wrong_value", 3.3, one, *context.patch.exchange(one, other))
+    for inner in context.find(ast.For):
+        for outer in context.listing.loops(inner)[:1]:
             if isinstance(outer, ast.For):
-                yield scene.edit(
-                    "wrong_index", 3.1, outer.iter, *scene.patch.exchange(outer.iter, inner.iter)
+                yield context.edit(
+                    "wrong_index", 3.1, outer.iter, *context.patch.exchange(outer.iter, inner.iter)
                 )
 
 
-def _items(scene: Scene) -> Iterator[Edit]:
-    groups: list[ast.Tuple | ast.List] = scene.find(ast.Tuple, ast.List)
+def _items(context: EditContext) -> Iterator[Edit]:
+    groups: list[ast.Tuple | ast.List] = context.find(ast.Tuple, ast.List)
     for group in groups:
-        is_counted = called_name(getattr(scene.listing.parent[group], "iter", None)) == "enumerate"
+        is_counted = called_name(getattr(context.listing.parent[group], "iter", None)) == "enumerate"
         for one, other in combinations(group.elts[:4], 2):
             pattern = "index_vs_element" if is_counted else "wrong_name"
-            yield scene.edit(pattern, 2.4 if is_counted else 3.4, group, *scene.patch.exchange(one, other))
-    for access in scene.find(ast.Subscript):
-        if isinstance(access.value, ast.Subscript):
-            yield scene.edit(
-                "wrong_index", 3.4, access, *scene.patch.exchange(access.value.slice, access.slice)
+            yield context.edit(
+                pattern, 2.4 if is_counted else 3.4, group, *context.patch.exchange(one, other)
             )
-    for assignment in scene.find(ast.Assign):
+    for access in context.find(ast.Subscript):
+        if isinstance(access.value, ast.Subscript):
+            yield context.edit(
+                "wrong_index", 3.4, access, *context.patch.exchange(access.value.slice, access.slice)
+            )
+    for assignment in context.find(ast.Assign):
         walkers = {
             name
-            for loop in scene.listing.loops(assignment)
+            for loop in context.listing.loops(assignment)
             for name in assigns(getattr(loop, "target", loop))
         }
         has_other_use = (
             root_name(assignment.targets[0]) in walkers or root_name(assignment.value) not in walkers
         )
         if root_name(assignment.value) and has_other_use:
-            patches = scene.patch.exchange(assignment.targets[0], assignment.value)
-            yield scene.edit("wrong_name", 3.2, assignment, *patches)
+            patches = context.patch.exchange(assignment.targets[0], assignment.value)
+            yield context.edit("wrong_name", 3.2, assignment, *patches)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from hinttutor_ext.diagnosis.code.names import defined_functions, receiver
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import Scene
 
 _RELATIVES = (
     "min max",
@@ -37,41 +37,43 @@ _MAX_OWN_FUNCTIONS = 8
 Reference = ast.Name | ast.Attribute
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    groups = [*map(str.split, _RELATIVES), list(defined_functions(scene.listing))[:_MAX_OWN_FUNCTIONS]]
-    named = [(name, name.id) for name in scene.find(ast.Name) if name.id not in scene.variables(name)]
-    methods = [(access, access.attr) for access in scene.find(ast.Attribute)]
+def propose(context: EditContext) -> Iterator[Edit]:
+    groups = [*map(str.split, _RELATIVES), list(defined_functions(context.listing))[:_MAX_OWN_FUNCTIONS]]
+    named = [(name, name.id) for name in context.find(ast.Name) if name.id not in context.variables(name)]
+    methods = [(access, access.attr) for access in context.find(ast.Attribute)]
     references: list[tuple[Reference, str]] = [*named, *methods]
     for (reference, name), group in product(references, groups):
         if name in group:
             namesakes = [other for other, other_name in references if other_name == name]
-            yield from _renamed(scene, reference, namesakes, group)
-    for call in scene.find(ast.Call):
-        yield from _other_end(scene, call)
-        if not isinstance(scene.listing.parent[call], ast.Expr):
+            yield from _renamed(context, reference, namesakes, group)
+    for call in context.find(ast.Call):
+        yield from _other_end(context, call)
+        if not isinstance(context.listing.parent[call], ast.Expr):
             for inner in [*call.args[:1], *filter(None, [receiver(call)])]:
-                yield scene.replace("extra_step", 3.5, call, scene.text(inner))
+                yield context.replace("extra_step", 3.5, call, context.text(inner))
 
 
 def _renamed(
-    scene: Scene, reference: Reference, namesakes: list[Reference], group: list[str]
+    context: EditContext, reference: Reference, namesakes: list[Reference], group: list[str]
 ) -> Iterator[Edit]:
     """Whoever mistakes one function for another does so throughout a line, or a whole function."""
-    cost, scope = 2.6 + 0.15 * len(group), scene.listing.scope(reference)
+    cost, scope = 2.6 + 0.15 * len(group), context.listing.scope(reference)
     on_the_line = tuple(twin for twin in namesakes if twin.lineno == reference.lineno)
-    in_scope = tuple(twin for twin in namesakes if scene.listing.scope(twin) is scope)
+    in_scope = tuple(twin for twin in namesakes if context.listing.scope(twin) is scope)
     crowds = [
         twins for twins in dict.fromkeys([on_the_line, in_scope]) if twins[1:] and twins[0] is reference
     ]
     for other in group:
-        yield scene.edit("wrong_function", cost, reference, scene.patch.rename(reference, other))
+        yield context.edit("wrong_function", cost, reference, context.patch.rename(reference, other))
         for twins in crowds:
-            patches = [scene.patch.rename(twin, other) for twin in twins]
-            yield scene.edit("wrong_function", cost + 0.2, reference, *patches)
+            patches = [context.patch.rename(twin, other) for twin in twins]
+            yield context.edit("wrong_function", cost + 0.2, reference, *patches)
 
 
-def _other_end(scene: Scene, call: ast.Call) -> Iterator[Edit]:
+def _other_end(context: EditContext, call: ast.Call) -> Iterator[Edit]:
     """A list that is built from the wrong end."""
     match call:
         case ast.Call(func=ast.Attribute(value=items, attr="insert"), args=[ast.Constant(value=0), item]):
-            yield scene.replace("wrong_function", 3, call, f"{scene.text(items)}.append({scene.text(item)})")
+            yield context.replace(
+                "wrong_function", 3, call, f"{context.text(items)}.append({context.text(item)})"
+            )

@@ -6,8 +6,8 @@ from itertools import product
 
 from hinttutor_ext.diagnosis.code.listing import last_line
 from hinttutor_ext.diagnosis.code.names import called_name
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import Scene
 
 _PYTHONS_WAY = {
     "length size len count": "len({0})",
@@ -27,26 +27,28 @@ _PYTHONS_WAY = {
 }
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    for access in scene.find(ast.Attribute):
-        if scene.raised("AttributeError", at=access):
-            yield from _in_pythons_way(scene, access)
-    for attempt in scene.find(ast.Try):
+def propose(context: EditContext) -> Iterator[Edit]:
+    for access in context.find(ast.Attribute):
+        if context.raised("AttributeError", at=access):
+            yield from _in_pythons_way(context, access)
+    for attempt in context.find(ast.Try):
         kinds = [
-            error.kind for error in scene.errors if attempt.lineno <= (error.line or 0) <= last_line(attempt)
+            error.kind
+            for error in context.errors
+            if attempt.lineno <= (error.line or 0) <= last_line(attempt)
         ]
         for handler, kind in product(attempt.handlers, kinds):
             if handler.type:
-                yield scene.replace("wrong_name", 1.8, handler.type, kind)
+                yield context.replace("wrong_name", 1.8, handler.type, kind)
 
 
-def _in_pythons_way(scene: Scene, access: ast.Attribute) -> Iterator[Edit]:
-    call, subject = scene.listing.parent[access], scene.text(access.value)
+def _in_pythons_way(context: EditContext, access: ast.Attribute) -> Iterator[Edit]:
+    call, subject = context.listing.parent[access], context.text(access.value)
     whole = call if isinstance(call, ast.Call) and call.func is access else access
-    argument = ", ".join(map(scene.text, getattr(whole, "args", [])))
+    argument = ", ".join(map(context.text, getattr(whole, "args", [])))
     for names, shape in _PYTHONS_WAY.items():
         if access.attr in names.split():
-            yield scene.replace("type_mismatch", 1.6, whole, shape.format(subject, argument))
+            yield context.replace("type_mismatch", 1.6, whole, shape.format(subject, argument))
     if called_name(whole) == "append":
         for grown in (argument, f"({argument},)"):
-            yield scene.replace("type_mismatch", 2.2, whole, f"{subject} += {grown}")
+            yield context.replace("type_mismatch", 2.2, whole, f"{subject} += {grown}")

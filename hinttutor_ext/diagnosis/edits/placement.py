@@ -8,21 +8,21 @@ from textwrap import indent
 from hinttutor_ext.diagnosis.code.flow import always_leaves
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of
 from hinttutor_ext.diagnosis.code.names import changed_names, reads
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
-from hinttutor_ext.diagnosis.scene import Scene
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    owners: list[ast.If | Loop] = [*scene.find(ast.If), *scene.loops()]
+def propose(context: EditContext) -> Iterator[Edit]:
+    owners: list[ast.If | Loop] = [*context.find(ast.If), *context.loops()]
     for owner in owners:
-        if not scene.listing.is_elif(owner):
-            yield from _moved_out(scene, owner)
-            yield from _moved_in(scene, owner)
-        yield from _else_moved_out(scene, owner)
-    for holder in [scene.listing.tree, *scene.functions(), *owners]:
+        if not context.listing.is_elif(owner):
+            yield from _moved_out(context, owner)
+            yield from _moved_in(context, owner)
+        yield from _else_moved_out(context, owner)
+    for holder in [context.listing.tree, *context.functions(), *owners]:
         for block in blocks_of(holder):
-            yield from _reordered(scene, [s for s in block if scene.listing.is_editable(s)])
+            yield from _reordered(context, [s for s in block if context.listing.is_editable(s)])
 
 
 def _pattern(statement: ast.stmt, left: ast.stmt) -> str:
@@ -31,16 +31,16 @@ def _pattern(statement: ast.stmt, left: ast.stmt) -> str:
     return "misplaced_statement"
 
 
-def _last_block(scene: Scene, owner: ast.If | Loop) -> list[ast.stmt]:
+def _last_block(context: EditContext, owner: ast.If | Loop) -> list[ast.stmt]:
     match owner.orelse:
-        case [ast.If() as branch] if scene.listing.is_elif(branch):
-            return _last_block(scene, branch)
+        case [ast.If() as branch] if context.listing.is_elif(branch):
+            return _last_block(context, branch)
     return owner.orelse or owner.body
 
 
-def _moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
-    block, patch = _last_block(scene, owner), scene.patch
-    outer_loops = scene.listing.loops(owner)[:2]
+def _moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
+    block, patch = _last_block(context, owner), context.patch
+    outer_loops = context.listing.loops(owner)[:2]
     for first in block[-3:] if len(block) > 3 else block[1:] or block:
         code, removal = patch.lifted(first, block[-1]), patch.remove(first, block[-1])
         cost = (
@@ -49,15 +49,15 @@ def _moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
             else 3 + 0.4 * (first is not block[-1])
         )
         if first is not block[0]:
-            yield scene.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
+            yield context.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
         for loop in outer_loops:
             cost = (3 if isinstance(first, ast.Return) else 3.6) + (first is block[0])
-            yield scene.edit(_pattern(first, loop), cost, first, removal, patch.after(loop, code))
+            yield context.edit(_pattern(first, loop), cost, first, removal, patch.after(loop, code))
     for statement in owner.body if len(owner.body) > 1 else ():
         if isinstance(statement, ast.Assign):
-            is_reset = statement in scene.flagged("lost_accumulation", ast.Assign)
+            is_reset = statement in context.flagged("lost_accumulation", ast.Assign)
             pattern, cost = ("lost_accumulation", EVIDENT) if is_reset else ("misplaced_statement", 3.5)
-            yield scene.edit(
+            yield context.edit(
                 pattern,
                 cost,
                 statement,
@@ -66,24 +66,24 @@ def _moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
             )
 
 
-def _else_moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
+def _else_moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
     """`else: return False` inside a loop, which belongs after it."""
-    loops, patch = scene.listing.loops(owner), scene.patch
-    if not owner.orelse or scene.listing.is_elif(owner.orelse[0]):
+    loops, patch = context.listing.loops(owner), context.patch
+    if not owner.orelse or context.listing.is_elif(owner.orelse[0]):
         return
     code, last = patch.lifted(owner.orelse[0], owner.orelse[-1]), owner.orelse[-1]
     if loops and isinstance(last, ast.Return):
-        following = scene.listing.siblings(loops[0])[-1]
-        yield scene.edit("early_return", 2.6, last, patch.remove_else(owner))
+        following = context.listing.siblings(loops[0])[-1]
+        yield context.edit("early_return", 2.6, last, patch.remove_else(owner))
         if following is loops[0] or isinstance(following, ast.Pass):
-            yield scene.edit("early_return", 2, last, patch.remove_else(owner), patch.after(loops[0], code))
+            yield context.edit("early_return", 2, last, patch.remove_else(owner), patch.after(loops[0], code))
     else:
-        yield scene.edit(
+        yield context.edit(
             "branch_structure", 3.6, owner.orelse[0], patch.remove_else(owner), patch.after(owner, code)
         )
-        yield scene.edit("extra_step", 4, owner.orelse[0], patch.remove_else(owner))
+        yield context.edit("extra_step", 4, owner.orelse[0], patch.remove_else(owner))
         if loops:
-            yield scene.edit(
+            yield context.edit(
                 "misplaced_statement",
                 3.4,
                 owner.orelse[0],
@@ -92,36 +92,40 @@ def _else_moved_out(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
             )
 
 
-def _moved_in(scene: Scene, owner: ast.If | Loop) -> Iterator[Edit]:
-    siblings, patch = scene.listing.siblings(owner), scene.patch
+def _moved_in(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
+    siblings, patch = context.listing.siblings(owner), context.patch
     position = siblings.index(owner)
-    following = list(takewhile(scene.listing.is_editable, siblings[position + 1 : position + 4]))
+    following = list(takewhile(context.listing.is_editable, siblings[position + 1 : position + 4]))
     for last in following:
         code = patch.lifted(following[0], last)
-        moved = patch.after(_last_block(scene, owner)[-1], code), patch.remove(following[0], last)
+        moved = patch.after(_last_block(context, owner)[-1], code), patch.remove(following[0], last)
         is_the_update = isinstance(owner, ast.While) and bool(changed_names(last) & set(reads(owner.test)))
-        cost = 1.5 if is_the_update and scene.raised(ENDLESS) else 3 + 0.4 * (last is not following[0])
-        yield scene.edit("misplaced_statement", cost, following[0], *moved)
+        cost = 1.5 if is_the_update and context.raised(ENDLESS) else 3 + 0.4 * (last is not following[0])
+        yield context.edit("misplaced_statement", cost, following[0], *moved)
     if following and isinstance(owner, ast.If) and not owner.orelse and not always_leaves(owner.body):
         nested = indent(patch.lifted(following[0]), patch.step)
         moved = patch.after(owner, f"else:\n{nested}"), patch.remove(following[0])
-        yield scene.edit("branch_structure", 2.9, following[0], *moved)
+        yield context.edit("branch_structure", 2.9, following[0], *moved)
     for earlier in siblings[max(position - 3, 0) : position]:
         if isinstance(earlier, ast.Assign | ast.AugAssign | ast.Return):
             moved = patch.remove(earlier), patch.before(owner.body[0], patch.lifted(earlier))
-            yield scene.edit("misplaced_statement", 3.3, earlier, *moved)
+            yield context.edit("misplaced_statement", 3.3, earlier, *moved)
             moved = patch.remove(earlier), patch.after(owner.body[-1], patch.lifted(earlier))
-            yield scene.edit("misplaced_statement", 3.6, earlier, *moved)
+            yield context.edit("misplaced_statement", 3.6, earlier, *moved)
 
 
-def _reordered(scene: Scene, block: list[ast.stmt]) -> Iterator[Edit]:
+def _reordered(context: EditContext, block: list[ast.stmt]) -> Iterator[Edit]:
     for position, statement in enumerate(block):
         if isinstance(statement, Function | ast.ClassDef | ast.Pass | ast.Import | ast.ImportFrom):
             continue
-        code, removal = scene.patch.lifted(statement), scene.patch.remove(statement)
+        code, removal = context.patch.lifted(statement), context.patch.remove(statement)
         is_early_exit = isinstance(statement, ast.Return)
         for distance, later in enumerate(block[position + 1 : position + 5]):
             cost = 2.4 if is_early_exit and later is block[-1] else 3.3 + 0.4 * distance
-            yield scene.edit("misplaced_statement", cost, statement, removal, scene.patch.after(later, code))
+            yield context.edit(
+                "misplaced_statement", cost, statement, removal, context.patch.after(later, code)
+            )
         for earlier in block[max(position - 4, 0) : max(position - 1, 0)]:
-            yield scene.edit("misplaced_statement", 4, statement, scene.patch.before(earlier, code), removal)
+            yield context.edit(
+                "misplaced_statement", 4, statement, context.patch.before(earlier, code), removal
+            )

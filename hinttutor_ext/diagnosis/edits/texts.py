@@ -9,8 +9,8 @@ from functools import lru_cache
 from hinttutor_ext.diagnosis.code.names import reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import literal_pattern
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
-from hinttutor_ext.diagnosis.scene import Scene
 from hinttutor_ext.exercises.shown import show
 
 _CHECKS_READ = 4
@@ -19,51 +19,51 @@ _LONGEST_SLIP = 3
 _KEYS_TRIED = 12
 
 
-def propose(scene: Scene) -> Iterator[Edit]:
-    literals = [node for node in scene.find(ast.Constant) if isinstance(node.value, str)]
+def propose(context: EditContext) -> Iterator[Edit]:
+    literals = [node for node in context.find(ast.Constant) if isinstance(node.value, str)]
     for node in literals:
-        yield from _unquoted(scene, node, str(node.value))
-        yield from _reworded(scene, node, str(node.value))
-    for text in [*literals, *scene.find(ast.JoinedStr)]:
-        yield from _as_expected(scene, text)
-    yield from _ignoring_case(scene)
-    yield from _other_keys(scene, literals)
-    for update in scene.find(ast.AugAssign):
+        yield from _unquoted(context, node, str(node.value))
+        yield from _reworded(context, node, str(node.value))
+    for text in [*literals, *context.find(ast.JoinedStr)]:
+        yield from _as_expected(context, text)
+    yield from _ignoring_case(context)
+    yield from _other_keys(context, literals)
+    for update in context.find(ast.AugAssign):
         for separator in dict.fromkeys(
-            new for _, old, new, _ in _slips(scene) if not old and not new.isalnum()
+            new for _, old, new, _ in _slips(context) if not old and not new.isalnum()
         ):
-            yield scene.replace(
-                "missing_step", 3.4, update.value, f"{scene.text(update.value)} + {separator!r}"
+            yield context.replace(
+                "missing_step", 3.4, update.value, f"{context.text(update.value)} + {separator!r}"
             )
 
 
-def _other_keys(scene: Scene, literals: list[ast.Constant]) -> Iterator[Edit]:
+def _other_keys(context: EditContext, literals: list[ast.Constant]) -> Iterator[Edit]:
     """One key or column in place of another of the same table."""
-    for table in scene.listing.find(ast.Dict):
+    for table in context.listing.find(ast.Dict):
         keys = [key.value for key in table.keys if isinstance(key, ast.Constant)][:_KEYS_TRIED]
         for use in literals:
-            if use.value in keys and isinstance(scene.listing.parent[use], ast.Subscript | ast.Call):
+            if use.value in keys and isinstance(context.listing.parent[use], ast.Subscript | ast.Call):
                 yield from (
-                    scene.replace("wrong_index", 3, use, repr(key)) for key in keys if key != use.value
+                    context.replace("wrong_index", 3, use, repr(key)) for key in keys if key != use.value
                 )
 
 
-def _unquoted(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
+def _unquoted(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit]:
     names = re.findall(r"[A-Za-z_]\w*", value)
-    if names and set(names) <= set(scene.variables(node)) and "{" not in value:
-        parent = scene.listing.parent[node]
+    if names and set(names) <= set(context.variables(node)) and "{" not in value:
+        parent = context.listing.parent[node]
         is_fixed_test = isinstance(parent, ast.Compare) and not reads(parent)
-        yield scene.replace("wrong_name", 1.5 if value in names or is_fixed_test else 2.4, node, value)
+        yield context.replace("wrong_name", 1.5 if value in names or is_fixed_test else 2.4, node, value)
     if re.search("/[nt]", value):
-        yield scene.replace("wrong_value", 2, node, re.sub("/(?=[nt])", r"\\", scene.text(node)))
+        yield context.replace("wrong_value", 2, node, re.sub("/(?=[nt])", r"\\", context.text(node)))
     if "{" in value:
-        yield scene.replace("wrong_value", 2, node, "f" + scene.text(node))
+        yield context.replace("wrong_value", 2, node, "f" + context.text(node))
     if re.fullmatch(r"-?[1-9]\d*|0|True|False|None|int|float|str|list|bool", value):
-        yield scene.replace("type_mismatch", 2.2, node, value)
+        yield context.replace("type_mismatch", 2.2, node, value)
 
 
-def _reworded(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
-    pattern = literal_pattern(scene.listing, node)
+def _reworded(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit]:
+    pattern = literal_pattern(context.listing, node)
     near = [
         value.lower(),
         value.upper(),
@@ -78,17 +78,17 @@ def _reworded(scene: Scene, node: ast.expr, value: str) -> Iterator[Edit]:
     if len(value) < 16:
         near += [value[:cut] + value[cut + 1 :] for cut in range(len(value))]
         near += [value.replace(letter, "").replace(letter.swapcase(), "") for letter in value]
-    checks = (f"{reading.call} {show(reading.expected)}" for reading in scene.wrong_answers[:_CHECKS_READ])
+    checks = (f"{reading.call} {show(reading.expected)}" for reading in context.wrong_answers[:_CHECKS_READ])
     spellings = get_close_matches(value, re.findall(r"\w+", " ".join(checks)[:2000]), 2, 0.6)
     for text, cost in (dict.fromkeys(near, 4.0) | dict.fromkeys(spellings, 3.1)).items():
         if text != value:
-            yield scene.replace(pattern, cost, node, repr(text))
+            yield context.replace(pattern, cost, node, repr(text))
 
 
-def _as_expected(scene: Scene, node: ast.expr) -> Iterator[Edit]:
+def _as_expected(context: EditContext, node: ast.expr) -> Iterator[Edit]:
     """Each small difference between what came out and what should, put where the text beside it stands."""
-    source, start = scene.text(node), scene.listing.span(node)[0]
-    for before, old, new, after in _slips(scene):
+    source, start = context.text(node), context.listing.span(node)[0]
+    for before, old, new, after in _slips(context):
         new = new.encode("unicode_escape").decode() if new.isspace() else new
         anchors = [(before[-size:], "") for size in (4, 2, 1)] + [("", after[:size]) for size in (4, 2, 1)]
         places = [
@@ -98,12 +98,12 @@ def _as_expected(scene: Scene, node: ast.expr) -> Iterator[Edit]:
         ]
         places += [] if old else [len(source) - 1, len(source) - len(source.lstrip("frFR")) + 1]
         for place in dict.fromkeys(places):
-            yield scene.edit("wrong_value", 2.9, node, Patch(start + place, start + place + len(old), new))
+            yield context.edit("wrong_value", 2.9, node, Patch(start + place, start + place + len(old), new))
 
 
-def _slips(scene: Scene) -> list[tuple[str, str, str, str]]:
+def _slips(context: EditContext) -> list[tuple[str, str, str, str]]:
     slips = []
-    for reading in scene.wrong_answers[:_CHECKS_READ]:
+    for reading in context.wrong_answers[:_CHECKS_READ]:
         if isinstance(reading.got, str) and isinstance(reading.expected, str):
             slips += _differences(reading.got[:_CHARACTERS_COMPARED], reading.expected[:_CHARACTERS_COMPARED])
     return slips
@@ -120,10 +120,12 @@ def _differences(got: str, expected: str) -> list[tuple[str, str, str, str]]:
     return [(got[:i1], got[i1:i2], expected[j1:j2], got[i2:]) for i1, i2, j1, j2 in small[:4]]
 
 
-def _ignoring_case(scene: Scene) -> Iterator[Edit]:
-    has_capitals = any(re.search(r"""['"][^'"]*[A-Z]""", reading.call) for reading in scene.wrong_answers)
-    for comparison in scene.find(ast.Compare) if has_capitals else ():
-        sides = [s for s in (comparison.left, comparison.comparators[0]) if reads(s) and scene.may_be(s, str)]
-        lowered = [scene.patch.replace(side, f"{operand(scene.text(side))}.lower()") for side in sides]
+def _ignoring_case(context: EditContext) -> Iterator[Edit]:
+    has_capitals = any(re.search(r"""['"][^'"]*[A-Z]""", reading.call) for reading in context.wrong_answers)
+    for comparison in context.find(ast.Compare) if has_capitals else ():
+        sides = [
+            s for s in (comparison.left, comparison.comparators[0]) if reads(s) and context.may_be(s, str)
+        ]
+        lowered = [context.patch.replace(side, f"{operand(context.text(side))}.lower()") for side in sides]
         for patches in dict.fromkeys([tuple(lowered[:1]), tuple(lowered)]) if lowered else ():
-            yield scene.edit("missing_case", 2.6, comparison, *patches)
+            yield context.edit("missing_case", 2.6, comparison, *patches)

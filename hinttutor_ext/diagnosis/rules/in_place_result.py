@@ -4,14 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.code.names import (
-    RETURNS_NONE,
-    called_name,
-    defined_functions,
-    receiver,
-    root_name,
-)
+from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, receiver
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.notebook.names import RETURNS_NONE, root_name
 
 
 def find(listing: Listing) -> Iterator[Finding]:

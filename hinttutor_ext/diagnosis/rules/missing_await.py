@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Listing, own
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads, root_name
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.notebook.names import root_name
 
 _TAKE_COROUTINES = {
     "run",

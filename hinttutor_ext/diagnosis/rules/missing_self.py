@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, own, within
-from hinttutor_ext.diagnosis.code.names import parameters, reads, root_name
+from hinttutor_ext.diagnosis.code.names import parameters, reads
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.notebook.names import root_name
 
 
 def find(listing: Listing) -> Iterator[Finding]:

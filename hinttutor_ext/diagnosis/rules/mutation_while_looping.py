@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves
 from hinttutor_ext.diagnosis.code.listing import Listing, within
-from hinttutor_ext.diagnosis.code.names import called_name, resizings, root_name
+from hinttutor_ext.diagnosis.code.names import called_name, resizings
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.notebook.names import root_name
 
 
 def find(listing: Listing) -> Iterator[Finding]:

@@ -4,15 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Listing, Loop, own
-from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    changed_names,
-    reads,
-    reads_after,
-    resizings,
-    root_name,
-)
+from hinttutor_ext.diagnosis.code.names import assigns, changed_names, reads, reads_after, resizings
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.notebook.names import root_name
 
 
 def find(listing: Listing) -> Iterator[Finding]:

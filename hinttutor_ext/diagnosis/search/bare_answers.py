@@ -13,8 +13,7 @@ from hinttutor_ext.diagnosis.code.names import (
 )
 from hinttutor_ext.diagnosis.trials.harness import Version
 from hinttutor_ext.diagnosis.trials.profile import Profile
-from hinttutor_ext.exercises.claims import is_literal
-from hinttutor_ext.exercises.hashing import is_hashed
+from hinttutor_ext.exercises.claims import is_hashed, is_literal
 
 
 def asks_for_a_bare_answer(version: Version, profile: Profile) -> bool:

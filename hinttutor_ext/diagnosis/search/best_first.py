@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from math import log
 
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
-from hinttutor_ext.diagnosis.scene import Scene
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
@@ -57,7 +57,7 @@ class Search:
         self._into_blanks = set(blank_lines_reached(version.listing, profile))
         self._enqueue(0, self._try_edits(Trail(version.listing.text), 0, version, profile))
         work_limit, rank_limit = self._harness.spent + budget, float("inf")
-        while self._queue and self._harness.spent < work_limit and not self._harness.bench.out_of_time():
+        while self._queue and self._harness.spent < work_limit and not self._harness.trials.out_of_time():
             rank, _, edits = heapq.heappop(self._queue)
             if rank > rank_limit:
                 break
@@ -86,8 +86,11 @@ class Search:
         # What is kept from here on would make each full collection long enough to look like a hang.
         gc.freeze()
         self._harness.charge(work.SURVEYED_CHARACTER * len(version.listing.text))
-        scene, max_cost = Scene(version.listing, profile, self._answer), trail.dearest_edit(self._strength)
-        edits = ranked_edits(scene, self._harness.charge, max_cost)
+        context, max_cost = (
+            EditContext(version.listing, profile, self._answer),
+            trail.dearest_edit(self._strength),
+        )
+        edits = ranked_edits(context, self._harness.charge, max_cost)
         screen = Screen(self._harness, version, profile)
         for cost, edit in edits:
             yield base + cost

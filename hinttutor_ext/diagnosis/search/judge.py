@@ -2,8 +2,9 @@
 
 import ast
 from collections import Counter
+from collections.abc import Callable
 
-from hinttutor_ext.diagnosis.changes import line_origins, tokens
+from hinttutor_ext.diagnosis.changes import changes_between, line_origins, tokens
 from hinttutor_ext.diagnosis.code.listing import LOOPS, Listing, Loop
 from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, unread_variables
 from hinttutor_ext.diagnosis.findings import Finding
@@ -12,8 +13,8 @@ from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, passes_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
-from hinttutor_ext.exercises.checks import is_inline_check
 from hinttutor_ext.exercises.shown import show
+from hinttutor_ext.notebook.statements import is_inline_check
 
 _EVERYDAY_VALUES = {"0", "1", "2", "''", '""'}
 _LINE_NO_LONGER_RUN = 2.0
@@ -118,3 +119,15 @@ def _unused(listing: Listing) -> set[tuple[str, str]]:
     return {
         (name, variable) for name, function in functions for variable in unread_variables(listing, function)
     }
+
+
+def prune(original: str, fixed: str, is_fix: Callable[[str], bool]) -> str:
+    # Seen from the fixed side, each change says how to go back.
+    ways_back = changes_between(fixed, original)
+    for change in ways_back[::-1] if len(ways_back) > 1 else ():
+        lines = fixed.split("\n")
+        start, end = change.line - 1, change.line - 1 + len(change.before)
+        if [line.rstrip() for line in lines[start:end]] == list(change.before):
+            shorter = "\n".join([*lines[:start], *change.after, *lines[end:]])
+            fixed = shorter if is_fix(shorter) else fixed
+    return fixed

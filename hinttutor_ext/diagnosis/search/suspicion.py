@@ -1,5 +1,6 @@
 """Ranks the edits for one version of the program."""
 
+import ast
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -7,13 +8,16 @@ from heapq import merge
 from math import sqrt
 from operator import attrgetter, itemgetter
 
-from hinttutor_ext.diagnosis.discovery import collect
+from hinttutor_ext.diagnosis.code.listing import Listing, within
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, defined_functions, reads
+from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import RARE, Edit
-from hinttutor_ext.diagnosis.scene import Scene
-from hinttutor_ext.diagnosis.search.drivers import driver_statements
+from hinttutor_ext.diagnosis.inspection import collect
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.exercises.claims import is_literal
 from hinttutor_ext.exercises.outcome import ENDLESS
+from hinttutor_ext.notebook.statements import is_inline_check
 
 _PLAIN = 1.5
 _UNREACHED = 2.0
@@ -23,7 +27,7 @@ _RAISED_HERE = -0.6
 _FLAGGED_HERE = -0.5
 
 
-Family = Callable[[Scene], Iterator[Edit]]
+Family = Callable[[EditContext], Iterator[Edit]]
 Ranked = tuple[float, Edit]
 
 # Loaded with this module, so that the warm worker pays for them once and not every job.
@@ -31,20 +35,22 @@ _FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose")
 _RARE_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose_rare")
 
 
-def ranked_edits(scene: Scene, charge: Callable[[int], None], max_cost: float) -> Iterator[Ranked]:
+def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: float) -> Iterator[Ranked]:
     """Each edit with its cost, raised where its line is unlikely to be at fault; cheapest first."""
-    penalties = _line_penalties(scene)
-    crashes = {error.line for error in scene.errors}
-    drivers = {statement for statement in driver_statements(scene.listing) if statement.lineno not in crashes}
+    penalties = _line_penalties(context)
+    crashes = {error.line for error in context.errors}
+    drivers = {
+        statement for statement in driver_statements(context.listing) if statement.lineno not in crashes
+    }
 
     def ranked(families: list[Family]) -> list[Ranked]:
-        edits = [edit for propose in families for edit in propose(scene)]
+        edits = [edit for propose in families for edit in propose(context)]
         charge(work.PROPOSED_EDIT * len(edits))
         edits = [edit for edit in edits if edit.cost <= max_cost]
         if drivers:
-            edits = [e for e in edits if e.cost <= _PLAIN or scene.listing.statement(e.node) not in drivers]
+            edits = [e for e in edits if e.cost <= _PLAIN or context.listing.statement(e.node) not in drivers]
         costed = [
-            (edit.cost + _penalty(scene, edit, penalties), edit) for edit in [*_repeated(edits), *edits]
+            (edit.cost + _penalty(context, edit, penalties), edit) for edit in [*_repeated(edits), *edits]
         ]
         return sorted(costed, key=itemgetter(0))
 
@@ -57,18 +63,18 @@ def ranked_edits(scene: Scene, charge: Callable[[int], None], max_cost: float) -
     yield from merge(common[split:], ranked(_RARE_FAMILIES), key=itemgetter(0))
 
 
-def _line_penalties(scene: Scene) -> dict[int, float]:
-    penalties = {line: _LEAST_SUSPECT * (1 - value) for line, value in suspicion(scene.profile).items()}
-    for line in {error.line for error in scene.errors if error.line and error.kind != ENDLESS}:
+def _line_penalties(context: EditContext) -> dict[int, float]:
+    penalties = {line: _LEAST_SUSPECT * (1 - value) for line, value in suspicion(context.profile).items()}
+    for line in {error.line for error in context.errors if error.line and error.kind != ENDLESS}:
         penalties[line] = penalties.get(line, 0) + _RAISED_HERE
-    flagged = {finding.node.lineno: finding.certainty for finding in scene.findings}
+    flagged = {finding.node.lineno: finding.certainty for finding in context.findings}
     for line, certainty in flagged.items():
         penalties[line] = penalties.get(line, _UNREACHED) + _FLAGGED_HERE * certainty
     return penalties
 
 
-def _penalty(scene: Scene, edit: Edit, penalties: dict[int, float]) -> float:
-    line = edit.node.lineno if edit.node.lineno in penalties else scene.listing.statement(edit.node).lineno
+def _penalty(context: EditContext, edit: Edit, penalties: dict[int, float]) -> float:
+    line = edit.node.lineno if edit.node.lineno in penalties else context.listing.statement(edit.node).lineno
     penalty = penalties.get(line, _UNREACHED)
     # Adding or moving lines brings code into play, so the line beside it need not have run.
     return min(penalty, _BESIDE_UNREACHED) if edit.is_structural else penalty
@@ -106,3 +112,24 @@ def suspicion(profile: Profile) -> dict[int, float]:
     values = {line: count / sqrt(len(failing) * in_any[line]) for line, count in in_failing.items()}
     highest = max(values.values(), default=1)
     return {line: value / highest for line, value in values.items()}
+
+
+def driver_statements(listing: Listing) -> set[ast.stmt]:
+    functions = defined_functions(listing)
+    own_code = {*functions, *(owner.name for owner in listing.find(ast.ClassDef))}
+    read_by_functions = {name for function in functions.values() for name in reads(function)}
+    read_by_checks = {name for s in listing.tree.body if is_inline_check(s) for name in reads(s)}
+    in_a_loop = {name for s in listing.tree.body if isinstance(s, ast.For | ast.While) for name in assigns(s)}
+
+    def is_driver(statement: ast.Assign | ast.Expr) -> bool:
+        value, names = statement.value, set(assigns(statement))
+        if called_name(value) in own_code:
+            return True
+        if not is_literal(value) or within(value, ast.BinOp) or names & in_a_loop:
+            return False
+        is_data = isinstance(value, ast.List | ast.Tuple | ast.Set | ast.Dict) and bool(
+            within(value, ast.Constant)
+        )
+        return bool(names & read_by_checks) or ((is_data or bool(own_code)) and not names & read_by_functions)
+
+    return {s for s in listing.tree.body if isinstance(s, ast.Assign | ast.Expr) and is_driver(s)}

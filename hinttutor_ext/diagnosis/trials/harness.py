@@ -2,23 +2,24 @@
 
 import linecache
 import re
+import selectors
 import sys
-from collections.abc import Callable
-from contextlib import nullcontext
-from typing import TypeVar
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any, TypeVar
 
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.trials import work
-from hinttutor_ext.diagnosis.trials.clock import skipped_sleep
-from hinttutor_ext.diagnosis.trials.meter import Meter
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_tests
 from hinttutor_ext.diagnosis.trials.program import STUDENT_FILE, Program
 from hinttutor_ext.diagnosis.trials.session import Conditions, Session
+from hinttutor_ext.diagnosis.trials.steps import StepCounter
 from hinttutor_ext.diagnosis.trials.verdict import StudentLines
-from hinttutor_ext.exercises.checks import is_inline_check
 from hinttutor_ext.exercises.readings import Stopped
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.runner.bench import Bench
+from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.runner.trials import Trials
 
 Result = TypeVar("Result")
 
@@ -37,9 +38,9 @@ class Version:
 
 
 class Harness:
-    def __init__(self, submission: Submission, bench: Bench) -> None:
-        self.submission, self.bench = submission, bench
-        self._meter = Meter()
+    def __init__(self, submission: Submission, trials: Trials) -> None:
+        self.submission, self.trials = submission, trials
+        self._counter = StepCounter()
         self._other_work = 0
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
@@ -51,8 +52,8 @@ class Harness:
     @property
     def spent(self) -> int:
         """All that has been spent so far, in steps."""
-        meter = self._meter
-        return meter.steps + 2 * meter.library_calls + work.HANG * meter.hangs + self._other_work
+        counter = self._counter
+        return counter.steps + 2 * counter.library_calls + work.HANG * counter.hangs + self._other_work
 
     def charge(self, steps: int) -> None:
         self._other_work += steps
@@ -77,7 +78,7 @@ class Harness:
         self.charge(work.TRIAL + work.BLOCK * len(program.blocks))
         self.charge(len(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)
         try:
-            session = Session(self.submission, program, self._meter, conditions)
+            session = Session(self.submission, program, self._counter, conditions)
         except (SyntaxError, ValueError):
             return None
         if self._may_read_source:
@@ -89,9 +90,40 @@ class Harness:
 
         real_output = sys.stdout
         try:
-            return self.bench.trial(run, seconds)
+            return self.trials.run(run, seconds)
         except Stopped:
             self.charge(work.HANG)
             return None
         finally:
             sys.stdout = real_output
+
+
+@contextmanager
+def skipped_sleep() -> Iterator[None]:
+    skipped = 0.0
+    real_select = selectors.DefaultSelector.select
+
+    def sleep(seconds: float) -> None:
+        nonlocal skipped
+        skipped += seconds
+
+    def select(selector: selectors.DefaultSelector, timeout: float | None = None) -> Any:
+        sleep(timeout or 0)
+        return real_select(selector, None if timeout is None else 0)
+
+    def ahead(clock: Callable[[], float]) -> Callable[[], float]:
+        return lambda: clock() + skipped
+
+    stand_ins: list[tuple[object, str, object]] = [
+        (time, "sleep", sleep),
+        (selectors.DefaultSelector, "select", select),
+        *((time, name, ahead(getattr(time, name))) for name in ("time", "monotonic", "perf_counter")),
+    ]
+    originals = [(owner, name, getattr(owner, name)) for owner, name, _ in stand_ins]
+    try:
+        for owner, name, stand_in in stand_ins:
+            setattr(owner, name, stand_in)
+        yield
+    finally:
+        for owner, name, original in originals:
+            setattr(owner, name, original)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, is_docstring, last_line
 from hinttutor_ext.diagnosis.code.patches import Patch, apply_patches
-from hinttutor_ext.exercises.checks import is_inline_check
 from hinttutor_ext.exercises.probes import probe_asserts
 from hinttutor_ext.exercises.running import compile_cell
+from hinttutor_ext.notebook.statements import is_inline_check
 
 STUDENT_FILE = "<student>"
 _LAZY_ANNOTATIONS = "from __future__ import annotations"

@@ -9,9 +9,9 @@ from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from hinttutor_ext.diagnosis.trials.meter import Meter, Observer
 from hinttutor_ext.diagnosis.trials.plan import Item, Test
 from hinttutor_ext.diagnosis.trials.program import Program
+from hinttutor_ext.diagnosis.trials.steps import Observer, StepCounter
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.probes import RECORDER, Recorder
@@ -29,12 +29,12 @@ class Conditions(NamedTuple):
 
 class Session:
     def __init__(
-        self, submission: Submission, program: Program, meter: Meter, conditions: Conditions
+        self, submission: Submission, program: Program, counter: StepCounter, conditions: Conditions
     ) -> None:
-        self._submission, self._program, self._meter, self._conditions = (
+        self._submission, self._program, self._counter, self._conditions = (
             submission,
             program,
-            meter,
+            counter,
             conditions,
         )
         self._codes = program.compiled()
@@ -42,22 +42,22 @@ class Session:
         self._output = io.StringIO()
         self._chain: tuple[Item, ...] = ()
         self._position = 0
-        self._hangs_before = meter.hangs
+        self._hangs_before = counter.hangs
         self._crash: BaseException | None = None
 
     def run(self, test: Test, limit: int | None, observer: Observer | None = None) -> Verdict:
         """Goes on from the test before where it can, so that a cell of many asserts runs once."""
-        verdict, steps_before = Verdict(), self._meter.steps
+        verdict, steps_before = Verdict(), self._counter.steps
         try:
-            if self._meter.hangs > self._hangs_before:
+            if self._counter.hangs > self._hangs_before:
                 return Verdict(crash=Stopped())  # The trial's time is up.
             if test.chain is not self._chain or test.position < self._position:
                 self._start(test)
             if self._crash is None:
-                self._meter.run(lambda: self._advance(test, verdict), limit, observer)
+                self._counter.run(lambda: self._advance(test, verdict), limit, observer)
         except BaseException as error:  # Also `Stopped`, and the student's `exit()`.
             self._record(error, test, verdict)
-        verdict.crash, verdict.steps = self._crash, self._meter.steps - steps_before
+        verdict.crash, verdict.steps = self._crash, self._counter.steps - steps_before
         return verdict
 
     def _start(self, test: Test) -> None:

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from hinttutor_ext.exercises.cases import plain_source
 from hinttutor_ext.exercises.files.mistakes import FileMistake, WrongValue, line_of, nearest
 from hinttutor_ext.exercises.files.records import FORMAT, AnswerKey, CheckTable, CourseSettings, Sheet
 from hinttutor_ext.exercises.files.vetting import CHECK_LISTS, check_code
+from hinttutor_ext.notebook.text import plain_source
 
 MAX_FILE_BYTES = 1_000_000
 

@@ -64,16 +64,20 @@ def line_in_cell(submission: Submission, place: Place, line: int) -> str:
     return f"line {line} of {label}" if label else f"line {line}"
 
 
+def is_wide(submission: Submission, place: Place) -> bool:
+    """Whether the region has a second line of code, so that to point at it gives no line away."""
+    lines = submission.cells[place.cell].source.split("\n")[place.region.first - 1 : place.region.last]
+    return sum(bool(tokens(line)) for line in lines) > 1
+
+
 def _region(submission: Submission, place: Place) -> str:
     region, label = place.region, submission.cells[place.cell].label
     owner = quoted(region.function) or label or "this cell"
-    lines = submission.cells[place.cell].source.split("\n")[region.first - 1 : region.last]
-    # Numbers would give the line away where the region holds no other.
-    is_wide = sum(bool(tokens(line)) for line in lines) > 1
+    has_numbers = is_wide(submission, place)
     span = f"lines {region.first} to {region.last}"
     phrase = {
-        "loop": f"the loop on {span}" if is_wide else None,
-        "branches": f"the `if` statement on {span}" if is_wide else None,
+        "loop": f"the loop on {span}" if has_numbers else None,
+        "branches": f"the `if` statement on {span}" if has_numbers else None,
         "start": f"the first part of {owner}",
         "end": f"the last part of {owner}",
     }.get(region.kind) or (f"the body of {owner}" if region.function else owner)

@@ -1,8 +1,9 @@
-"""A hint from a model's coach, with how it came about."""
+"""A hint from a model's coach, how it came about, and how the model fared over many hints."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from statistics import fmean
 from time import perf_counter
 from typing import Literal, get_args
 
@@ -39,3 +40,19 @@ class Stopwatch:
         started = perf_counter()
         yield
         self.by_stage[stage] = self.by_stage.get(stage, 0) + perf_counter() - started
+
+
+def summarise(advice: Iterable[Advice]) -> dict[str, float]:
+    """Over the hints that the model was asked for. A figure with nothing to count is left out."""
+    asked = [one for one in advice if one.seconds_by_stage]
+    samples: dict[str, list[float]] = {
+        "first_draft_refused_percent": [100 * bool(one.hint.drafts_refused) for one in asked if one.drafts],
+        "fallback_percent": [100 * (one.hint.source != "model") for one in asked],
+        **{
+            f"{stage}_seconds": [
+                one.seconds_by_stage[stage] for one in asked if stage in one.seconds_by_stage
+            ]
+            for stage in STAGES
+        },
+    }
+    return {name: round(fmean(values), 3) for name, values in samples.items() if values}

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from textwrap import dedent, indent
 
+from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
 from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import FALLBACK, patterns
 from hinttutor_ext.hints.models import material
 from hinttutor_ext.hints.models.asking import Deadline, ask_for, schema_of
-from hinttutor_ext.hints.models.model import MALFORMED, Model, Question, Trouble
-from hinttutor_ext.hints.models.proposals import programs_to_try
+from hinttutor_ext.hints.models.model import MALFORMED, Model, Prompt, Trouble
 
 Prove = Callable[[str, float], Diagnosis | None]
 """Runs the checks on a whole proposed program, within so many seconds."""
@@ -26,6 +28,8 @@ Answer with one JSON object, whose values are all strings:
 "bug_type": one of {patterns}.
 "replacement": the code that should stand in place of that line, without its number. It may be several \
 lines. Leave it empty if you are not sure."""
+
+_EVERYDAY_VALUES = {"", " ", "0", "1", "2"}
 
 
 @dataclass(frozen=True)
@@ -55,10 +59,10 @@ def analyse(
     return _with_guess(diagnosis, submission, number, finding.bug_type)
 
 
-def _question(submission: Submission, diagnosis: Diagnosis, lines: dict[int, str]) -> Question:
+def _question(submission: Submission, diagnosis: Diagnosis, lines: dict[int, str]) -> Prompt:
     # A small model finds the line far more often when it reasons first and then picks the line's text.
     choices = [f"{number}: {lines[number].strip()}" for number in _code_lines(lines)]
-    return Question(
+    return Prompt(
         _INSTRUCTIONS.format(patterns=", ".join(_bug_types())),
         material.sections(
             task=material.brief(submission.task),
@@ -91,3 +95,24 @@ def _with_guess(diagnosis: Diagnosis, submission: Submission, number: int, bug_t
     known = diagnosis.evidence  # The rest of it is about the other line.
     evidence = Evidence(known.check, known.arguments, trace=known.trace, trace_is_cut=known.trace_is_cut)
     return replace(guess, place=place, evidence=evidence)
+
+
+def programs_to_try(code: str, number: int, replacement: str, outcome: Outcome) -> list[str]:
+    """The edit at the old line's indentation, and at the model's own, which may be the whole fix."""
+    lines = code.split("\n")
+    old = lines[number - 1]
+    if not replacement.strip() or _copies_the_checks(old, replacement, outcome):
+        return []
+    margin = old[: len(old) - len(old.lstrip())]
+    versions = dict.fromkeys((indent(dedent(replacement), margin).rstrip(), replacement.rstrip()))
+    return ["\n".join([*lines[: number - 1], new, *lines[number:]]) for new in versions if new != old]
+
+
+def _copies_the_checks(old: str, new: str, outcome: Outcome) -> bool:
+    """A table of answers, or an input with its answer, passes the checks and mends nothing."""
+    checked = _literals("\n".join(f"{check.call} {check.expected}" for check in outcome.checks))
+    return len((_literals(new) - _literals(old) - _EVERYDAY_VALUES) & checked) > 1
+
+
+def _literals(code: str) -> set[str]:
+    return {token.strip("'\"") for token in tokens(code) if token[0] in "'\"0123456789"}

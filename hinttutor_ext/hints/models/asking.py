@@ -3,13 +3,13 @@
 import asyncio
 from queue import Empty, SimpleQueue
 from threading import Thread
-from time import monotonic
+from time import monotonic, perf_counter
 from typing import Any, TypeVar
 
 import msgspec
 
 from hinttutor_ext.hints.models import model as troubles
-from hinttutor_ext.hints.models.model import Model, Question, Trouble
+from hinttutor_ext.hints.models.model import CUT_OFF, Model, Prompt, Trouble
 
 MAX_PROMPT_BYTES = 7500
 """A token is at least a byte, so this and an answer always fit the context that Ollama is asked for."""
@@ -25,6 +25,8 @@ _BY_STATUS = {
 
 Record = TypeVar("Record")
 
+_QUESTION = Prompt("Answer in one short sentence.", "What is a loop in Python?", temperature=0, max_tokens=60)
+
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
@@ -35,7 +37,7 @@ class Deadline:
         return max(0.0, self._end - monotonic())
 
 
-def ask(model: Model, question: Question, deadline: Deadline) -> str | Trouble:
+def ask(model: Model, question: Prompt, deadline: Deadline) -> str | Trouble:
     """The libraries' timeouts count for each read, so they would let a trickling server go on for ever.
 
     The call has a thread of its own because a kernel's thread already runs an event loop, and because
@@ -54,7 +56,7 @@ def ask(model: Model, question: Question, deadline: Deadline) -> str | Trouble:
         return troubles.SLOW
 
 
-def ask_for(record: type[Record], model: Model, question: Question, deadline: Deadline) -> Record | Trouble:
+def ask_for(record: type[Record], model: Model, question: Prompt, deadline: Deadline) -> Record | Trouble:
     answer = ask(model, question, deadline)
     if isinstance(answer, Trouble):
         return answer
@@ -73,7 +75,7 @@ def schema_of(**fields: list[str] | None) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": [*fields], "additionalProperties": False}
 
 
-async def _answer(model: Model, question: Question, deadline: Deadline) -> str | Trouble:
+async def _answer(model: Model, question: Prompt, deadline: Deadline) -> str | Trouble:
     try:
         answer = await asyncio.wait_for(model.answer(question), deadline.left)
     except TimeoutError:
@@ -83,3 +85,10 @@ async def _answer(model: Model, question: Question, deadline: Deadline) -> str |
         return _BY_STATUS.get(status, troubles.SERVER_FAULT) if status else troubles.MALFORMED
     # Two of the libraries hand on whatever a server sent, without checking its type.
     return answer if isinstance(answer, str | Trouble) else troubles.MALFORMED
+
+
+def check_up(model: Model, seconds: float) -> float | Trouble:
+    """How long a short answer took. One that runs over its length still shows that the model works."""
+    started = perf_counter()
+    answer = ask(model, _QUESTION, Deadline(seconds))
+    return answer if isinstance(answer, Trouble) and answer != CUT_OFF else perf_counter() - started

@@ -11,12 +11,11 @@ from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.models.advice import Advice, Stopwatch
 from hinttutor_ext.hints.models.analysis import Prove, analyse
 from hinttutor_ext.hints.models.asking import Deadline, ask
-from hinttutor_ext.hints.models.drafting import hint_question
+from hinttutor_ext.hints.models.drafting import hint_question, refusal_of, tidied
 from hinttutor_ext.hints.models.model import CUT_OFF, MALFORMED, Model, Trouble
 from hinttutor_ext.hints.models.names import open_model
 from hinttutor_ext.hints.models.scoring import judge
-from hinttutor_ext.hints.models.vetting import refusal_of, tidied
-from hinttutor_ext.hints.records import Hint, HintRequest, Verdict
+from hinttutor_ext.hints.records import Hint, HintRequest, ScoredReply
 
 MAX_DRAFTS = 3
 UNSURE = "I am not sure of this one, so take it as a lead."
@@ -52,7 +51,8 @@ class ModelCoach:
         hint = writer.write_hint(request)
         if isinstance(draft, str):
             opener = respond_to_hypothesis(request).text if request.diagnosis.basis == "proven" else UNSURE
-            hint = replace(hint, text=f"{opener} {draft}".strip(), source="model")
+            mark = writer.mark_of(request, {"region": True})  # A model is asked to point at the region.
+            hint = replace(hint, text=f"{opener} {draft}".strip(), source="model", mark=mark)
         return Advice(
             replace(hint, drafts_refused=refused, seconds=watch.total),
             request.diagnosis,
@@ -63,7 +63,7 @@ class ModelCoach:
 
     def score_explanation(
         self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
-    ) -> Verdict:
+    ) -> ScoredReply:
         plain = postmortem.score_explanation(text, before, after, diagnosis)
         judged = judge(self._model, text, before, after, diagnosis, Deadline(self._timeout))
         # Small models are easily talked into full marks, so these need the other scorer not to object.

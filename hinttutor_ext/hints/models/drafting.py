@@ -1,10 +1,13 @@
-"""Stage 2: the question that asks a model for a hint. Neither the fix nor the reference enters it."""
+"""Asks a model to word a hint, and vets the draft."""
 
+import re
 from collections.abc import Sequence
 
 from hinttutor_ext.hints.catalog import FALLBACK, title_of
+from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.models import material
-from hinttutor_ext.hints.models.model import Question
+from hinttutor_ext.hints.models.model import Prompt
+from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.records import HintRequest
 
 _INSTRUCTIONS = """\
@@ -17,8 +20,15 @@ Never give the fix, in code or in words. Do not say what to add, remove or chang
 """
 _EARLIER_SHOWN = 2
 
+_MAX_CHARACTERS = 600
+_VERDICT = re.compile(
+    r"(?i)^(yes|no|exactly|correct|right|indeed)[,.!]|\bspot on\b"
+    r"|\b(you|that|your \w+)(\W(re|s)| (are|is)) (\w+ )?(right|correct|wrong)\b"
+)
+_LINK = re.compile(r"(?i)\bhttps?://|\bwww\.")
 
-def hint_question(request: HintRequest, refusals: Sequence[str]) -> Question:
+
+def hint_question(request: HintRequest, refusals: Sequence[str]) -> Prompt:
     submission, diagnosis, place = request.submission, request.diagnosis, request.diagnosis.place
     cell = submission.cells[place.cell if place else -1]
     rules = [_aim(request)]
@@ -27,7 +37,7 @@ def hint_question(request: HintRequest, refusals: Sequence[str]) -> Question:
     if request.avoid:
         rules.append(f"The course has not taught these, so leave them out: {', '.join(request.avoid)}.")
     rules += [f"An earlier draft was refused. {reason}" for reason in refusals]
-    return Question(
+    return Prompt(
         _INSTRUCTIONS + "\n".join(rules),
         material.sections(
             task=material.brief(submission.task),
@@ -59,3 +69,28 @@ def _aim(request: HintRequest) -> str:
     if request.level == 2 or pattern in (None, FALLBACK):
         return f"{pointer} Do not name the kind of bug."
     return f'{pointer} Tell them that this kind of bug is called "{title_of(str(pattern))}".'
+
+
+def tidied(draft: str) -> str:
+    """Without the label and the quotation marks that models like to add."""
+    text = re.sub(r"(?i)^\W*hint\W*:\W*?\s", "", draft.strip()).strip()
+    return text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text
+
+
+def refusal_of(draft: str, request: HintRequest, guard: Guard) -> str | None:
+    """Each reason goes into the next prompt, so none may depend on the fix."""
+    if len(draft) > _MAX_CHARACTERS:
+        return "It is too long."
+    if reason := guard.refusal(draft):
+        return reason
+    if not draft.endswith("?"):
+        return "It does not end in a question."
+    if _VERDICT.search(draft):
+        return "It says whether the student is right."
+    if _LINK.search(draft):
+        return "It holds a link."
+    if Prose(draft).mentions_any(request.avoid):
+        return "It uses something that the course has not taught."
+    if any(draft in earlier for earlier in request.earlier):
+        return "It repeats a hint that was already given."
+    return None

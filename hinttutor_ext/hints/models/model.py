@@ -7,7 +7,7 @@ DEFAULT_TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Question:
+class Prompt:
     instructions: str
     material: str
     """All that came from the student goes here, and never into the instructions."""
@@ -29,7 +29,7 @@ class Trouble:
 
 
 class Model(Protocol):
-    async def answer(self, question: Question) -> str | Trouble:
+    async def answer(self, question: Prompt) -> str | Trouble:
         """May raise whatever its library does. Cancelling it closes the connection."""
 
 

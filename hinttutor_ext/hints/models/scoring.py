@@ -9,8 +9,8 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.models import material
 from hinttutor_ext.hints.models.asking import Deadline, ask_for, schema_of
-from hinttutor_ext.hints.models.model import Model, Question, Trouble
-from hinttutor_ext.hints.records import Verdict
+from hinttutor_ext.hints.models.model import Model, Prompt, Trouble
+from hinttutor_ext.hints.records import ScoredReply
 
 _INSTRUCTIONS = """\
 A beginner has fixed a bug in their Python code, and explains why it happened. Judge the explanation against \
@@ -31,10 +31,10 @@ class _Judgement:
 
 def judge(
     model: Model, text: str, before: Submission, after: Submission, diagnosis: Diagnosis, deadline: Deadline
-) -> Verdict | None:
+) -> ScoredReply | None:
     """None where the model gives no verdict that the student may see."""
     _, _, *change = [*unified_diff(before.code.split("\n"), after.code.split("\n"), lineterm="")] or ("", "")
-    question = Question(
+    question = Prompt(
         _INSTRUCTIONS,
         material.sections(change="\n".join(change), failure=material.failure(diagnosis), explanation=text),
         temperature=0,
@@ -44,4 +44,6 @@ def judge(
     judgement = ask_for(_Judgement, model, question, deadline)
     if isinstance(judgement, Trouble) or not (reply := judgement.reply.strip()):
         return None
-    return None if Guard(after, Diagnosis("passed"), 4).refusal(reply) else Verdict(judgement.score, reply)
+    return (
+        None if Guard(after, Diagnosis("passed"), 4).refusal(reply) else ScoredReply(judgement.score, reply)
+    )

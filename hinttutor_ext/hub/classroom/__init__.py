@@ -1,1 +1,1 @@
-"""A whole trial class on one machine: a real Hub, the service and the example course."""
+"""A whole class to try out on one machine: a real Hub, the service and the example course."""

@@ -1,4 +1,4 @@
-"""The trial Hub's configuration. Every address in it is on loopback."""
+"""The classroom Hub's configuration. Every address in it is on loopback."""
 
 import socket
 import sys

@@ -13,7 +13,7 @@ from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.classroom.course import COURSE
 from hinttutor_ext.hub.classroom.stories import Lab, Story, labs, stories_of
 from hinttutor_ext.hub.service import Service
-from hinttutor_ext.hub.settings import Settings
+from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.hub.storage.members import all_cohorts
 from hinttutor_ext.tutor.records import Exercise
 
@@ -28,7 +28,7 @@ _SHARE_STUCK, _SHARE_STUCK_NOW = 0.1, 0.3
 class _Simulation:
     def __init__(self, folder: Path) -> None:
         self.now = time.time()
-        self.service = Service(Settings(folder), clock=lambda: self.now)
+        self.service = Service(ServiceSettings(folder), clock=lambda: self.now)
 
     def hold_lab(self, lab: Lab, reference: str, weeks_ago: int) -> None:
         exercise = Exercise(COURSE, lab.exercise)

@@ -1,4 +1,4 @@
-"""Runs the trial Hub in this process. On an interrupt it stops all that it started."""
+"""Runs the classroom's Hub in this process. On an interrupt it stops all that it started."""
 
 import os
 import secrets
@@ -21,7 +21,7 @@ class _Accounts(nativeauthenticator.NativeAuthenticator):  # type: ignore[misc]
 def run_hub(config: Config, folder: Path, password: str, announce: Callable[[str | None], None]) -> None:
     """Once the Hub answers, `announce` gets the instructor's password if one has just been made up."""
 
-    class TrialHub(JupyterHub):  # type: ignore[misc]
+    class ClassroomHub(JupyterHub):  # type: ignore[misc]
         async def start(self) -> None:
             # Before anyone can sign up, or they could take the instructor's name.
             made_up = self._set_password()
@@ -42,5 +42,5 @@ def run_hub(config: Config, folder: Path, password: str, announce: Callable[[str
     os.chdir(folder)  # The Hub keeps its database and its secrets in the current folder.
     config.JupyterHub.authenticator_class = _Accounts
     config.JupyterHub.template_paths = [str(Path(nativeauthenticator.__file__).with_name("templates"))]
-    TrialHub.instance(config=config)
-    TrialHub.launch_instance([])
+    ClassroomHub.instance(config=config)
+    ClassroomHub.launch_instance([])

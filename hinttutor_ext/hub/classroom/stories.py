@@ -11,7 +11,7 @@ from hinttutor_ext.hub.callers import Student
 
 
 @dataclass(frozen=True)
-class Bug:
+class ScriptedBug:
     right: str
     wrong: str
     theories: tuple[str, ...]
@@ -22,7 +22,7 @@ class Bug:
 class Lab:
     exercise: str
     wrong_theories: tuple[str, ...]
-    bug: tuple[Bug, Bug]
+    bug: tuple[ScriptedBug, ScriptedBug]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """The tutor of a kernel on a Hub. It decides nothing: with no service, there are no hints."""
 
+import ast
+import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -7,12 +10,12 @@ from typing import Self
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.client.line import Line
-from hinttutor_ext.hub.client.live import is_live
 from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Stated
-from hinttutor_ext.tutor.records import Exercise, Standing, WeakSpot, Work
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import NotNow, Refusal
-from hinttutor_ext.tutor.searcher import OwnWorker
-from hinttutor_ext.tutor.searches import Searches
+from hinttutor_ext.tutor.searches import OwnWorker, Searches
+
+_LISTS_FILES = {"glob", "iglob", "rglob", "iterdir", "listdir", "scandir", "walk"}
 
 
 class HubTutor:
@@ -31,20 +34,20 @@ class HubTutor:
         cell = wire.Unnamed(_without_home(Path(course)), notebook, name, "" if name else source)
         return self._line.call("identify", cell, Exercise)
 
-    def submit(self, exercise: Exercise, work: Work) -> Standing:
+    def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         wire.check_size(work.submission)
         sent = wire.Run(exercise, replace(work.submission, variables=b""), is_live(work), work.starter)
         received = self._line.call("submit", sent, wire.Received, is_slow=True)
-        run = received.standing.run
+        run = received.status.run
         self._sent[exercise] = run, work
         if run and received.wants_report:
             self._searches.start(exercise, run, work)
             if (search := self._searches.of(exercise)) and search.found:  # The service has lost it.
                 self._report(exercise, run, search.found)
-        return received.standing
+        return received.status
 
-    def standing(self, exercise: Exercise, *, wait: bool = False) -> Standing:
-        return self._line.call("standing", wire.Look(exercise, wait), Standing, is_slow=wait)
+    def status(self, exercise: Exercise, *, wait: bool = False) -> ExerciseStatus:
+        return self._line.call("standing", wire.Look(exercise, wait), ExerciseStatus, is_slow=wait)
 
     def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
         return self._say("hint", exercise, hypothesis, Hinted)
@@ -61,8 +64,8 @@ class HubTutor:
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         return self._say("state_check", exercise, text, Stated)
 
-    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
-        return self._line.call("ask_ta", wire.Said(exercise, note), Standing)
+    def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
+        return self._line.call("ask_ta", wire.Said(exercise, note), ExerciseStatus)
 
     def weak_spots(self) -> tuple[WeakSpot, ...]:
         return self._line.call("weak_spots", None, tuple[WeakSpot, ...], is_slow=True)
@@ -81,7 +84,7 @@ class HubTutor:
     def _send_again(self, exercise: Exercise) -> bool:
         """A service that has restarted knows the last run, but has lost its search."""
         run, work = self._sent.get(exercise, (None, None))
-        if work is None or self.standing(exercise).run != run:
+        if work is None or self.status(exercise).run != run:
             return False
         self.submit(exercise, work)
         return True
@@ -96,3 +99,29 @@ def _without_home(folder: Path) -> str:
     if folder == home:
         return "~"
     return folder.relative_to(home).as_posix() if folder.is_relative_to(home) else folder.name
+
+
+def is_live(work: Work) -> bool:
+    """Whether it reads the notebook's variables, or names a file or module of the notebook's folder."""
+    submission = work.submission
+    if submission.variables:
+        return True
+    sources = submission.code, submission.setup, *(c.source for c in submission.checks if c.kind == "script")
+    paths = (path for source in sources for path in _paths_in(source))
+    # Unlike `Path.exists`, this takes any text.
+    return work.folder is not None and any(os.path.exists(work.folder / path) for path in paths)  # noqa: PTH110
+
+
+def _paths_in(source: str) -> Iterator[str]:
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return
+    for node in ast.walk(tree):
+        match node:
+            case ast.Constant(value=str(text)) if text.strip("./\\ "):
+                yield text
+            case ast.alias(name=module) | ast.ImportFrom(module=str(module)):
+                yield from (module.partition(".")[0] + suffix for suffix in ("", ".py"))
+            case ast.Attribute(attr=name) | ast.Name(id=name) if name in _LISTS_FILES:
+                yield "."

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from hinttutor_ext.hub.insights.outcomes import Outcome
+from hinttutor_ext.hub.insights.outcomes import ExerciseFigures
 from hinttutor_ext.hub.insights.patterns import Spread
 from hinttutor_ext.hub.insights.records import Subject
-from hinttutor_ext.tutor.standings import UNCLASSIFIED
+from hinttutor_ext.tutor.status import UNCLASSIFIED
 
 WIDESPREAD = 0.4
 COMMON_ON_AN_EXERCISE = 0.25
@@ -25,7 +25,7 @@ class Callout:
     subject: Subject | None = None
 
 
-def callouts_of(spreads: Sequence[Spread], outcomes: Sequence[Outcome]) -> list[Callout]:
+def callouts_of(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) -> list[Callout]:
     named = [spread for spread in spreads if spread.pattern != UNCLASSIFIED]
     kinds = _widespread(named), _hot_spots(named, outcomes), _unfinished(outcomes), _unexplained(outcomes)
     return [callout for kind in kinds for callout in islice(kind, MOST_OF_A_KIND)]
@@ -40,7 +40,7 @@ def _widespread(spreads: Sequence[Spread]) -> Iterator[Callout]:
             yield Callout("Widespread", text, spread.pattern)
 
 
-def _hot_spots(spreads: Sequence[Spread], outcomes: Sequence[Outcome]) -> Iterator[Callout]:
+def _hot_spots(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) -> Iterator[Callout]:
     tried = {outcome.subject: outcome.solved.of for outcome in outcomes}
     spots = [(count, subject, spread) for spread in spreads for subject, count in spread.by_exercise.items()]
     for count, subject, spread in sorted(spots, key=lambda spot: -spot[0]):
@@ -49,7 +49,7 @@ def _hot_spots(spreads: Sequence[Spread], outcomes: Sequence[Outcome]) -> Iterat
             yield Callout("One exercise, one bug", text, spread.pattern, subject)
 
 
-def _unfinished(outcomes: Sequence[Outcome]) -> Iterator[Callout]:
+def _unfinished(outcomes: Sequence[ExerciseFigures]) -> Iterator[Callout]:
     for outcome in sorted(outcomes, key=lambda outcome: outcome.solved.ratio):
         if (solved := outcome.solved).ratio < LOW:
             rate = f"{_percent(solved.ratio)} completion rate"
@@ -57,7 +57,7 @@ def _unfinished(outcomes: Sequence[Outcome]) -> Iterator[Callout]:
             yield Callout("Few finish", text, subject=outcome.subject)
 
 
-def _unexplained(outcomes: Sequence[Outcome]) -> Iterator[Callout]:
+def _unexplained(outcomes: Sequence[ExerciseFigures]) -> Iterator[Callout]:
     shares = [(outcome.explained, outcome.subject) for outcome in outcomes if outcome.explained]
     for share, subject in sorted(shares, key=lambda each: each[0].ratio):
         if share.ratio < LOW:

@@ -11,7 +11,7 @@ LIVE_MINUTES = 15
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExerciseFigures:
     subject: Subject
     solved: Share
     """Of those who tried."""
@@ -27,7 +27,7 @@ class Stuck:
     by_exercise: dict[Subject, int]
 
 
-def outcomes_of(work: Work[Progress], minimum: int) -> list[Outcome]:
+def outcomes_of(work: Work[Progress], minimum: int) -> list[ExerciseFigures]:
     return [
         _outcome(subject, by_student.values(), minimum)
         for subject, by_student in work.items()
@@ -49,10 +49,10 @@ def stuck_now(work: Work[Progress], now: float, minimum: int) -> Stuck | None:
     return Stuck(total, large_parts(stuck, total, minimum)) if total >= minimum else None
 
 
-def _outcome(subject: Subject, tried: Collection[Progress], minimum: int) -> Outcome:
+def _outcome(subject: Subject, tried: Collection[Progress], minimum: int) -> ExerciseFigures:
     levels = Counter(each.solved_at_level for each in tried if each.solved_at_level is not None)
     explained = [each.explained_a_bug for each in tried if each.fixed_a_bug]
-    return Outcome(
+    return ExerciseFigures(
         subject,
         Share(levels.total(), len(tried)),
         Share(sum(explained), len(explained)) if len(explained) >= minimum else None,

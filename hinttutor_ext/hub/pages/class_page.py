@@ -8,14 +8,14 @@ from markupsafe import Markup
 
 from hinttutor_ext.hub.insights.callouts import callouts_of
 from hinttutor_ext.hub.insights.disclosure import Share
-from hinttutor_ext.hub.insights.outcomes import LIVE_MINUTES, Outcome, Stuck, outcomes_of, stuck_now
+from hinttutor_ext.hub.insights.outcomes import LIVE_MINUTES, ExerciseFigures, Stuck, outcomes_of, stuck_now
 from hinttutor_ext.hub.insights.patterns import Spread, spreads_of, students_in
 from hinttutor_ext.hub.insights.records import PROGRESS
 from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.pages.rendering import counted
 from hinttutor_ext.hub.storage.questions import waiting_in
-from hinttutor_ext.tutor.charts import Bar, Stack, Tone, bar_chart, stacked_chart
-from hinttutor_ext.tutor.standings import UNCLASSIFIED
+from hinttutor_ext.instructor.charts import Bar, Stack, Tone, bar_chart, stacked_chart
+from hinttutor_ext.tutor.status import UNCLASSIFIED
 
 LIVE_SECONDS = 30
 _LEVELS: tuple[tuple[str, Tone], ...] = (
@@ -74,7 +74,7 @@ def _pattern_chart(spreads: Sequence[Spread]) -> Markup:
     return bar_chart("Students who met each pattern, on any exercise", bars)
 
 
-def _exercise_chart(outcome: Outcome, spreads: Sequence[Spread]) -> Markup | None:
+def _exercise_chart(outcome: ExerciseFigures, spreads: Sequence[Spread]) -> Markup | None:
     subject, tried = outcome.subject, outcome.solved.of
     bars = [
         Bar(spread.title, spread.by_exercise[subject], tried, tone=_tone_of(spread.pattern))
@@ -85,18 +85,18 @@ def _exercise_chart(outcome: Outcome, spreads: Sequence[Spread]) -> Markup | Non
     return bar_chart(caption, sorted(bars, key=lambda bar: -(bar.value or 0))) if bars else None
 
 
-def _solved_chart(outcomes: Sequence[Outcome]) -> Markup:
+def _solved_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
     bars = (share_bar(outcome.subject, outcome.solved) for outcome in outcomes)
     return bar_chart("Solved, of those who tried", bars)
 
 
-def _explained_chart(outcomes: Sequence[Outcome]) -> Markup:
+def _explained_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
     bars = (share_bar(outcome.subject, outcome.explained, "good") for outcome in outcomes)
     return bar_chart("Explained, of those who fixed a bug", bars)
 
 
-def _level_chart(outcomes: Sequence[Outcome]) -> Markup:
-    def stack(outcome: Outcome) -> Stack:
+def _level_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
+    def stack(outcome: ExerciseFigures) -> Stack:
         rest = outcome.solved.count - sum(outcome.levels.values())
         counts = [*map(outcome.levels.get, range(len(_LEVELS) - 1)), rest or None]
         return Stack(outcome.subject, counts if outcome.levels else None)

@@ -4,7 +4,7 @@ from threading import Lock
 from typing import ClassVar
 
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
-from hinttutor_ext.hub.pages.shelf import Shelf, Texts
+from hinttutor_ext.hub.pages.course_files import CourseFiles, Texts
 from hinttutor_ext.hub.storage.overrides import Override, set_override
 from hinttutor_ext.hub.teaching.cases import reference_passes
 from hinttutor_ext.tutor.records import Exercise
@@ -50,8 +50,8 @@ class OneExercisePage(CohortPage):
         return self.get_query_argument("name", "")
 
     @property
-    def shelf(self) -> Shelf:
-        return Shelf(self.service.courses.folder(self.cohort), self.get_query_argument("course", ""))
+    def files(self) -> CourseFiles:
+        return CourseFiles(self.service.courses.folder(self.cohort), self.get_query_argument("course", ""))
 
 
 class EditorPage(OneExercisePage):
@@ -70,11 +70,11 @@ class EditorPage(OneExercisePage):
                     self.done("saved")
             case "remove" if self.typed("sure"):
                 try:
-                    await self.in_thread(lambda: self.shelf.remove(self.name))
+                    await self.in_thread(lambda: self.files.remove(self.name))
                 except OSError as error:
                     await self._show(problem=f"The service cannot delete the files: {error.strerror}.")
                     return
-                no_rules = Override(self.cohort, self.shelf.course, self.name)
+                no_rules = Override(self.cohort, self.files.course, self.name)
                 await self.change(lambda connection: set_override(connection, no_rules))
                 self.redirect(self.link("exercises", done="removed"), status=303)
             case _:
@@ -83,37 +83,37 @@ class EditorPage(OneExercisePage):
     def _save(self, typed: Texts) -> str:
         """Returns why it did not."""
         with _saving:
-            if self.shelf.texts(self.name).digest != self.typed("digest"):
+            if self.files.texts(self.name).digest != self.typed("digest"):
                 return _CHANGED
-            if mistake := self.shelf.mistake_in(self.name, typed):
+            if mistake := self.files.mistake_in(self.name, typed):
                 return f"Not saved. {mistake}"
             try:
-                self.shelf.save(self.name, typed)
+                self.files.save(self.name, typed)
             except OSError as error:
                 return f"Not saved. The service cannot write the file: {error.strerror}."
             return ""
 
     def _doubt(self) -> str:
         """Why students could not pass the exercise as it is stored, or would pass it with anything."""
-        spec = self.shelf.entry(self.name).spec
+        spec = self.files.entry(self.name).spec
         if spec is None:
             return ""
         if not spec.checks:
             return "This exercise has no checks, so only those in a student's own cell count."
         teacher = self.caller.test_student(self.cohort)
         try:
-            held = self.service.courses.look_up(teacher, Exercise(self.shelf.course, self.name))
+            held = self.service.courses.look_up(teacher, Exercise(self.files.course, self.name))
             return _REFERENCE_FAILS[reference_passes(held, self.service.sandbox)]
         except Unavailable as trouble:
             return f"The reference could not be tried. {trouble}"
 
     async def _show(self, typed: Texts | None = None, problem: str = "") -> None:
-        stored = await self.in_thread(lambda: self.shelf.texts(self.name))
+        stored = await self.in_thread(lambda: self.files.texts(self.name))
         is_new = stored == Texts()
         self.show(
             "editor.html",
             problem=problem,
-            course=self.shelf.course,
+            course=self.files.course,
             name=self.name,
             is_new=is_new,
             doubt="" if is_new or problem else await self.in_thread(self._doubt),

@@ -6,9 +6,8 @@ from typing import ClassVar
 import msgspec
 
 from hinttutor_ext.exercises.files.records import Settings
-from hinttutor_ext.exercises.notebooks.document import NotebookError
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
-from hinttutor_ext.hub.pages.shelf import Shelf, courses_in
+from hinttutor_ext.hub.pages.course_files import CourseFiles, courses_in
 from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
 from hinttutor_ext.hub.storage.overrides import (
     Override,
@@ -17,6 +16,7 @@ from hinttutor_ext.hub.storage.overrides import (
     set_exempt,
     set_override,
 )
+from hinttutor_ext.notebook.files import NotebookError
 
 MAX_NAME_CHARACTERS = 255
 
@@ -70,13 +70,13 @@ class ExercisesPage(CohortPage):
         self.done("exempt-unknown" if exempt and not is_known else action)
 
     async def _import(self) -> None:
-        shelf = Shelf(self.service.courses.folder(self.cohort), self.typed("course").strip())
+        files = CourseFiles(self.service.courses.folder(self.cohort), self.typed("course").strip())
         if not (uploads := self.request.files.get("notebook")):
             await self._show("Choose a notebook to import.")
             return
         body, origin, force = uploads[0].body, uploads[0].filename, bool(self.typed("force"))
         try:
-            report = await self.in_thread(lambda: shelf.import_from(body, origin, force=force))
+            report = await self.in_thread(lambda: files.import_from(body, origin, force=force))
         except NotebookError as error:
             await self._show(f"{origin}: {error}")
         except OSError as error:

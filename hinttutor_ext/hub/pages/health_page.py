@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from hinttutor_ext.hub.insights.quality import Quality, quality_of
 from hinttutor_ext.hub.insights.records import HINTS, PROGRESS
 from hinttutor_ext.hub.pages.base import CohortPage
-from hinttutor_ext.tutor.charts import Bar, Tone, bar_chart
+from hinttutor_ext.instructor.charts import Bar, Tone, bar_chart
 
 _ENDINGS: dict[str, tuple[str, Tone]] = {
     "proven": ("Proved a fix", "good"),

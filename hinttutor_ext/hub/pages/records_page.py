@@ -8,11 +8,11 @@ from hinttutor_ext.hub.pages.base import CohortPage, Page
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
 from hinttutor_ext.hub.storage.questions import questions_of
-from hinttutor_ext.hub.storage.views import View, log_view, views_of
+from hinttutor_ext.hub.storage.students import View, log_view, views_of
 from hinttutor_ext.hub.web.base import Refused
-from hinttutor_ext.tutor.charts import Bar, bar_chart
+from hinttutor_ext.instructor.charts import Bar, bar_chart
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.standings import weak_spots_of
+from hinttutor_ext.tutor.status import weak_spots_of
 
 
 class OwnRecordsPage(Page):

@@ -10,7 +10,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from hinttutor_ext.tutor.charts import chart_styles
+from hinttutor_ext.instructor.charts import chart_styles
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 

@@ -9,7 +9,7 @@ from hinttutor_ext.hub.pages.health_page import HealthPage
 from hinttutor_ext.hub.pages.questions_page import QuestionsPage
 from hinttutor_ext.hub.pages.records_page import OwnRecordsPage, ViewAsPage
 from hinttutor_ext.hub.pages.trends_page import TrendsPage
-from hinttutor_ext.hub.pages.trial_page import TrialPage
+from hinttutor_ext.hub.pages.try_page import TryPage
 from hinttutor_ext.hub.web.base import Refused, Route
 
 _COHORT = "cohorts/([^/]+)"
@@ -36,7 +36,7 @@ PAGES: list[Route] = [
     (f"{_COHORT}/questions", QuestionsPage),
     (f"{_COHORT}/exercises", ExercisesPage),
     (f"{_COHORT}/editor", EditorPage),
-    (f"{_COHORT}/try", TrialPage),
+    (f"{_COHORT}/try", TryPage),
     (f"{_COHORT}/health", HealthPage),
     (f"{_COHORT}/view-as", ViewAsPage),
 ]

@@ -11,7 +11,7 @@ from hinttutor_ext.hub.insights.trends import Stage, recurrence_trend, warmth_tr
 from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.pages.class_page import share_bar
 from hinttutor_ext.hub.pages.rendering import counted
-from hinttutor_ext.tutor.charts import Bar, Tone, bar_chart
+from hinttutor_ext.instructor.charts import Bar, Tone, bar_chart
 
 
 class TrendsPage(CohortPage):

@@ -11,9 +11,9 @@ from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox import tasks
-from hinttutor_ext.hub.sandbox.records import Case
+from hinttutor_ext.hub.sandbox.records import KeyedSubmission
+from hinttutor_ext.instructor.executors import Cores
 from hinttutor_ext.runner.client import Failure, Job
-from hinttutor_ext.tutor.executors import Cores
 from hinttutor_ext.tutor.refusals import Unavailable
 
 Result = TypeVar("Result")
@@ -43,16 +43,16 @@ class Sandbox:
     def works(self) -> bool:
         return self._health.sandbox_trouble is None
 
-    def start_search(self, case: Case) -> Job[Diagnosis]:
+    def start_search(self, case: KeyedSubmission) -> Job[Diagnosis]:
         return self._start(lambda: partial(tasks.find_fix, case, self._budget()))
 
-    def start_trial_of(self, case: Case, program: str) -> Job[Diagnosis]:
+    def start_proof(self, case: KeyedSubmission, program: str) -> Job[Diagnosis]:
         return self._start(lambda: partial(tasks.try_fix, case, program))
 
-    def run_checks(self, case: Case) -> Outcome:
+    def run_checks(self, case: KeyedSubmission) -> Outcome:
         return self._check(partial(tasks.run_checks, case))
 
-    def passes_hidden_checks(self, case: Case) -> bool | None:
+    def passes_hidden_checks(self, case: KeyedSubmission) -> bool | None:
         return self._check(partial(tasks.passes_hidden_checks, case))
 
     def _budget(self) -> float:

@@ -21,7 +21,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Case:
+class KeyedSubmission:
     submission: Submission
     """It holds nothing of the key."""
     key: Key = field(default_factory=Key)
@@ -41,10 +41,3 @@ class Case:
             reference=self.key.reference,
             observed=self.submission.observed if self.fails_in_sight else None,
         )
-
-
-@dataclass(frozen=True)
-class Budgeted:
-    submission: Submission
-    seconds: float
-    """Of processor time, after which the search returns the best that it has."""

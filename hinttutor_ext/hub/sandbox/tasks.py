@@ -7,29 +7,29 @@ diagnosis that is narrowed, and the values that hints show come from a job that 
 from pathlib import Path
 from typing import Any
 
-from hinttutor_ext.diagnosis.jobs import BACKSTOP_SECONDS, start_trial_of
+from hinttutor_ext.diagnosis import entry
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hub.sandbox import jobs
 from hinttutor_ext.hub.sandbox.narrowing import is_sound, narrowed
-from hinttutor_ext.hub.sandbox.records import Budgeted, Case
+from hinttutor_ext.hub.sandbox.records import KeyedSubmission
+from hinttutor_ext.instructor.executors import Kind, borrowed_runner
 from hinttutor_ext.runner.client import Failure
-from hinttutor_ext.tutor.executors import Kind, borrowed_runner
 
-_JOBS = "hinttutor_ext.hub.sandbox.jobs"
 _NO_VERDICT = Failure("the run gave no verdict")
 """A failure's own reason is one more text that student code could have written."""
 
 
-def find_fix(case: Case, seconds: float) -> Diagnosis | Failure:
+def find_fix(case: KeyedSubmission, seconds: float) -> Diagnosis | Failure:
     if not case.fails_in_sight:
         own = diagnose_without_running(case.submission)
     elif found := _search("sealed", case.submission, case, seconds / 2 if case.key else seconds):
         own = found
     else:
         return _NO_VERDICT
-    if not case.key or (own.fix and _trial("secret", case.with_key, case, own.fix.program)):
+    if not case.key or (own.fix and _proof("secret", case.with_key, case, own.fix.program)):
         return own
     keyed = _search("secret", case.with_key, case, seconds / 2 if case.fails_in_sight else seconds)
     if keyed and (keyed.basis == "proven" or own.basis != "proven"):
@@ -37,48 +37,54 @@ def find_fix(case: Case, seconds: float) -> Diagnosis | Failure:
     return own
 
 
-def try_fix(case: Case, program: str) -> Diagnosis | Failure:
+def try_fix(case: KeyedSubmission, program: str) -> Diagnosis | Failure:
     """Prove or reject a fix that a model proposed."""
-    keyed = _trial("secret", case.with_key, case, program) if case.key else None
+    keyed = _proof("secret", case.with_key, case, program) if case.key else None
     if case.key and not keyed:
         return _NO_VERDICT
     if keyed and not case.fails_in_sight:
         return narrowed(keyed, diagnose_without_running(case.submission), case.submission)
-    return _trial("sealed", case.submission, case, program) or _NO_VERDICT
+    return _proof("sealed", case.submission, case, program) or _NO_VERDICT
 
 
-def run_checks(case: Case) -> Outcome | Failure:
-    outcome = _run("sealed", "run_checks", case.submission, Outcome, case.files)
+def run_checks(case: KeyedSubmission) -> Outcome | Failure:
+    with borrowed_runner("sealed") as runner:
+        outcome = entry.run_checks(runner, case.submission, case.files)
     return outcome if isinstance(outcome, Outcome) else _NO_VERDICT
 
 
-def passes_hidden_checks(case: Case) -> bool | Failure | None:
-    verdict = _run("secret", "passes_hidden_checks", case.with_key, bool | None, case.files)
+def passes_hidden_checks(case: KeyedSubmission) -> bool | Failure | None:
+    yes_no_or_none: Any = bool | None
+    with borrowed_runner("secret") as runner:
+        verdict: bool | Failure | None = runner.start(
+            jobs.passes_hidden_checks,
+            case.with_key,
+            yes_no_or_none,
+            folder=case.files,
+            seconds=entry.BACKSTOP_SECONDS,
+        ).wait()
     return _NO_VERDICT if isinstance(verdict, Failure) else verdict
 
 
 def find_trouble(store: Path) -> str | None:
     """Why the sandbox cannot be trusted here, if it cannot. No student code runs in this job."""
-    can_read = _run("sealed", "can_read", str(store), bool, None)
+    with borrowed_runner("sealed") as runner:
+        can_read = runner.start(
+            jobs.can_read, str(store), bool, folder=None, seconds=entry.BACKSTOP_SECONDS
+        ).wait()
     if isinstance(can_read, Failure):
         return can_read.reason
     return "its folder lies among Python's libraries, which all code may read" if can_read else None
 
 
-def _search(kind: Kind, submission: Submission, case: Case, seconds: float) -> Diagnosis | None:
-    found = _run(kind, "search", Budgeted(submission, seconds), Diagnosis, case.files)
+def _search(kind: Kind, submission: Submission, case: KeyedSubmission, seconds: float) -> Diagnosis | None:
+    with borrowed_runner(kind) as runner:
+        found = entry.start_search(runner, submission, case.files, seconds=seconds).wait()
     return found if isinstance(found, Diagnosis) and is_sound(found, submission) else None
 
 
-def _trial(kind: Kind, submission: Submission, case: Case, program: str) -> Diagnosis | None:
+def _proof(kind: Kind, submission: Submission, case: KeyedSubmission, program: str) -> Diagnosis | None:
     """None unless the program is proven."""
     with borrowed_runner(kind) as runner:
-        found = start_trial_of(runner, submission, program, case.files).wait()
+        found = entry.start_proof(runner, submission, program, case.files).wait()
     return found if isinstance(found, Diagnosis) and found.fix and is_sound(found, submission) else None
-
-
-def _run(kind: Kind, job: str, argument: object, result_type: Any, folder: Path | None) -> Any:
-    with borrowed_runner(kind) as runner:
-        return runner.start(
-            f"{_JOBS}:{job}", argument, result_type, folder=folder, seconds=BACKSTOP_SECONDS
-        ).wait()

@@ -1,4 +1,4 @@
-"""Opens the service's file, and lets its many threads write in turn."""
+"""Opens and migrates the service's file, and lets its many threads write in turn."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -8,9 +8,49 @@ from threading import Lock
 
 import sqlite_utils
 
-from hinttutor_ext.hub.storage.migrations import STEPS, migrations
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.database import transaction
+
+migrations = sqlite_utils.Migrations("hinttutor-hub")
+STEPS = 1
+"""How many there are."""
+
+_CLASS_TABLES = """
+CREATE TABLE members (
+    cohort TEXT NOT NULL, student TEXT NOT NULL,
+    PRIMARY KEY (cohort, student)
+) WITHOUT ROWID;
+CREATE INDEX members_by_student ON members (student);
+
+CREATE TABLE instructors (name TEXT PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE overrides (
+    cohort TEXT NOT NULL, course TEXT NOT NULL, exercise TEXT NOT NULL,
+    struggle_minutes REAL, exam INTEGER,
+    PRIMARY KEY (cohort, course, exercise)
+) WITHOUT ROWID;
+
+CREATE TABLE exemptions (
+    cohort TEXT NOT NULL, student TEXT NOT NULL,
+    PRIMARY KEY (cohort, student)
+) WITHOUT ROWID;
+
+CREATE TABLE questions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT NOT NULL,
+    course TEXT NOT NULL, notebook TEXT NOT NULL, exercise TEXT NOT NULL,
+    at REAL NOT NULL, handed TEXT NOT NULL,
+    reply TEXT, replied_by TEXT, replied_at REAL
+);
+CREATE INDEX questions_by_exercise ON questions (student, course, notebook, exercise);
+
+CREATE TABLE views (student TEXT NOT NULL, instructor TEXT NOT NULL, at REAL NOT NULL);
+CREATE INDEX views_by_student ON views (student);
+
+CREATE TABLE receipts (
+    student TEXT NOT NULL, request TEXT NOT NULL, event TEXT NOT NULL,
+    PRIMARY KEY (student, request)
+) WITHOUT ROWID
+"""
 
 
 class Database:
@@ -49,3 +89,9 @@ class Database:
         migrations.apply(db)
         if len(migrations.applied(db)) > STEPS:
             raise Unavailable(f"The store {self.path} was written by a newer Hint Tutor. Upgrade to use it.")
+
+
+@migrations()
+def create_class_tables(db: sqlite_utils.Database) -> None:
+    for statement in _CLASS_TABLES.split(";"):  # `executescript` would commit the transaction.
+        db.execute(statement)

@@ -1,8 +1,9 @@
-"""One student's part of the service's file."""
+"""One student's part of the service's file: their events, and the log of who has viewed them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
 
@@ -10,7 +11,6 @@ import msgspec
 
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.questions import questions_of
-from hinttutor_ext.hub.storage.views import views_of
 from hinttutor_ext.tutor.events import Diagnosed, Event, Held
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Exercise
@@ -27,6 +27,22 @@ _TABLES_BY_STUDENT = (
     "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
     " WHERE tables.type = 'table' AND columns.name = 'student'"
 )
+
+
+@dataclass(frozen=True)
+class View:
+    instructor: str
+    at: float
+
+
+def log_view(connection: Connection, student: str, view: View) -> None:
+    connection.execute("INSERT INTO views VALUES (?, ?, ?)", [student, view.instructor, view.at])
+
+
+def views_of(connection: Connection, student: str) -> list[View]:
+    """The latest first."""
+    query = "SELECT instructor, at FROM views WHERE student = ? ORDER BY at DESC"
+    return [View(*row) for row in connection.execute(query, [student])]
 
 
 class StudentStore(Store):

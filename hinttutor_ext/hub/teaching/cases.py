@@ -6,14 +6,14 @@ from hinttutor_ext.exercises.files.records import AnswerKey
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub.sandbox.queue import Sandbox
-from hinttutor_ext.hub.sandbox.records import HIDDEN_FAILURE, Case, Key
+from hinttutor_ext.hub.sandbox.records import HIDDEN_FAILURE, Key, KeyedSubmission
 from hinttutor_ext.hub.teaching.courses import Held
 
 
-def case_of(sent: Submission, held: Held, sandbox: Sandbox) -> Case:
+def case_of(sent: Submission, held: Held, sandbox: Sandbox) -> KeyedSubmission:
     """The sandbox runs code that was not `observed`. A pickle or a key from a kernel is dropped unread."""
     checks = tuple(check for check in sent.checks if not check.hidden)
-    case = Case(replace(sent, checks=checks, reference=None, variables=b""), files=held.files)
+    case = KeyedSubmission(replace(sent, checks=checks, reference=None, variables=b""), files=held.files)
     if spec := held.spec:
         case = replace(case, key=Key(tuple(check for check in spec.checks if check.hidden), spec.reference))
         if not checks and sent.observed in (None, Outcome()):
@@ -30,4 +30,4 @@ def reference_passes(held: Held, sandbox: Sandbox) -> bool | None:
     if not (held.spec and held.spec.reference):
         return True
     answer = held.spec.applied_to(Submission((Cell(held.spec.reference),)))
-    return sandbox.passes_hidden_checks(Case(answer, files=held.files))
+    return sandbox.passes_hidden_checks(KeyedSubmission(answer, files=held.files))

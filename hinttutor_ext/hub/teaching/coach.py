@@ -8,7 +8,7 @@ from threading import Semaphore
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.models.advice import Advice
-from hinttutor_ext.hints.records import HintRequest, Verdict
+from hinttutor_ext.hints.records import HintRequest, ScoredReply
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.tutor.coach import Coach, Prove, TemplateCoach
 
@@ -32,7 +32,7 @@ class BoundedCoach:
 
     def score_explanation(
         self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
-    ) -> Verdict:
+    ) -> ScoredReply:
         with self._place() as has_place:
             coach = self._model if has_place else TemplateCoach()
             return coach.score_explanation(text, before, after, diagnosis)

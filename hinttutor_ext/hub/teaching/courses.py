@@ -1,10 +1,11 @@
-"""The service's own copy of each cohort's courses. Nothing is cached, so an edit counts at once."""
+"""The service's own copy of each cohort's courses, and the rules that hold for a student."""
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from itertools import takewhile
 from pathlib import Path
+from sqlite3 import Connection
 from urllib.parse import quote
 
 from hinttutor_ext.exercises.files.course import Course, is_name
@@ -12,7 +13,8 @@ from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.hub.callers import Student
-from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.hub.storage.overrides import Override, exempt_students, overrides_of
+from hinttutor_ext.tutor.records import Exercise, Rules
 from hinttutor_ext.tutor.refusals import Unavailable
 
 COHORTS = "cohorts"
@@ -72,3 +74,26 @@ def _held(folders: tuple[Path, ...], exercise: Exercise) -> Held:
     return Held(
         home.relative_to(top).as_posix(), spec.sheet.over(settings), spec, files if files.is_dir() else None
     )
+
+
+def rules_for(connection: Connection, student: Student, exercise: Exercise, settings: Settings) -> Rules:
+    """An override beats the files, and the narrowest wins, but no override lifts another's exam."""
+    overrides = [
+        override
+        for cohort in student.cohorts
+        for override in overrides_of(connection, cohort)
+        if _covers(override, exercise)
+    ]
+    for override in overrides:
+        settings = Settings(struggle_minutes=override.struggle_minutes, exam=bool(override.exam)).over(
+            settings
+        )
+    if any(student.name in exempt_students(connection, cohort) for cohort in student.cohorts):
+        settings = replace(settings, struggle_minutes=0)
+    chosen = {rule.name: getattr(settings, rule.name, None) for rule in fields(Rules)}
+    return Rules(**{name: value for name, value in chosen.items() if value is not None})
+
+
+def _covers(override: Override, exercise: Exercise) -> bool:
+    in_course = not override.course or f"{exercise.course}/".startswith(f"{override.course}/")
+    return in_course and override.exercise in ("", exercise.name)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from threading import Timer
 
-from hinttutor_ext.diagnosis.jobs import BACKSTOP_SECONDS
+from hinttutor_ext.diagnosis.entry import BACKSTOP_SECONDS
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.hub.sandbox.queue import Sandbox
-from hinttutor_ext.hub.sandbox.records import Case
+from hinttutor_ext.hub.sandbox.records import KeyedSubmission
 from hinttutor_ext.runner.job import LATE, Failure, Job
 from hinttutor_ext.tutor.records import Work
 
@@ -15,7 +15,7 @@ REPORT_SECONDS = BACKSTOP_SECONDS + 5
 
 @dataclass(frozen=True, kw_only=True)
 class ClassWork(Work):
-    case: Case
+    case: KeyedSubmission
     report: Job[Diagnosis] | None = field(default=None, compare=False)
     """Set where the student's own worker searches. What it reports finishes this job."""
 
@@ -26,7 +26,7 @@ class ClassSearcher:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
 
-    def start_diagnosis(self, work: Work) -> Job[Diagnosis]:
+    def start_search(self, work: Work) -> Job[Diagnosis]:
         assert isinstance(work, ClassWork)
         if work.report is None:
             return self._sandbox.start_search(work.case)
@@ -35,10 +35,10 @@ class ClassSearcher:
         work.report.add_done_callback(lambda _: deadline.cancel())
         return work.report
 
-    def start_trial_of(self, work: Work, program: str) -> Job[Diagnosis]:
+    def start_proof(self, work: Work, program: str) -> Job[Diagnosis]:
         assert isinstance(work, ClassWork)
         if work.report is None:
-            return self._sandbox.start_trial_of(work.case, program)
+            return self._sandbox.start_proof(work.case, program)
         refused: Job[Diagnosis] = Job()
         refused.finish(Failure("the code needs the notebook's data"))
         return refused

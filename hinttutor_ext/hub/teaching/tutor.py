@@ -13,19 +13,18 @@ from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.questions import Handed, ask, latest_question
 from hinttutor_ext.hub.storage.students import StudentStore
 from hinttutor_ext.hub.teaching.cases import case_of
-from hinttutor_ext.hub.teaching.courses import Courses
-from hinttutor_ext.hub.teaching.rules import rules_for
+from hinttutor_ext.hub.teaching.courses import Courses, rules_for
 from hinttutor_ext.hub.teaching.searcher import ClassSearcher, ClassWork
 from hinttutor_ext.runner.client import Failure, Job
 from hinttutor_ext.tutor.coach import Coach
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.local import LocalTutor
-from hinttutor_ext.tutor.records import Exercise, Referral, Rules, Standing, Work
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Referral, Rules, Work
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable
 
 
 @dataclass(frozen=True)
-class Shared:
+class ClassServices:
     """What all the students' tutors have in common."""
 
     database: Database
@@ -36,7 +35,7 @@ class Shared:
 
 
 class ClassTutor(LocalTutor):
-    def __init__(self, student: Student, store: StudentStore, shared: Shared) -> None:
+    def __init__(self, student: Student, store: StudentStore, shared: ClassServices) -> None:
         super().__init__(
             store, self._rules_of, lambda: shared.coach, shared.clock, ClassSearcher(shared.sandbox)
         )
@@ -46,7 +45,7 @@ class ClassTutor(LocalTutor):
         held = self._shared.courses.look_up(self.student, Exercise(course, name or ""))
         return super().identify(held.course, notebook, name, source)
 
-    def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> Standing:
+    def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> ExerciseStatus:
         """Code that `is_live` needs the notebook's variables or files, which the service never gets."""
         sandbox, held = self._shared.sandbox, self._shared.courses.look_up(self.student, exercise)
         starter = as_code(held.spec.sheet.starter) if held.spec else work.starter
@@ -69,7 +68,7 @@ class ClassTutor(LocalTutor):
                 diagnosis if is_sound(diagnosis, work.submission) else Failure("it is unsound")
             )
 
-    def ask_ta(self, exercise: Exercise, note: str) -> Standing:
+    def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         history = self._history(exercise)
         if len(note) > MAX_TEXT_CHARACTERS:
             raise Unavailable(f"A note to a TA may have at most {MAX_TEXT_CHARACTERS:,} characters.")
@@ -80,16 +79,16 @@ class ClassTutor(LocalTutor):
         handed = Handed(note.strip(), history.last_run.cells, tuple(history.hints))
         with self._shared.database.writing() as connection:
             ask(connection, self.student.name, exercise, handed, self._clock())
-        return self._standing(exercise, history)
+        return self._status(exercise, history)
 
-    def _standing(self, exercise: Exercise, history: History) -> Standing:
+    def _status(self, exercise: Exercise, history: History) -> ExerciseStatus:
         with self._shared.database.reading() as connection:
             asked = latest_question(connection, self.student.name, exercise)
         referral = (
             Referral(asked.reply is None, asked.reply or "", asked.replied_by or "") if asked else Referral()
         )
         return replace(
-            super()._standing(exercise, history), referral=referral if self.student.cohorts else None
+            super()._status(exercise, history), referral=referral if self.student.cohorts else None
         )
 
     def _rules_of(self, exercise: Exercise) -> Rules:

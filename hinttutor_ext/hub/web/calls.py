@@ -30,8 +30,8 @@ def _identify(tutor: ClassTutor, cell: wire.Unnamed) -> Exercise:
 def _submit(tutor: ClassTutor, run: wire.Run) -> wire.Received:
     wire.check_size(run.submission)
     wire.check_size(Submission((Cell(run.starter),)))
-    standing = tutor.submit(run.exercise, Work(run.submission, starter=run.starter), is_live=run.is_live)
-    return wire.Received(standing, bool(standing.run and tutor.awaits_report(run.exercise, standing.run.id)))
+    status = tutor.submit(run.exercise, Work(run.submission, starter=run.starter), is_live=run.is_live)
+    return wire.Received(status, bool(status.run and tutor.awaits_report(run.exercise, status.run.id)))
 
 
 def _with_text(method: Callable[[ClassTutor, Exercise, str], Any]) -> Call:
@@ -44,7 +44,7 @@ CALLS = {
     "report": Call(
         wire.Report, lambda tutor, sent: tutor.take_report(sent.exercise, sent.run, sent.diagnosis)
     ),
-    "standing": Call(wire.Look, lambda tutor, look: tutor.standing(look.exercise, wait=look.wait)),
+    "standing": Call(wire.Look, lambda tutor, look: tutor.status(look.exercise, wait=look.wait)),
     "hint": _with_text(ClassTutor.hint),
     "answer": _with_text(ClassTutor.answer),
     "explain": _with_text(ClassTutor.explain),
@@ -71,7 +71,7 @@ def answer_once(service: Service, student: Student, call: Call, argument: Any, r
         stored = service.store_of(student.name).made_by(request)
         if isinstance(stored, Ran) and isinstance(argument, wire.Run):
             wants_report = bool(tutor.awaits_report(argument.exercise, stored.id))
-            return wire.Received(tutor.standing(argument.exercise), wants_report)
+            return wire.Received(tutor.status(argument.exercise), wants_report)
         if stored:
             return wire.Result.of(stored)
         earlier = current_request.set(request)

@@ -9,16 +9,13 @@ from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from hinttutor_ext.exercises.checks import Check, docstring_checks, is_inline_check
+from hinttutor_ext.exercises.checks import Check, docstring_checks
 from hinttutor_ext.exercises.files.records import Sheet
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
 from hinttutor_ext.exercises.running import code_of, compile_cell
 from hinttutor_ext.exercises.shown import show_error
-from hinttutor_ext.exercises.source.header import TutorCell
-from hinttutor_ext.exercises.source.names import DefinitionNode
-from hinttutor_ext.exercises.source.plain import parse, plain_python
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
 from hinttutor_ext.kernel.capture.checking import RERUN_FILE, WHOLE_CELL, run_checks, run_setup
@@ -32,6 +29,9 @@ from hinttutor_ext.kernel.faults import StandsBack
 from hinttutor_ext.kernel.source.definitions import Definitions, files_of
 from hinttutor_ext.kernel.source.needs import gather_needs
 from hinttutor_ext.kernel.source.stale import not_run_again, shadowed_builtins
+from hinttutor_ext.notebook.names import DefinitionNode
+from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.notebook.text import TutorCell, parse, plain_python
 from hinttutor_ext.tutor.records import Work
 
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Any
 
-from hinttutor_ext.exercises.checks import Check, is_inline_check
+from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.readings import Reading
 from hinttutor_ext.exercises.running import compile_cell, execute, headline, run_check
-from hinttutor_ext.exercises.source.names import names_in
 from hinttutor_ext.kernel.capture.asserts import freeze
 from hinttutor_ext.kernel.capture.inputs import scripted_inputs
+from hinttutor_ext.notebook.names import names_in
+from hinttutor_ext.notebook.statements import is_inline_check
 
 RERUN_FILE = "<your cell>"
 WHOLE_CELL = ""

@@ -1,22 +1,63 @@
 """Stops a cell that runs for too long, and leaves the kernel as it was."""
 
+import _thread
 import asyncio
+import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import current_thread, main_thread
+from threading import Timer, current_thread, main_thread
 from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 from hinttutor_ext.exercises.readings import Stopped
 from hinttutor_ext.exercises.running import execute
-from hinttutor_ext.kernel.capture.alarms import Alarm
 from hinttutor_ext.kernel.capture.frames import is_tutors
+
+Handler = Callable[[int, FrameType | None], None]
 
 _INSIST_SECONDS = 0.5
 _RETRY_SECONDS = 0.01
+
+
+class ThreadAlarm:
+    """For Windows, which has no interval timer. It cannot cut a sleep or one long calculation short."""
+
+    _signal = signal.SIGTERM
+
+    def __init__(self, handler: Handler) -> None:
+        self._timer: Timer | None = None
+        self._previous = signal.signal(self._signal, handler)
+
+    def ring_in(self, seconds: float) -> None:
+        self.cancel()
+        self._timer = Timer(seconds, _thread.interrupt_main, [self._signal])
+        self._timer.start()
+
+    def cancel(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer.join()
+
+    def close(self) -> None:
+        self.cancel()
+        signal.signal(self._signal, self._previous)
+
+
+if sys.platform == "win32":
+    Alarm = ThreadAlarm
+else:
+
+    class Alarm(ThreadAlarm):
+        _signal = signal.SIGALRM
+
+        def ring_in(self, seconds: float) -> None:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+
+        def cancel(self) -> None:
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 class TimeLimitReached(Stopped):

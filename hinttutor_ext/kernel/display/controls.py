@@ -1,5 +1,8 @@
-"""The panel's widgets and their layout. What they do is in `panel`."""
+"""The panel's widgets, their layout and the countdown. What they do is in `panel`."""
 
+import asyncio
+from math import ceil
+from time import monotonic
 from typing import Any
 
 from ipywidgets import HTML, Box, Button, Text
@@ -7,6 +10,7 @@ from ipywidgets import HTML, Box, Button, Text
 from hinttutor_ext.kernel.display.blocks import Say
 from hinttutor_ext.kernel.display.html import as_html, style
 from hinttutor_ext.kernel.display.views import CARRY_ON
+from hinttutor_ext.tutor.replies import countdown
 
 _WHAT_A_TA_GETS = Say(
     "A TA would see this code, your theories, your hints and what is in the box.", is_aside=True
@@ -50,3 +54,28 @@ def _close(widget: Any) -> None:
     for part in widget.layout, getattr(widget, "style", None), widget:
         if part:
             part.close()
+
+
+class Countdown:
+    def __init__(self, widget: Any) -> None:
+        self._widget = widget
+        self._tick: asyncio.TimerHandle | None = None
+
+    def start(self, seconds: int) -> None:
+        self._cancel()
+        self._show(monotonic() + seconds)
+
+    def stop(self) -> None:
+        self._cancel()
+        self._widget.value = ""
+
+    def _cancel(self) -> None:
+        if self._tick:
+            self._tick.cancel()
+
+    def _show(self, end: float) -> None:
+        seconds = ceil(end - monotonic())
+        role = "timer" if seconds > 0 else "alert"  # A screen reader is told of the end, not of each second.
+        self._widget.value = f'<div role="{role}">{as_html([Say(countdown(seconds))])}</div>'
+        if seconds > 0:
+            self._tick = asyncio.get_running_loop().call_later(1, self._show, end)

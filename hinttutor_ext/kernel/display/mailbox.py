@@ -4,25 +4,27 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.refusals import Unavailable
 
 _POLL_SECONDS = 10
 
 
-def awaits_ta(standing: Standing) -> bool:
-    return standing.referral is not None and standing.referral.is_waiting
+def awaits_ta(status: ExerciseStatus) -> bool:
+    return status.referral is not None and status.referral.is_waiting
 
 
 class Mailbox:
-    def __init__(self, fetch: Callable[[], Standing], deliver: Callable[[Standing], None]) -> None:
+    def __init__(
+        self, fetch: Callable[[], ExerciseStatus], deliver: Callable[[ExerciseStatus], None]
+    ) -> None:
         self._fetch, self._deliver = fetch, deliver
         self._task: asyncio.Task[None] | None = None
 
-    def follow(self, standing: Standing) -> None:
-        """Starts afresh, so that nothing fetched before this standing is delivered after it."""
+    def follow(self, status: ExerciseStatus) -> None:
+        """Starts afresh, so that nothing fetched before this status is delivered after it."""
         self.close()
-        if awaits_ta(standing):
+        if awaits_ta(status):
             self._task = asyncio.ensure_future(self._poll())
 
     def close(self) -> None:
@@ -34,5 +36,5 @@ class Mailbox:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             with suppress(Unavailable):  # The student's own next request will say so.
-                if not awaits_ta(standing := await asyncio.to_thread(self._fetch)):
-                    return self._deliver(standing)
+                if not awaits_ta(status := await asyncio.to_thread(self._fetch)):
+                    return self._deliver(status)

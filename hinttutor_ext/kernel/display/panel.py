@@ -3,20 +3,21 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from html import escape
 from time import monotonic
 
+import msgspec
+
 from hinttutor_ext.kernel.conversation import Conversation, Reply
-from hinttutor_ext.kernel.display.beacon import beacon
 from hinttutor_ext.kernel.display.blocks import Say, as_text
-from hinttutor_ext.kernel.display.controls import Controls, set_visible
-from hinttutor_ext.kernel.display.countdown import Countdown
+from hinttutor_ext.kernel.display.controls import Controls, Countdown, set_visible
+from hinttutor_ext.kernel.display.forms import CHECK, HYPOTHESIS, Form, form_for
 from hinttutor_ext.kernel.display.html import as_html
 from hinttutor_ext.kernel.display.mailbox import Mailbox, awaits_ta
-from hinttutor_ext.kernel.display.questions import CHECK, HYPOTHESIS, Question, question_for
 from hinttutor_ext.kernel.display.saved import SavedCopy
 from hinttutor_ext.kernel.display.views import folded_part, main_part
 from hinttutor_ext.kernel.faults import describe_fault
-from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.records import ExerciseStatus
 
 _SETTLE_SECONDS = 0.1
 """A browser reports Enter just before it sends the text."""
@@ -24,12 +25,12 @@ _DOUBLE_CLICK_SECONDS = 0.5
 
 
 class Panel:
-    def __init__(self, conversation: Conversation, standing: Standing) -> None:
-        self._conversation, self._standing = conversation, standing
-        self._question: Question | None = None
-        self._drafts: dict[Question | None, str] = {}
+    def __init__(self, conversation: Conversation, status: ExerciseStatus) -> None:
+        self._conversation, self._status = conversation, status
+        self._question: Form | None = None
+        self._drafts: dict[Form | None, str] = {}
         self._request: asyncio.Task[None] | None = None
-        self._mailbox = Mailbox(lambda: conversation.tutor.standing(standing.exercise), self._show_ta_reply)
+        self._mailbox = Mailbox(lambda: conversation.tutor.status(status.exercise), self._show_ta_reply)
         self._answered_at = 0.0
         controls = self.controls = Controls()
         self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
@@ -39,30 +40,30 @@ class Panel:
         controls.unhelpful.on_click(lambda _: self._start(lambda: self._rate(helpful=False)))
         controls.ask_ta.on_click(lambda _: self._start(self._ask_ta))
 
-    def take_run(self, conversation: Conversation, standing: Standing) -> None:
+    def take_run(self, conversation: Conversation, status: ExerciseStatus) -> None:
         self._conversation = conversation
-        self.show(standing)
+        self.show(status)
 
-    def show(self, standing: Standing, notice: str = "") -> None:
-        controls, self._standing, hint = self.controls, standing, standing.hint_in_view
-        controls.main.value = as_html(main_part(standing))
-        controls.folded.value = as_html(folded_part(standing))
+    def show(self, status: ExerciseStatus, notice: str = "") -> None:
+        controls, self._status, hint = self.controls, status, status.hint_in_view
+        controls.main.value = as_html(main_part(status))
+        controls.folded.value = as_html(folded_part(status))
         self._say(notice)
         is_rated = hint is not None and hint.helpful is not None
         set_visible(controls.rating, hint)
         set_visible(controls.helpful, not is_rated)
         set_visible(controls.unhelpful, not is_rated)
         controls.thanks.value = as_html([Say("Thank you for rating this hint.", is_aside=True)] * is_rated)
-        self._ask(question_for(standing), standing.held)
-        if standing.held and self._question:
-            self._countdown.start(standing.seconds_left)
+        self._ask(form_for(status), status.held)
+        if status.held and self._question:
+            self._countdown.start(status.seconds_left)
         else:
             self._countdown.stop()
-        may_refer = standing.referral and standing.state == "failing" and not standing.exam
-        set_visible(controls.referral, may_refer and not awaits_ta(standing))
-        self._mailbox.follow(standing)
-        controls.beacon.value = beacon(standing)
-        self.saved.update(standing)
+        may_refer = status.referral and status.state == "failing" and not status.exam
+        set_visible(controls.referral, may_refer and not awaits_ta(status))
+        self._mailbox.follow(status)
+        controls.beacon.value = beacon(status)
+        self.saved.update(status)
 
     def close(self) -> None:
         self._countdown.stop()
@@ -71,7 +72,7 @@ class Panel:
             self._request.cancel()
         self.controls.close()
 
-    def _ask(self, question: Question | None, held: str) -> None:
+    def _ask(self, question: Form | None, held: str) -> None:
         box = self.controls.box
         if question != self._question:
             self._drafts[self._question], box.value = box.value, self._drafts.pop(question, "")
@@ -122,24 +123,31 @@ class Panel:
 
     async def _rate(self, *, helpful: bool) -> None:
         reply = await asyncio.to_thread(self._conversation.rate, helpful=helpful)
-        self.show(reply.standing, reply.refusal)
+        self.show(reply.status, reply.refusal)
         self.controls.box.focus()  # The button that had the focus is gone.
 
     async def _ask_ta(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        if not awaits_ta(self._standing):
+        if not awaits_ta(self._status):
             tutor, exercise = self._conversation.tutor, self._conversation.exercise
             self.show(await asyncio.to_thread(tutor.ask_ta, exercise, self.controls.box.value))
             self._say("A TA has your question.", is_heard_only=True)
             self.controls.box.focus()
 
-    def _show_ta_reply(self, standing: Standing) -> None:
-        self.show(standing)
+    def _show_ta_reply(self, status: ExerciseStatus) -> None:
+        self.show(status)
         self._say("A TA has replied.", is_heard_only=True)
 
     def _show_reply(self, reply: Reply) -> None:
-        self.show(reply.standing, reply.refusal)
+        self.show(reply.status, reply.refusal)
         if reply.is_early or not reply.refusal:
             # It is already on the screen, but a screen reader must be told.
-            *_, news = main_part(replace(reply.standing, referral=None))
+            *_, news = main_part(replace(reply.status, referral=None))
             self._say(reply.refusal or as_text([news]), is_heard_only=True)
+
+
+def beacon(status: ExerciseStatus) -> str:
+    """`data-fixed` differs after each post-mortem, so that the element is made anew and is heard again."""
+    mark = escape(msgspec.json.encode(status.mark).decode())
+    fixed = status.explanation.id if status.explanation else "unexplained" * status.asks_why
+    return f'<hinttutor-beacon data-mark="{mark}" data-fixed="{fixed}"></hinttutor-beacon>'

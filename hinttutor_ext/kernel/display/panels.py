@@ -7,7 +7,7 @@ from IPython.display import publish_display_data
 
 from hinttutor_ext.kernel.conversation import Conversation
 from hinttutor_ext.kernel.display.views import whole_text
-from hinttutor_ext.tutor.records import Exercise, Standing
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.display.panel import Panel
@@ -20,25 +20,25 @@ class Panels:
         self._has_widgets = has_widgets
         self._panels: dict[Exercise, Panel] = {}
 
-    def show(self, conversation: Conversation, standing: Standing) -> None:
-        text = {"text/plain": whole_text(standing)}
+    def show(self, conversation: Conversation, status: ExerciseStatus) -> None:
+        text = {"text/plain": whole_text(status)}
         if not self._has_widgets:
             publish_display_data(text)
             return
         from hinttutor_ext.kernel.display.panel import Panel
 
-        panel = self._panels.pop(standing.exercise, None) or Panel(conversation, standing)
-        self._panels[standing.exercise] = panel
-        panel.take_run(conversation, standing)
+        panel = self._panels.pop(status.exercise, None) or Panel(conversation, status)
+        self._panels[status.exercise] = panel
+        panel.take_run(conversation, status)
         publish_display_data(panel.controls.root._repr_mimebundle_() | text)
         if _was_run_in_an_editor():
-            panel.saved.publish(standing)
+            panel.saved.publish(status)
         if len(self._panels) > MAX_PANELS:
             self._panels.pop(next(iter(self._panels))).close()
 
-    def refresh(self, standing: Standing) -> None:
-        if panel := self._panels.get(standing.exercise):
-            panel.show(standing)
+    def refresh(self, status: ExerciseStatus) -> None:
+        if panel := self._panels.get(status.exercise):
+            panel.show(status)
 
     def close(self) -> None:
         while self._panels:

@@ -6,14 +6,14 @@ from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
 from hinttutor_ext.tutor.events import Ran
-from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.replies import word_typo
 
 _FAILURES_IN_VIEW = 5
 
 
-def result_of(standing: Standing) -> Iterator[Block]:
-    run, name = standing.run, standing.exercise.name
+def result_of(status: ExerciseStatus) -> Iterator[Block]:
+    run, name = status.run, status.exercise.name
     if run is None or run.state == "not_started":
         yield Heading("Not started", name)
         yield Say("Write a first try, and run the cell again.")
@@ -23,7 +23,7 @@ def result_of(standing: Standing) -> Iterator[Block]:
         yield Heading(f"These checks pass ({run.checks} of {run.checks})", name, "passing")
     elif run.typo:
         yield Heading("Python could not read this cell", name, "failing")
-        yield Say(word_typo(standing))
+        yield Say(word_typo(status))
     else:
         yield from _failure(run, name)
 

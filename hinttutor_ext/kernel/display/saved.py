@@ -9,7 +9,7 @@ from IPython.display import publish_display_data
 
 from hinttutor_ext.kernel.display.html import as_page
 from hinttutor_ext.kernel.display.views import CARRY_ON, folded_part, main_part, whole_text
-from hinttutor_ext.tutor.records import Standing
+from hinttutor_ext.tutor.records import ExerciseStatus
 
 
 class SavedCopy:
@@ -17,19 +17,19 @@ class SavedCopy:
         self._id = uuid4().hex
         self._forms: dict[str, str] = {}
 
-    def publish(self, standing: Standing) -> None:
+    def publish(self, status: ExerciseStatus) -> None:
         """It has to come straight after the widgets' output: panel.css finds one by the other."""
-        self._forms = _forms_of(standing)
+        self._forms = _forms_of(status)
         publish_display_data(self._forms, transient={"display_id": self._id})
 
-    def update(self, standing: Standing) -> None:
-        if self._forms and (forms := _forms_of(standing)) != self._forms:
+    def update(self, status: ExerciseStatus) -> None:
+        if self._forms and (forms := _forms_of(status)) != self._forms:
             self._forms = forms
             publish_display_data(forms, transient={"display_id": self._id}, update=True)
 
 
-def _forms_of(standing: Standing) -> dict[str, str]:
-    page = as_page([*main_part(standing), *folded_part(standing), CARRY_ON])
+def _forms_of(status: ExerciseStatus) -> dict[str, str]:
+    page = as_page([*main_part(status), *folded_part(status), CARRY_ON])
     # An untrusted notebook loses its style sheets, and shows the text of the widgets' own output.
     html = f'<div class="ht-saved" style="display: none">{page}</div>'
-    return {"text/plain": whole_text(standing), "text/html": html}
+    return {"text/plain": whole_text(status), "text/html": html}

@@ -1,11 +1,11 @@
-"""What there is to say about an exercise, and about the student's weak spots."""
+"""What there is to say about an exercise: for the panel, as text and as JSON."""
 
 from collections.abc import Iterator
 
 from hinttutor_ext.kernel.display.blocks import Block, Group, Quote, Say, Table, as_text
-from hinttutor_ext.kernel.display.questions import question_for
+from hinttutor_ext.kernel.display.forms import form_for
 from hinttutor_ext.kernel.display.results import counted, result_of
-from hinttutor_ext.tutor.records import Given, Referral, Standing
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, GivenHint, Referral
 from hinttutor_ext.tutor.replies import EXAM, clock
 
 CARRY_ON = Say("Run the cell again to carry on. Your progress is kept.", is_aside=True)
@@ -18,60 +18,62 @@ _SCORES = {
     "unscored": "Saved",
 }
 
+_HINT_KEYS = ("level", "line", "text", "hypothesis", "source")
 
-def main_part(standing: Standing) -> Iterator[Block]:
-    yield from result_of(standing)
-    if standing.exam:
+
+def main_part(status: ExerciseStatus) -> Iterator[Block]:
+    yield from result_of(status)
+    if status.exam:
         yield Say(EXAM)
-    if standing.stated and standing.run and standing.run.failures:
+    if status.stated and status.run and status.run.failures:
         yield Say("If you meant another value, state the call again with that one.", is_aside=True)
-    if standing.referral:
-        yield from _referral(standing.referral)
-    if hint := standing.hint_in_view:
+    if status.referral:
+        yield from _referral(status.referral)
+    if hint := status.hint_in_view:
         yield _card(hint)
-    if standing.explanation:
-        said = standing.explanation
+    if status.explanation:
+        said = status.explanation
         yield Group(_SCORES[said.score], (Quote("You said:", said.text), Say(said.reply)))
-    elif standing.asks_why:
+    elif status.asks_why:
         yield Say("That got you past it. One last question: why did the bug happen?")
 
 
-def folded_part(standing: Standing) -> Iterator[Block]:
-    if standing.trace:
+def folded_part(status: ExerciseStatus) -> Iterator[Block]:
+    if status.trace:
         rows = tuple(
             (str(step.line), step.code, ", ".join(f"{name} = {value}" for name, value in step.values))
-            for step in standing.trace
+            for step in status.trace
         )
         table = Table(("Line", "Code", "Values afterwards"), rows, "line {}: {}    {}")
-        ending = [Say("The run goes on past this point.", is_aside=True)] * standing.trace_is_cut
-        yield Group(f"Step through {standing.traced or 'your run'}", (table, *ending), is_folded=True)
-    earlier = standing.hints[:-1] if standing.hint_in_view else standing.hints
-    if earlier and standing.state == "failing":
+        ending = [Say("The run goes on past this point.", is_aside=True)] * status.trace_is_cut
+        yield Group(f"Step through {status.traced or 'your run'}", (table, *ending), is_folded=True)
+    earlier = status.hints[:-1] if status.hint_in_view else status.hints
+    if earlier and status.state == "failing":
         yield Group(f"Earlier hints ({len(earlier)})", tuple(map(_card, earlier)), is_folded=True)
 
 
-def whole_text(standing: Standing) -> str:
-    return as_text([*main_part(standing), *folded_part(standing), *_next_step(standing)])
+def whole_text(status: ExerciseStatus) -> str:
+    return as_text([*main_part(status), *folded_part(status), *_next_step(status)])
 
 
-def hint_text(standing: Standing) -> str:
-    blocks = [_card(standing.hints[-1]), *(_next_step(standing) if standing.awaits_edge_case else ())]
-    return as_text(blocks + [Say("`%tutor status` steps through your run.")] * bool(standing.trace))
+def hint_text(status: ExerciseStatus) -> str:
+    blocks = [_card(status.hints[-1]), *(_next_step(status) if status.awaits_edge_case else ())]
+    return as_text(blocks + [Say("`%tutor status` steps through your run.")] * bool(status.trace))
 
 
-def reply_text(standing: Standing) -> str:
-    if standing.explanation:
-        return f"{_SCORES[standing.explanation.score]}. {standing.explanation.reply}"
-    answer = standing.hints[-1].answer
+def reply_text(status: ExerciseStatus) -> str:
+    if status.explanation:
+        return f"{_SCORES[status.explanation.score]}. {status.explanation.reply}"
+    answer = status.hints[-1].answer
     return answer.reply if answer else ""
 
 
-def status_text(standing: Standing) -> str:
-    progress = f"{counted(standing.attempts, 'attempt')} so far."
-    if standing.state == "failing" and not standing.exam:
-        wait = f", in {clock(standing.seconds_left)}" if standing.seconds_left else ""
-        progress += f" The next hint is at level {standing.level}{wait}."
-    return f"{whole_text(standing)}\n{progress}"
+def status_text(status: ExerciseStatus) -> str:
+    progress = f"{counted(status.attempts, 'attempt')} so far."
+    if status.state == "failing" and not status.exam:
+        wait = f", in {clock(status.seconds_left)}" if status.seconds_left else ""
+        progress += f" The next hint is at level {status.level}{wait}."
+    return f"{whole_text(status)}\n{progress}"
 
 
 def _referral(referral: Referral) -> Iterator[Block]:
@@ -81,7 +83,7 @@ def _referral(referral: Referral) -> Iterator[Block]:
         yield Group("Reply from a TA", (Quote(f"{referral.replied_by} wrote:", referral.reply),))
 
 
-def _card(given: Given) -> Group:
+def _card(given: GivenHint) -> Group:
     hint = given.hint
     blocks: list[Block] = [Quote("You thought:", hint.hypothesis), Say(hint.text)]
     if hint.trouble:
@@ -92,6 +94,18 @@ def _card(given: Given) -> Group:
     return Group(f"Level {hint.level} hint: {_LEVELS[hint.level]}", tuple(blocks), note=note)
 
 
-def _next_step(standing: Standing) -> list[Block]:
-    question = question_for(standing)
+def _next_step(status: ExerciseStatus) -> list[Block]:
+    question = form_for(status)
     return [Say(f"{question.prompt} ... (to answer, run: {question.command})")] if question else []
+
+
+def status_json(status: ExerciseStatus | None) -> dict[str, object]:
+    known = status or ExerciseStatus(Exercise("", ""))
+    return {
+        "exercise": status.exercise.name if status else None,
+        "state": known.state,
+        "attempts": known.attempts,
+        "level": known.level,
+        "seconds_left": known.seconds_left,
+        "hints": [{key: getattr(given.hint, key) for key in _HINT_KEYS} for given in known.hints],
+    }

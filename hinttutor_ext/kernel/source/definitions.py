@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from hinttutor_ext.exercises.source.header import read_tutor_cell, split_lines
-from hinttutor_ext.exercises.source.names import DefinitionNode, bound_by
-from hinttutor_ext.exercises.source.plain import parse, plain_python
+from hinttutor_ext.notebook.names import DefinitionNode, bound_by
+from hinttutor_ext.notebook.text import parse, plain_python, read_tutor_cell, split_lines
 
 _MAY_DEFINE = re.compile(r"\b(?:def|class|import)\s")
 _DEFINED_NAME = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)", re.MULTILINE)

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hinttutor_ext.exercises.source.names import DefinitionNode, names_in
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.kernel.source.definitions import Definition, Definitions, TypedCell, files_of
+from hinttutor_ext.notebook.names import DefinitionNode, names_in
 
 
 @dataclass

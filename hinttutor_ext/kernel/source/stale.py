@@ -7,11 +7,11 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from hinttutor_ext.exercises.source.names import DefinitionNode, names_in
-from hinttutor_ext.exercises.source.plain import parse
 from hinttutor_ext.exercises.submission import StaleName
 from hinttutor_ext.kernel.source.definitions import Definition, TypedCell
 from hinttutor_ext.kernel.source.needs import Needs
+from hinttutor_ext.notebook.names import DefinitionNode, names_in
+from hinttutor_ext.notebook.text import parse
 
 MAX_NOTEBOOK_BYTES = 20_000_000
 

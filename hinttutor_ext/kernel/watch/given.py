@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from hinttutor_ext.exercises.notebooks.document import NotebookError, read_notebook
 from hinttutor_ext.kernel.source.stale import notebook_path
+from hinttutor_ext.notebook.files import NotebookError, read_notebook
 
 
 def is_given(text: str) -> bool:

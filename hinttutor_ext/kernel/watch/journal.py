@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, takewhile
 
-from hinttutor_ext.exercises.notebooks.statements import Statement, as_python, statements_of
-from hinttutor_ext.exercises.source.header import read_tutor_cell, split_lines
 from hinttutor_ext.kernel.watch.signs import is_check
+from hinttutor_ext.notebook.statements import Statement, statements_of
+from hinttutor_ext.notebook.text import as_python, read_tutor_cell, split_lines
 
 MAX_CELLS = 1000
 _SNAPSHOTS_KEPT = 50

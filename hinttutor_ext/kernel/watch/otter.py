@@ -11,17 +11,17 @@ from textwrap import indent
 from typing import Any
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
-from hinttutor_ext.exercises.hashing import is_hashed
-from hinttutor_ext.exercises.notebooks.document import Notebook
-from hinttutor_ext.exercises.notebooks.otter_tests import released_cases
-from hinttutor_ext.exercises.notebooks.scripts import doctest_as_script
-from hinttutor_ext.exercises.notebooks.statements import statements_of
+from hinttutor_ext.exercises.claims import is_hashed
+from hinttutor_ext.exercises.graders.otter_tests import released_cases
+from hinttutor_ext.exercises.graders.scripts import doctest_as_script
 from hinttutor_ext.exercises.outcome import CheckResult, Raised
 from hinttutor_ext.exercises.readings import UNSET, LineFinder, Reading, Text
 from hinttutor_ext.exercises.running import code_of, headline
 from hinttutor_ext.exercises.shown import shorten
 from hinttutor_ext.kernel.watch import signs
 from hinttutor_ext.kernel.watch.trials import Trial
+from hinttutor_ext.notebook.files import Notebook
+from hinttutor_ext.notebook.statements import statements_of
 
 _FRAME = re.compile(r'^\s*File "(.+)", line (\d+)', re.MULTILINE)
 _ERROR = re.compile(r"^(?: {4})?(?:\w+\.)*([A-Z]\w*)(?:: ?(.*))?$", re.MULTILINE)

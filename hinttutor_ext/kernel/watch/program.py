@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from hinttutor_ext.exercises.notebooks.statements import Statement, binds_of, needs_of, supplying
-from hinttutor_ext.exercises.source.plain import parse
 from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
 from hinttutor_ext.kernel.capture.variables import Variables, merged
 from hinttutor_ext.kernel.source.definitions import Definitions, files_of
@@ -14,6 +12,8 @@ from hinttutor_ext.kernel.watch import signs
 from hinttutor_ext.kernel.watch.journal import Entry
 from hinttutor_ext.kernel.watch.roles import Roles
 from hinttutor_ext.kernel.watch.subjects import Subject
+from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, supplying
+from hinttutor_ext.notebook.text import parse
 
 
 class Program:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from types import ModuleType
 
-from hinttutor_ext.exercises.hashing import is_hashed
-from hinttutor_ext.exercises.notebooks.statements import Statement, binds_of, needs_of, supplying, text_of
+from hinttutor_ext.exercises.claims import is_hashed
 from hinttutor_ext.kernel.watch import signs
 from hinttutor_ext.kernel.watch.given import is_given
 from hinttutor_ext.kernel.watch.journal import Entry, Journal
+from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, supplying, text_of
 
 _MISSPELT = 0.8
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hinttutor_ext.exercises.claims import Claim, is_literal, read_claim
-from hinttutor_ext.exercises.notebooks.statements import Statement
-from hinttutor_ext.exercises.source.names import DefinitionNode
-from hinttutor_ext.exercises.source.plain import parse
+from hinttutor_ext.notebook.names import DefinitionNode
+from hinttutor_ext.notebook.statements import Statement
+from hinttutor_ext.notebook.text import parse
 
 _TOOL_NAME = re.compile(r"(?i)assert|check|test|verif|grade|hash|captur")
 _TOOL_BODY = re.compile(r"\bassert|AssertionError|hashlib|stdout")

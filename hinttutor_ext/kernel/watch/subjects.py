@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hinttutor_ext.exercises.hashing import is_hashed
-from hinttutor_ext.exercises.notebooks.statements import binds_of, needs_of, statements_of, text_of
-from hinttutor_ext.exercises.source.plain import parse
+from hinttutor_ext.exercises.claims import is_hashed
 from hinttutor_ext.exercises.starter import is_placeholder
 from hinttutor_ext.kernel.faults import StandsBack
 from hinttutor_ext.kernel.watch import signs
 from hinttutor_ext.kernel.watch.journal import Entry
 from hinttutor_ext.kernel.watch.roles import Roles
 from hinttutor_ext.kernel.watch.trials import Trial
+from hinttutor_ext.notebook.statements import binds_of, needs_of, statements_of, text_of
+from hinttutor_ext.notebook.text import parse
 
 _SECRET = "this answer is hashed or has no working, so a hint could only give it away"
 

@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from hinttutor_ext.exercises.checks import Check
-from hinttutor_ext.exercises.hashing import is_hashed
-from hinttutor_ext.exercises.notebooks.scripts import are_independent
-from hinttutor_ext.exercises.notebooks.statements import (
-    Statement,
-    needs_of,
-    statements_of,
-    supplying,
-    text_of,
-)
+from hinttutor_ext.exercises.claims import is_hashed
+from hinttutor_ext.exercises.graders.scripts import are_independent
 from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.readings import LineFinder, Reading
 from hinttutor_ext.exercises.running import code_of
 from hinttutor_ext.exercises.shown import shorten
 from hinttutor_ext.kernel.watch import signs
 from hinttutor_ext.kernel.watch.journal import Entry
+from hinttutor_ext.notebook.statements import (
+    Statement,
+    needs_of,
+    statements_of,
+    supplying,
+    text_of,
+)
 
 
 @dataclass(frozen=True)

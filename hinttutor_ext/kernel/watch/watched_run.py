@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from hinttutor_ext.exercises.notebooks.statements import needs_of
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.readings import describe_error
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
@@ -17,6 +16,7 @@ from hinttutor_ext.kernel.capture.time_limit import TimeLimit
 from hinttutor_ext.kernel.capture.variables import small_copies
 from hinttutor_ext.kernel.watch.journal import Entry
 from hinttutor_ext.kernel.watch.otter import collecting
+from hinttutor_ext.notebook.statements import needs_of
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.watch.program import Program

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from hinttutor_ext.exercises.notebooks.statements import binds_of, needs_of
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.kernel.desk import Desk
 from hinttutor_ext.kernel.source.definitions import Definitions
@@ -17,6 +16,7 @@ from hinttutor_ext.kernel.watch.roles import Roles
 from hinttutor_ext.kernel.watch.subjects import Subject, find_subject, is_blank
 from hinttutor_ext.kernel.watch.trials import Trial, needs_of_checks, trial_of
 from hinttutor_ext.kernel.watch.watched_run import WatchedRun
+from hinttutor_ext.notebook.statements import binds_of, needs_of
 from hinttutor_ext.tutor.records import Exercise
 
 
@@ -72,7 +72,7 @@ class Watcher:
             checks = trial.checks + ledger.other_checks(trial)
             submission = program.with_surroundings(self._definitions, needs_of_checks(checks))
             self._desk.take_watched(exercise, replace(submission, checks=checks, observed=outcome))
-        elif ledger.note_pass(trial, roles.current.source, self._desk.standing(exercise)):
+        elif ledger.note_pass(trial, roles.current.source, self._desk.status(exercise)):
             self._trusted.add(subject.name)
             self._desk.take_watched(exercise, replace(program.code, observed=outcome))
 
@@ -88,7 +88,7 @@ class Watcher:
             submission = program.with_surroundings(self._definitions, set())
             self._desk.take_watched(exercise, replace(submission, observed=outcome))
         elif (outcome.checks or ledger.raised_in == "answer") and ledger.note_clean_run(
-            self._desk.standing(exercise)
+            self._desk.status(exercise)
         ):
             self._desk.take_watched(exercise, replace(program.code, observed=outcome))
 

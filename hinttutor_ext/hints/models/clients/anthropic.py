@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hinttutor_ext.hints.models.clients.extras import REASONING_TOKENS, key_for
-from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Question, Trouble
+from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Prompt, Trouble
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,7 @@ class AnthropicModel:
     name: str
     url: str | None = field(repr=False)
 
-    async def answer(self, question: Question) -> str | Trouble:
+    async def answer(self, question: Prompt) -> str | Trouble:
         key = key_for("anthropic", self.url)
         if isinstance(key, Trouble):
             return key

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Question, Trouble
+from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Prompt, Trouble
 
 CONTEXT_TOKENS = 8192
 """Past its context, Ollama drops the start of a prompt and says nothing."""
@@ -18,7 +18,7 @@ class OllamaModel:
     name: str
     url: str | None = field(repr=False)
 
-    async def answer(self, question: Question) -> str | Trouble:
+    async def answer(self, question: Prompt) -> str | Trouble:
         import httpx
         import ollama
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hinttutor_ext.hints.models.clients.extras import REASONING_TOKENS, key_for
-from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Question, Trouble
+from hinttutor_ext.hints.models.model import CUT_OFF, UNREACHABLE, Prompt, Trouble
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class OpenAIModel:
     name: str
     url: str | None = field(repr=False)
 
-    async def answer(self, question: Question) -> str | Trouble:
+    async def answer(self, question: Prompt) -> str | Trouble:
         key = key_for("openai", self.url)
         if isinstance(key, Trouble):
             return key
@@ -33,7 +33,7 @@ class OpenAIModel:
         choice = response.choices[0]
         return (choice.message.content or "") if choice.finish_reason == "stop" else CUT_OFF
 
-    def _options(self, question: Question) -> dict[str, Any]:
+    def _options(self, question: Prompt) -> dict[str, Any]:
         options: dict[str, Any] = {
             "model": self.name,
             "messages": [

@@ -1,0 +1,155 @@
+"""What an edit family has to go on: the code, what the rules found, and how the failing run went."""
+
+import ast
+from collections.abc import Iterator
+from functools import cached_property
+
+from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, LOOPS, Function, Listing, Located, Loop, Node
+from hinttutor_ext.diagnosis.code.names import unread_variables, variables
+from hinttutor_ext.diagnosis.code.patches import Patch, Patcher
+from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.diagnosis.inspection import apply_rules
+from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
+from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.exercises.outcome import Raised
+from hinttutor_ext.exercises.readings import UNSET, Reading
+
+SEQUENCES = (list, tuple, str)
+_LITERAL_TYPES: dict[type, type] = {
+    ast.List: list,
+    ast.ListComp: list,
+    ast.Tuple: tuple,
+    ast.Dict: dict,
+    ast.DictComp: dict,
+    ast.Set: set,
+    ast.SetComp: set,
+    ast.JoinedStr: str,
+    ast.Compare: bool,
+}
+_RESULT_TYPES: dict[str, type] = {
+    "len": int,
+    "int": int,
+    "ord": int,
+    "float": float,
+    "str": str,
+    "input": str,
+    "range": range,
+    "list": list,
+    "sorted": list,
+    "tuple": tuple,
+    "set": set,
+    "dict": dict,
+}
+
+
+class EditContext:
+    def __init__(self, listing: Listing, profile: Profile, model_answer: ModelAnswer | None = None) -> None:
+        self.listing, self.profile, self.model_answer = listing, profile, model_answer
+        self.patch = Patcher(listing)
+        self.text = listing.of
+        self._variables: dict[ast.AST, list[str]] = {}
+        self._unread: dict[ast.AST, set[str]] = {}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [finding for finding in apply_rules(self.listing) if self.is_involved(finding.node)]
+
+    @cached_property
+    def errors(self) -> list[Raised]:
+        return list(dict.fromkeys(filter(None, self.profile.errors)))
+
+    @cached_property
+    def wrong_answers(self) -> list[Reading]:
+        readings = (self.profile.verdicts[index].failed_reading for index in self.profile.failing)
+        return [reading for reading in readings if reading and reading.expected is not UNSET]
+
+    @cached_property
+    def _idle_functions(self) -> set[Function]:
+        reached = self.profile.reached_by_failures
+        functions: list[Function] = self.listing.find(*FUNCTIONS)
+        idle = {f for f in functions if not any(statement.lineno in reached for statement in f.body)}
+        # Where a call fails before it gets in, the fault can be in any of them.
+        return set() if len(idle) == len(functions) else idle
+
+    def is_involved(self, node: ast.AST) -> bool:
+        """Whether a failing check ran the function that holds the node."""
+        return not self._idle_functions or self.listing.function(node) not in self._idle_functions
+
+    def find(self, *kinds: type[Node]) -> list[Node]:
+        return [node for node in self.listing.find(*kinds) if self.is_involved(node)]
+
+    def functions(self) -> list[Function]:
+        functions: list[Function] = self.listing.find(*FUNCTIONS)
+        return [function for function in functions if function not in self._idle_functions]
+
+    def loops(self) -> list[Loop]:
+        return self.find(*LOOPS)
+
+    def loads(self) -> list[ast.Name]:
+        """Each use of one of the student's variables."""
+        names = self.find(ast.Name)
+        return [name for name in names if isinstance(name.ctx, ast.Load) and name.id in self.variables(name)]
+
+    def flagged(self, pattern: str, kind: type[Node]) -> Iterator[Node]:
+        """The nodes of that kind at which a rule found that pattern."""
+        return (f.node for f in self.findings if f.pattern == pattern and isinstance(f.node, kind))
+
+    def raised(self, *kinds: str, at: Located | None = None) -> bool:
+        return any(e.kind in kinds and (at is None or e.line == at.lineno) for e in self.errors)
+
+    def variables(self, node: ast.AST) -> list[str]:
+        """The variables that are in scope at the node; top-level ones only for top-level code."""
+        scope = self.listing.scope(node)
+        if scope not in self._variables:
+            is_nested = self.listing.function(scope) is not None
+            self._variables[scope] = list(
+                dict.fromkeys(variables(scope) + (self.variables(scope) if is_nested else []))
+            )
+        return self._variables[scope]
+
+    def unread(self, node: ast.AST) -> set[str]:
+        """The variables in scope at the node whose value nothing uses."""
+        scope = self.listing.scope(node)
+        if scope not in self._unread:
+            self._unread[scope] = unread_variables(self.listing, scope)
+        return self._unread[scope]
+
+    def types(self, name: str, at: ast.AST) -> set[type]:
+        """The types that the variable was seen to hold; empty where it was never seen."""
+        function = self.listing.function(at)
+        return self.profile.types.get((function.name if function else "<module>", name), set())
+
+    def types_of(self, node: ast.expr) -> set[type]:
+        match node:
+            case ast.Name(id=name):
+                return self.types(name, node)
+            case ast.Constant(value=value):
+                return {type(value)}
+            case ast.Call(func=ast.Name(id=name)) if name in _RESULT_TYPES:
+                return {_RESULT_TYPES[name]}
+            case ast.Subscript(value=value, slice=ast.Slice()):
+                return self.types_of(value)
+            case ast.BinOp(left=left, right=right):
+                return self.types_of(left) | self.types_of(right)
+        return {_LITERAL_TYPES[type(node)]} if type(node) in _LITERAL_TYPES else set()
+
+    def may_be(self, node: ast.expr, *kinds: type) -> bool:
+        seen = self.types_of(node)
+        return not seen or any(issubclass(kind, kinds) for kind in seen)
+
+    def holding(self, at: ast.AST, *kinds: type) -> list[str]:
+        """The variables in scope that were seen to hold one of these types."""
+        return [n for n in self.variables(at) if any(issubclass(kind, kinds) for kind in self.types(n, at))]
+
+    def edit(self, pattern: str, cost: float, node: Located, *patches: Patch) -> Edit:
+        return Edit(pattern, cost, node, patches)
+
+    def replace(self, pattern: str, cost: float, node: Located, text: str) -> Edit:
+        return Edit(pattern, cost, node, (self.patch.replace(node, text),))
+
+    def add_before(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
+        return Edit(pattern, cost, statement, (self.patch.before(statement, code),))
+
+    def add_after(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
+        return Edit(pattern, cost, statement, (self.patch.after(statement, code),))

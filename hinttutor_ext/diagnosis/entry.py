@@ -1,0 +1,57 @@
+"""The one way to a diagnosis: for the panel, the Hub, `review`, `check` and `evaluate`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from hinttutor_ext.diagnosis import jobs
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.unproven import diagnose_without_running
+from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.runner.client import Failure, Job, Runner
+
+BACKSTOP_SECONDS = 15.0
+"""The search counts steps, and ends well before this unless the machine is very busy or the code is slow."""
+
+
+def diagnose(runner: Runner, submission: Submission, folder: Path | None, share: float = 1.0) -> Diagnosis:
+    """Search, wait and conclude. Where no kernel has run the code, the worker's run stands for that."""
+    searched = start_search(runner, submission, folder, share).wait()
+    if isinstance(searched, Failure) and submission.observed is None:
+        outcome = run_checks(runner, submission, folder)
+        if isinstance(outcome, Failure):
+            return Diagnosis("error", trouble=outcome.reason)
+        submission = replace(submission, observed=outcome)
+    return conclude(submission, searched)
+
+
+def conclude(submission: Submission, searched: Diagnosis | Failure | None) -> Diagnosis:
+    """What the search found, or else what the rules make of the run: the one fallback."""
+    has_failed = submission.observed is not None and submission.observed.failed
+    if isinstance(searched, Diagnosis) and not (has_failed and searched.status in ("passed", "error")):
+        return searched
+    return diagnose_without_running(submission)
+
+
+def start_search(
+    runner: Runner,
+    submission: Submission,
+    folder: Path | None,
+    share: float = 1.0,
+    seconds: float | None = None,
+) -> Job[Diagnosis]:
+    """Start the search for a fix. `conclude` takes its result."""
+    request = jobs.SearchRequest(submission, share, seconds)
+    return runner.start(jobs.search, request, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS)
+
+
+def start_proof(runner: Runner, submission: Submission, program: str, folder: Path | None) -> Job[Diagnosis]:
+    """Start to prove or reject a whole program that a model proposed as the fix."""
+    proposal = jobs.Proposal(submission, program)
+    return runner.start(jobs.prove, proposal, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS)
+
+
+def run_checks(runner: Runner, submission: Submission, folder: Path | None) -> Outcome | Failure:
+    """Run the code and its checks once, confined, and wait for how that went."""
+    job = runner.start(jobs.run_checks, submission, Outcome, folder=folder, seconds=BACKSTOP_SECONDS)
+    return job.wait() or Failure("the job gave no result")

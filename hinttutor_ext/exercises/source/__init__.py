@@ -1,1 +1,0 @@
-"""Reads cells as students type them."""

@@ -1,0 +1,1 @@
+"""What instructors run on many programs at once: `review`, `check` and `evaluate`."""

@@ -1,0 +1,102 @@
+"""Reviews one file: a row for each answer in it."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.files.records import Settings
+from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.instructor.batch import HintedDiagnosis, climb
+from hinttutor_ext.instructor.review.answers import Answer, Answers, Request, find_answers
+from hinttutor_ext.runner.client import Runner
+
+_READING_SECONDS = 20
+_SHARE_OF_BUDGET = 0.5
+"""Most of a review's time goes on searches that find nothing."""
+_LEVEL = 2
+"""The student has no panel to climb the ladder in, so the hint starts at the line."""
+
+
+@dataclass(frozen=True)
+class Review:
+    folder: Path
+    """Where the submissions are."""
+    specs: tuple[ExerciseSpec, ...]
+    """With none, each file is held to its own checks."""
+    settings: Settings
+    course_folder: Path
+
+
+@dataclass(frozen=True)
+class Row:
+    file: str
+    exercise: str = ""
+    status: str = "error"
+    pattern: str = ""
+    basis: str = ""
+    cell: int | None = None
+    line: int | None = None
+    code: str = ""
+    failing: tuple[str, ...] = ()
+    """What was tried by each check that fails, or else the kind of exception."""
+    hint: str = ""
+    trouble: str = ""
+    """Why the status is `error`."""
+
+
+def review_file(runner: Runner, assignment: Review, path: Path) -> list[Row]:
+    file = path.relative_to(assignment.folder).as_posix()
+    try:
+        return _rows(runner, assignment, path, Row(file))
+    except Exception as fault:  # One file must not cost the others their rows.
+        return [Row(file, trouble=f"the tutor failed on it ({type(fault).__name__})")]
+
+
+def _rows(runner: Runner, assignment: Review, path: Path, blank: Row) -> list[Row]:
+    request = Request(os.fsencode(path.absolute()), assignment.specs)
+    answers = runner.start(find_answers, request, Answers, folder=None, seconds=_READING_SECONDS).wait()
+    if not isinstance(answers, Answers):
+        return [replace(blank, trouble=f"it could not be read: {answers and answers.reason}")]
+    if not answers.found:
+        nothing = "it answers none of the exercises" if assignment.specs else "it holds no checks"
+        return [replace(blank, trouble=answers.trouble or nothing)]
+    folder = assignment.course_folder if assignment.specs else path.parent
+    settings = {spec.name: spec.sheet.over(assignment.settings) for spec in assignment.specs}
+    rows = []
+    for answer in answers.found:
+        own = settings.get(answer.exercise, assignment.settings)
+        own = replace(own, highest_level=min(own.highest_level or _LEVEL, _LEVEL))
+        hinted = HintedDiagnosis(Diagnosis("not_started"), ())
+        if answer.is_started:
+            hinted = climb(runner, answer.submission, folder, own, share=_SHARE_OF_BUDGET)
+        rows.append(_row(blank, answer, hinted))
+    return rows
+
+
+def _row(blank: Row, answer: Answer, hinted: HintedDiagnosis) -> Row:
+    diagnosis = hinted.diagnosis
+    row = replace(blank, exercise=answer.exercise, status=diagnosis.status)
+    if diagnosis.status == "error":
+        return replace(row, trouble=f"it could not be run: {diagnosis.trouble}")
+    if diagnosis.status in ("passed", "not_started"):
+        return row
+    row = replace(
+        row,
+        pattern=diagnosis.pattern or "unclassified",
+        basis=diagnosis.basis or "",
+        failing=_failing(diagnosis.outcome),
+        hint=hinted.advice[-1].hint.text,
+    )
+    place = diagnosis.place
+    return (
+        replace(row, cell=answer.cells[place.cell] or None, line=place.line, code=place.code)
+        if place
+        else row
+    )
+
+
+def _failing(outcome: Outcome) -> tuple[str, ...]:
+    calls = tuple("a hidden check" if check.hidden else check.call for check in outcome.failures)
+    return calls or ((outcome.error.kind,) if outcome.error else ())

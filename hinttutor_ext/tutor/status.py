@@ -1,0 +1,81 @@
+"""Where an exercise stands, and the student's weak spots: queries over the histories."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from hinttutor_ext.diagnosis.records import Evidence
+from hinttutor_ext.hints.catalog import title_of
+from hinttutor_ext.hints.records import Mark
+from hinttutor_ext.tutor.gates import next_level, seconds_left
+from hinttutor_ext.tutor.history import Episode, History
+from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, GivenHint, Rules, WeakSpot
+from hinttutor_ext.tutor.stated import check_of
+
+UNCLASSIFIED = "unclassified"
+
+
+def status_of(
+    exercise: Exercise, history: History, rules: Rules, now: float, evidence: Evidence
+) -> ExerciseStatus:
+    """The `evidence` is for the last run, and shows only once a hint on that run has been earned."""
+    run, fixed = history.last_run, history.just_fixed
+    if rules.exam:
+        return ExerciseStatus(exercise, run and replace(run, typo=None), len(history.versions), exam=True)
+    hints = tuple(
+        GivenHint(
+            hint,
+            history.is_current(hint),
+            history.ratings.get(hint.id),
+            history.answers.get(hint.id),
+        )
+        for hint in history.hints
+    )
+    return ExerciseStatus(
+        exercise,
+        run,
+        attempts=len(history.versions),
+        level=next_level(history, rules),
+        seconds_left=seconds_left(history, rules, now),
+        hints=hints,
+        is_climbing=history.ladder.latest is not None,
+        held=history.held,
+        asks_why=bool(fixed and not fixed.is_explained),
+        explanation=fixed.explanations[-1] if fixed and fixed.explanations else None,
+        trace=evidence.trace if hints and hints[-1].is_current else (),
+        traced=evidence.check.call if evidence.check else "",
+        trace_is_cut=evidence.trace_is_cut,
+        stated=tuple(check_of(one.call, one.value, one.is_printed) for one in history.stated.values()),
+        mark=_mark(history),
+    )
+
+
+def _mark(history: History) -> Mark | None:
+    run, hint = history.last_run, history.ladder.latest
+    if run and run.typo and run.typo.line:
+        return Mark(run.cells[-1].source, "line", run.typo.line, run.typo.line)
+    return hint.mark if hint and history.is_current(hint) else None
+
+
+def weak_spots_of(histories: Iterable[History]) -> tuple[WeakSpot, ...]:
+    times, explained, still_open = Counter[str](), Counter[str](), Counter[str]()
+    for history in histories:
+        for episode in history.episodes:
+            patterns = _patterns(history, episode)
+            times.update(patterns)
+            if episode.is_explained:
+                explained.update(patterns)
+            if not episode.fixed_by:
+                still_open[_pattern(history, episode.last_failure.id)] += 1
+    return tuple(
+        WeakSpot(pattern, title_of(pattern), count, explained[pattern], still_open[pattern])
+        for pattern, count in sorted(times.items(), key=lambda item: (-item[1], item[0]))
+    )
+
+
+def _patterns(history: History, episode: Episode) -> set[str]:
+    return {_pattern(history, run) for run in (*episode.left_behind, episode.last_failure.id)}
+
+
+def _pattern(history: History, run: str) -> str:
+    return history.diagnoses[run].pattern if run in history.diagnoses else UNCLASSIFIED
