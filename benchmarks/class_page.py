@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import click
 import msgspec
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hints.catalog import patterns, template_of
 from hinttutor_ext.hub.insights.summaries import roll_up
 from hinttutor_ext.tutor.events import KINDS, Diagnosed, Event, Explained, Hinted, Ran
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.records import Exercise
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from hub_servers import HubWithService

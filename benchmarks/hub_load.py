@@ -24,12 +24,13 @@ from hinttutor_ext.exercises.cases import Case, read_cases
 from hinttutor_ext.exercises.files.records import AnswerKey, Sheet
 from hinttutor_ext.exercises.files.saving import save_imported
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.hub.sandbox import records, tasks
 from hinttutor_ext.hub.teaching.courses import Courses
 from hinttutor_ext.tutor.events import Hinted
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.records import Exercise, Work
+from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.log import Store
 
@@ -69,7 +70,9 @@ def pay(visit, tutor, began):
     time.sleep(max(0, began + visit.starts - time.monotonic()))
     try:
         start = time.monotonic()
-        exercise = tutor.identify(visit.exercise.course, "work.ipynb", visit.exercise.name, "")
+        exercise = tutor.identify(
+            AnswerCell(visit.exercise.course, "work.ipynb", visit.exercise.name, "")
+        ).exercise
         tutor.submit(exercise, visit.work)
         visit.submit_seconds = time.monotonic() - start
         time.sleep(THINKING_SECONDS)

@@ -13,6 +13,7 @@ from hinttutor_ext.instructor.batch import on_all_cores
 from hinttutor_ext.instructor.course_check import visible_files
 from hinttutor_ext.instructor.review.report import write_report
 from hinttutor_ext.instructor.review.rows import Review, review_file
+from hinttutor_ext.instructor.review.submitted import SUFFIXES
 from hinttutor_ext.tutor.refusals import Unavailable
 
 _FILES_NAMED = 10
@@ -36,15 +37,16 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     "--scheduler", default="", help="The address of a Dask scheduler, whose workers see the same folders."
 )
 def command(folder: Path, course: Path | None, exercise: str | None, out: Path, scheduler: str) -> None:
-    """Write a hint for each .ipynb and .py file under FOLDER, and one report on the class."""
+    """Write a hint for each .ipynb, .py and otter .zip file under FOLDER, and one report on the class."""
     if scheduler:  # Its workers have another current folder.
         folder, course = folder.absolute(), course and course.absolute()
     try:
-        assignment = _assignment(folder, course, exercise)
-        if not (paths := visible_files(folder, ".ipynb", ".py")):
-            raise click.ClickException(f"{folder} holds no .ipynb or .py file")
+        review = _review_of(folder, course, exercise)
+        files = visible_files(folder)
+        if not (paths := [path for path in files if path.suffix.lower() in SUFFIXES]):
+            raise click.ClickException(f"{folder} holds no .ipynb, .py or .zip file")
         out.mkdir(parents=True, exist_ok=True)
-        reviewed = on_all_cores(lambda runner, path: review_file(runner, assignment, path), paths, scheduler)
+        reviewed = on_all_cores(lambda runner, path: review_file(runner, review, path), paths, scheduler)
         rows = [row for own in tqdm(reviewed, total=len(paths), unit="file", mininterval=0.5) for row in own]
         stale = write_report(rows, out)
     except (FileMistake, OSError, Unavailable) as error:
@@ -52,8 +54,8 @@ def command(folder: Path, course: Path | None, exercise: str | None, out: Path, 
     statuses = Counter(row.status.replace("_", " ") for row in rows).most_common()
     click.echo(f"Files: {len(paths)}. Answers: {', '.join(f'{count} {name}' for name, count in statuses)}.")
     click.echo(f"Wrote {out / 'report.html'}, {out / 'report.csv'} and {out / 'hints'}.")
-    others = [path for path in visible_files(folder) if not path.resolve().is_relative_to(out.resolve())]
-    _mention("Not reviewed, as not .ipynb or .py", sorted(set(others) - set(paths)))
+    others = [path for path in files if not path.resolve().is_relative_to(out.resolve())]
+    _mention("Not reviewed, as not .ipynb, .py or .zip", sorted(set(others) - set(paths)))
     _mention("Left from an earlier review", stale)
 
 
@@ -64,7 +66,7 @@ def _mention(title: str, paths: list[Path]) -> None:
         click.echo(f"{title}: {', '.join(names)}{more}.", err=True)
 
 
-def _assignment(folder: Path, named: Path | None, exercise: str | None) -> Review:
+def _review_of(folder: Path, named: Path | None, exercise: str | None) -> Review:
     courses = [Course.around(one) for one in ([named] if named else [folder, Path.cwd()])]
     course = next((one for one in courses if one.sheets()), courses[0])
     sheets = course.sheets()

@@ -51,7 +51,10 @@ def start_proof(runner: Runner, submission: Submission, program: str, folder: Pa
     return runner.start(jobs.prove, proposal, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS)
 
 
-def run_checks(runner: Runner, submission: Submission, folder: Path | None) -> Outcome | Failure:
+def run_checks(
+    runner: Runner, submission: Submission, folder: Path | None, *, only_given: bool = False
+) -> Outcome | Failure:
     """Run the code and its checks once, confined, and wait for how that went."""
-    job = runner.start(jobs.run_checks, submission, Outcome, folder=folder, seconds=BACKSTOP_SECONDS)
-    return job.wait() or Failure("the job gave no result")
+    job = jobs.run_given_checks if only_given else jobs.run_checks
+    outcome = runner.start(job, submission, Outcome, folder=folder, seconds=BACKSTOP_SECONDS).wait()
+    return outcome or Failure("the job gave no result")

@@ -70,6 +70,13 @@ def run_checks(submission: Submission, trials: Trials) -> Outcome:
     return _outcome(version, take_baseline(Harness(submission, trials), version))
 
 
+def run_given_checks(submission: Submission, trials: Trials) -> Outcome:
+    """Run `submission.checks` alone, and leave out the asserts and doctests in the code."""
+    version = Version(submission.code, submission)
+    version.tests = version.tests[-len(submission.checks) :]
+    return _outcome(version, take_baseline(Harness(submission, trials), version))
+
+
 def prove(proposal: Proposal, trials: Trials) -> Diagnosis:
     """Hold a fix that a model proposed to the same standard as the search's own."""
     warnings.simplefilter("ignore")

@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,6 +22,8 @@ class Check:
     hidden: bool = False
     continues: bool = False
     """Runs in the state that the check before it left, as the examples of one docstring do."""
+    is_part: bool = False
+    """For `output`: the code may print other things as well."""
 
 
 def doctest_checks(text: str, *, hidden: bool = False) -> list[Check]:
@@ -43,6 +46,17 @@ def docstring_checks(module: ast.Module) -> list[Check]:
         if isinstance(node, ast.ClassDef):
             pending[:0] = node.body
     return checks
+
+
+def chains_of(checks: Iterable[Check]) -> list[list[Check]]:
+    """Each chain starts afresh, and its checks run one after another."""
+    chains: list[list[Check]] = []
+    for check in checks:
+        if check.continues and chains:
+            chains[-1].append(check)
+        else:
+            chains.append([check])
+    return chains
 
 
 def _as_typed(example: doctest.Example) -> str:

@@ -1,9 +1,14 @@
 """How one run of the student's code and its checks went, as text that is safe to show and store."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 ENDLESS = "Endless"
 """The `Raised.kind` of a run that a limit or an interrupt stopped."""
+
+
+HIDDEN = "a hidden check"
+"""All that is ever shown of the call of one."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,23 @@ class CheckResult:
 
 
 @dataclass(frozen=True)
+class NotRun:
+    """A check that counts as neither a pass nor a failure."""
+
+    call: str
+    reason: Literal["stopped", "exam", "needs_the_notebook"]
+    """`stopped`: the cell ended before it. `needs_the_notebook`: it has to run elsewhere, and could not."""
+
+
+@dataclass(frozen=True)
 class Outcome:
     checks: tuple[CheckResult, ...] = ()
     error: Raised | None = None
     """An exception outside any check."""
+    not_run: tuple[NotRun, ...] = ()
+
+    def __add__(self, other: "Outcome") -> "Outcome":
+        return Outcome(self.checks + other.checks, self.error or other.error, self.not_run + other.not_run)
 
     @property
     def failures(self) -> tuple[CheckResult, ...]:

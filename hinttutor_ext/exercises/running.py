@@ -3,6 +3,7 @@
 import ast
 import doctest
 import io
+import re
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -39,7 +40,7 @@ def run_check(check: Check, namespace: Namespace, printed: str = "") -> Reading:
     if check.kind == "doctest":
         return _run_example(_example(check.source), namespace)
     if check.kind == "output":
-        return _compare_output(check.source, printed)
+        return _compare_output(check, printed)
     return _run_script(check.source, namespace)
 
 
@@ -120,8 +121,11 @@ def _is_wanted(error: Exception, example: doctest.Example, flags: int) -> bool:
     return doctest.OutputChecker().check_output(example.exc_msg, message, flags)
 
 
-def _compare_output(wanted: str, printed: str) -> Reading:
+def _compare_output(check: Check, printed: str) -> Reading:
     """Spaces at the ends of lines cannot be seen, so they do not count."""
-    expected, got = ("\n".join(map(str.rstrip, text.strip().splitlines())) for text in (wanted, printed))
-    failure = None if got == expected else AssertionError("the printed output differs")
+    expected, got = (
+        "\n".join(map(str.rstrip, text.strip().splitlines())) for text in (check.source, printed)
+    )
+    has_part = check.is_part and re.search(rf"(?<![\w.-]){re.escape(expected)}(?!\w|\.\d)", got)
+    failure = None if got == expected or has_part else AssertionError("the printed output differs")
     return Reading("the printed output", got=Text(got), expected=Text(expected), failure=failure)

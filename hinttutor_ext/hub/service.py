@@ -9,6 +9,7 @@ from typing import Any
 
 from cachetools import TTLCache
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
 from hinttutor_ext.hub.callers import Allowances, Caller, Student, caller_of
@@ -26,7 +27,7 @@ from hinttutor_ext.hub.wire import check_size
 from hinttutor_ext.instructor.executors import close_runners, open_cores
 from hinttutor_ext.notebook.text import plain_source, read_tutor_cell
 from hinttutor_ext.tutor.coach import choose_coach
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Work
+from hinttutor_ext.tutor.records import ExerciseStatus, Work
 
 _THREADS = 512
 """A request for a hint holds one while it waits for its search."""

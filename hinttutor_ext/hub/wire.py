@@ -1,14 +1,15 @@
 """The JSON that passes between a kernel and the service. Either may be the older: only add fields."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar, get_args
+from dataclasses import astuple, dataclass, field
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.identity import MAX_HELPERS, AnswerCell, Assignment, Exercise, Origin
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.tutor.events import Event
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus
+from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.refusals import Refusal, Unavailable
 
 URL_VARIABLE = "HINTTUTOR_URL"
@@ -18,15 +19,14 @@ MAX_CODE_CHARACTERS = 30_000
 MAX_NAME_CHARACTERS = 500
 
 Made = TypeVar("Made", bound=Event)
-Name = Annotated[str, msgspec.Meta(max_length=MAX_NAME_CHARACTERS)]
 
 
 @dataclass(frozen=True)
-class Unnamed:
-    course: Name
-    notebook: Name
-    name: Name | None
-    source: str
+class Identified(Exercise):
+    """An older kernel reads this as the exercise alone."""
+
+    assignment: Assignment | None = None
+    """None where the service keeps no exercises for the course, so that the student's own files count."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,17 @@ class About:
     exercise: Exercise
 
     def __post_init__(self) -> None:
-        names = self.exercise.course, self.exercise.notebook, self.exercise.name
-        if max(map(len, names)) > MAX_NAME_CHARACTERS:
-            raise ValueError(f"a name may have at most {MAX_NAME_CHARACTERS} characters")
+        check_names(self.exercise.course, self.exercise.notebook, self.exercise.name)
+        if len(self.exercise.helpers) > MAX_HELPERS:
+            raise ValueError(f"an exercise may have at most {MAX_HELPERS} helpers")
+
+
+@dataclass(frozen=True)
+class CellToIdentify(AnswerCell):
+    def __post_init__(self) -> None:
+        check_names(
+            self.course, self.notebook, self.name or "", self.mark, self.subject, *astuple(self.origin)[:-1]
+        )
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,10 @@ class Run(About):
     is_live: bool = False
     """The code needs the notebook's variables or files."""
     starter: str = ""
+    origin: Origin = field(default_factory=Origin)
+    is_watched: bool = False
+    deleted_tests: tuple[str, ...] = ()
+    recipe: str | None = ""
 
 
 class Received(msgspec.Struct, frozen=True, rename={"status": "standing"}):
@@ -91,6 +103,11 @@ class Result:
             raise Unavailable("The service is newer than this kernel's hinttutor-ext. Upgrade it.")
         result: Made | Refusal = msgspec.convert(self.fields, kinds[self.kind])
         return result
+
+
+def check_names(*names: str) -> None:
+    if max(map(len, names)) > MAX_NAME_CHARACTERS:
+        raise ValueError(f"a name may have at most {MAX_NAME_CHARACTERS} characters")
 
 
 def check_size(submission: Submission) -> None:

@@ -1,17 +1,22 @@
-"""What the student can ask about one exercise. The panel and `%tutor` both speak through this."""
+"""One answer's exchange with the tutor. The panel and `%tutor` both speak through this."""
 
 import builtins
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from hinttutor_ext.kernel.capture.cell_run import CellRun
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.identity import Assignment, Exercise
+from hinttutor_ext.exercises.outcome import ENDLESS
+from hinttutor_ext.kernel.answers.answer import Answer, digest_of
+from hinttutor_ext.kernel.answers.checker import Checker
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus
+from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
 from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_refusal
-from hinttutor_ext.tutor.stated import check_of, is_about, read_statement
+from hinttutor_ext.tutor.runs import failures_of
+from hinttutor_ext.tutor.stated import THE_CELL, read_statement
 
 
 @dataclass(frozen=True)
@@ -22,19 +27,34 @@ class Reply:
     is_early: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Conversation:
     tutor: Tutor
-    exercise: Exercise
-    run: CellRun | None
-    """None in watch mode, where the notebook's own cells are the only checks."""
-    namespace: dict[str, Any]
+    assignment: Assignment
+    answer: Answer
+    checker: Checker
+    other_checks: list[Check]
+    """Those of the exercise's other test cells."""
+
+    @property
+    def exercise(self) -> Exercise:
+        return self.assignment.exercise
+
+    def submit(
+        self, before: ExerciseStatus, fail: Callable[[BaseException | None], None] = lambda _: None
+    ) -> ExerciseStatus:
+        """Finish checking the answer, and send it. It runs code, so it belongs on the cells' thread."""
+        work, failure = self.answer.check(self.checker, before.stated, self.other_checks)
+        if self.assignment.has_hidden_checks:
+            work = replace(work, recipe=self.answer.program.recipe(self.checker.spec.setup))
+        fail(failure)
+        return self.tutor.submit(self.exercise, replace(work, deleted_tests=self._deleted_tests(before)))
 
     def hint(self, hypothesis: str) -> Reply:
         return self._reply(self.tutor.hint(self.exercise, hypothesis))
 
     def explain(self, text: str) -> Reply:
-        """Answers whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
+        """Answer whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
         if self.tutor.status(self.exercise).takes_edge_case:
             return self._reply(self.tutor.answer(self.exercise, text))
         return self._reply(self.tutor.explain(self.exercise, text))
@@ -43,31 +63,56 @@ class Conversation:
         return self._reply(self.tutor.rate(self.exercise, helpful=helpful))
 
     def is_check(self, text: str) -> bool:
-        """Once a stated check fails, only a correction of it is a check: "i should be 1" is then a theory."""
-        if not self.run or not self.run.takes_stated_checks:
+        """Whether a text states a check. During a failure only a correction does; the rest are theories."""
+        if not (stated := read_statement(text)):
             return False
-        statement = read_statement(text)
-        if statement is None or not self.run.failed:
-            return statement is not None
-        is_known = any(is_about(check, statement.call) for check in self.run.stated)
-        return is_known and check_of(*statement) not in self.run.stated
+        status = self.tutor.status(self.exercise)
+        known = {one.call: one.value for one in status.statements}
+        return status.state != "failing" or known.get(stated.call, stated.value) != stated.value
 
     def state_check(self, text: str) -> Reply:
-        """This runs the student's code, so it belongs on the thread that runs cells."""
-        if not self.run:
-            return Reply(
-                self.tutor.status(self.exercise), "To check a call, put an `assert` in a cell and run it."
-            )
-        statement = read_statement(text)
-        needed = names_in(statement.call).needed if statement else set()
-        if unknown := sorted(needed - self.namespace.keys() - vars(builtins).keys()):
-            advice = f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
-            return Reply(self.tutor.status(self.exercise), advice)
-        stated = self.tutor.state_check(self.exercise, text)
-        if not isinstance(stated, Event):
-            return self._reply(stated)
-        self.run.run_stated(self.tutor.status(self.exercise).stated)
-        return Reply(self.tutor.submit(self.exercise, self.run.work()))
+        if stated := read_statement(text):
+            if stated.is_printed and self.answer.prints_with(stated.call):
+                stated = stated._replace(call=THE_CELL)  # As a call of its own, it would outlive the edit.
+            if advice := self._misfit(stated.call, stated.check):
+                return Reply(self.tutor.status(self.exercise), advice)
+        return self._resubmit(self.tutor.state_check(self.exercise, str(stated or text)))
+
+    def withdraw_check(self, text: str) -> Reply:
+        """Take back a stated check, which is named by its call or in full."""
+        stated = read_statement(text) or read_statement(f"{text} should be 0")
+        return self._resubmit(self.tutor.withdraw_check(self.exercise, stated.call if stated else text))
+
+    def _misfit(self, call: str, check: Check) -> str:
+        """Why a call fails before it gets into the student's code. Such a check could never pass."""
+        if call == THE_CELL:
+            return ""
+        if unknown := sorted(
+            names_in(call).needed - self.answer.roles.namespace.keys() - vars(builtins).keys()
+        ):
+            return f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
+        self.answer.program.require(names_in(call).needed)
+        error = self.checker.run([check])[0].first_error
+        if error and error.line is None and error.kind not in (ENDLESS, "AssertionError"):
+            return f"I have not kept that check, as `{call}` cannot be run: {error.kind}: {error.message}."
+        return ""
+
+    def _resubmit(self, result: Event | Refusal) -> Reply:
+        if not isinstance(result, Event):
+            return self._reply(result)
+        return Reply(self.submit(self.tutor.status(self.exercise)))
+
+    def _deleted_tests(self, before: ExerciseStatus) -> tuple[str, ...]:
+        saved, journal = self.answer.roles.saved, self.answer.roles.journal
+        origins = [failure.origin for failure in failures_of(before.run) if failure.origin.test_cell_id]
+        cells = [*saved.cells.values(), *journal.cells] if origins else []
+        living = {key for cell in cells for key in (cell.id, digest_of(cell.text))}
+        return tuple(
+            origin.test_digest
+            for origin in origins
+            if origin.test_cell_id in journal.deleted
+            or (saved.cells and living.isdisjoint((origin.test_cell_id, origin.test_digest)))
+        )
 
     def _reply(self, result: Event | Refusal) -> Reply:
         status = self.tutor.status(self.exercise)

@@ -1,115 +1,157 @@
-"""Follows the kernel's cells, and brings the tutor in for those that ask for it."""
+"""Follows the kernel's cells, and brings the tutor in for those that ask for it or are watched."""
 
 import re
+import time
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from traceback import walk_tb
+from typing import TYPE_CHECKING, Any
 
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 
+from hinttutor_ext.exercises.files.finding import folders_up_to_settings
 from hinttutor_ext.kernel.faults import StandsBack, quietly
 from hinttutor_ext.kernel.grading import is_grading
+from hinttutor_ext.kernel.journal import Journal, RanCell
 from hinttutor_ext.kernel.settings import HintTutor
-from hinttutor_ext.kernel.source.definitions import (
-    MAX_CELL_CHARACTERS,
-    MAX_CELL_LINES,
-    Definitions,
-    is_too_long,
-)
-from hinttutor_ext.kernel.watch.mode import WatchMode
-from hinttutor_ext.notebook.text import TutorCell, read_tutor_cell
+from hinttutor_ext.notebook.cells import MAX_CELL_CHARACTERS, MAX_CELL_LINES, is_too_long
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun
-    from hinttutor_ext.kernel.desk import Desk
+    from hinttutor_ext.kernel.dispatcher import Dispatcher
 
 _COMMAND = re.compile(r"(?:hint|explain|status|weak-spots|on|off)(?: .*)?")
+_CELL_MAGIC = re.compile(r"\s*%%")
+_NOT_PYTHON = re.compile(r"\s*%%(?!\s*tutor|time\b|capture|prun)", re.IGNORECASE)
+_SLOW_SECONDS = 0.5
+"""The search runs a cell many times, so one that takes longer stands as its result."""
 
 
 class Hooks:
-    """Whatever is slow to import waits for the first `%%tutor` cell."""
+    """Whatever is slow to import waits for the first cell that the tutor takes on."""
 
     def __init__(self, shell: InteractiveShell, settings: HintTutor) -> None:
-        self._shell, self._settings = shell, settings
-        self._definitions = Definitions(shell.user_global_ns)
-        self._watch = WatchMode(shell, settings, self._definitions, lambda: self.desk)
-        self._run: CellRun | None = None
-        self._text: str | None = None
+        self._shell, self._settings, self._journal = shell, settings, Journal()
+        self._running: list[tuple[RanCell, CellRun | None, float]] = []
+        """The outermost first: `%%capture` and `run_cell_magic` run a cell within a cell."""
         self._captured_error: BaseException | None = None
-        self._is_captured = False
         for text in shell.history_manager.input_hist_raw if shell.history_manager else ():
-            self._remember(text, None)
+            self._remember(RanCell(text), None)
 
     @cached_property
-    def desk(self) -> "Desk":
-        from hinttutor_ext.kernel.desk import Desk
+    def dispatcher(self) -> "Dispatcher":
+        from hinttutor_ext.kernel.dispatcher import Dispatcher
 
-        return Desk(self._shell, self._settings)
+        return Dispatcher(self._shell, self._settings, self._journal)
 
     def close(self) -> None:
-        if "desk" in vars(self):
-            self.desk.close()
+        if "dispatcher" in vars(self):
+            self.dispatcher.close()
 
     def pre_run_cell(self, info: ExecutionInfo) -> None:
-        if self._run or is_grading():
+        if is_grading():
             return
-        if not (cell := read_tutor_cell(info.raw_cell or "")):
-            self._watch.start(info.raw_cell or "")
-            return
-        with quietly():
-            run = self._prepare(cell, info.raw_cell or "")
-            self._run, self._text = run, info.raw_cell
-            self._is_captured = any(magic.startswith("%%capture") for magic in cell.magics)
-            run.start()
+        cell, run = RanCell(info.raw_cell or "", info.cell_id or ""), None
+        self._journal.delete(self._deleted_cells())
+        if cell.header and not any(outer.header for outer, *_ in self._running):
+            with quietly():
+                run = self._start_tutored(cell)
+        elif not self._running:
+            with suppress(Exception):  # The cell may well work, and then the tutor has to be silent.
+                run = self._start_watched(cell)
+        self._running.append((cell, run, time.process_time()))
 
     def post_run_cell(self, result: ExecutionResult | None) -> None:
         """There is no result for a cell whose task was cancelled before it could make one."""
         error = (result.error_before_exec or result.error_in_exec) if result else None
         text = result.info.raw_cell or "" if result and result.info else None
-        if text is not None and not is_grading():
-            self._remember(text, error)
-        self._watch.finish(text, error)
-        if text is not None and text != self._text:
-            # A cell within the cell: `%%capture` runs its code so, and keeps any error to itself.
-            self._captured_error = self._captured_error or (
-                error if self._run and self._is_captured else None
-            )
-        elif self._run:
-            run, error = self._run, error or self._captured_error
-            self._run = self._text = self._captured_error = None
-            with quietly():
-                failure = run.finish(error)
-                self._fail(result, None if error else failure)
-                self.desk.take(run, lambda failure: self._fail(result, failure))
+        if not self._running or text not in (None, self._running[-1][0].text):
+            self._remember(RanCell(text or ""), error)  # It is the cell that loaded the tutor.
+            return
+        cell, run, started_at = self._running.pop()
+        if tutored := next((outer.header for outer, *_ in self._running if outer.header), None):
+            if any(magic.startswith("%%capture") for magic in tutored.magics):  # It keeps errors to itself.
+                self._captured_error = self._captured_error or error
+            return
+        error, self._captured_error = error or self._captured_error, None
+        cell.is_slow = time.process_time() - started_at > _SLOW_SECONDS
+        if run:
+            run.finish(error)
+        self._remember(cell, error)
+        if run and (cell.header or not (text is None or is_grading() or isinstance(error, UsageError))):
+            with quietly() if cell.header or run.failed else suppress(Exception):
+                self.dispatcher.take(run, lambda failure: self._fail(result, failure))
+        if run:
+            run.let_go()
 
-    def _prepare(self, cell: TutorCell, text: str) -> "CellRun":
-        from hinttutor_ext.kernel.capture.cell_run import CellRun
-        from hinttutor_ext.kernel.courses import look_up
-
-        if cell.foreign:
-            raise StandsBack(f"it cannot check code under {cell.magics[-1].split()[0]}")
-        if _COMMAND.fullmatch(cell.name) and not cell.has_code:
+    def _start_tutored(self, cell: RanCell) -> "CellRun":
+        assert cell.header
+        self.dispatcher.forget_last()
+        if cell.header.foreign:
+            raise StandsBack(f"it cannot check code under {cell.header.magics[-1].split()[0]}")
+        if _COMMAND.fullmatch(cell.name) and not cell.header.has_code:
             raise StandsBack(f"it holds no code. The command has one percent sign: %tutor {cell.name}")
-        if is_too_long(text):
+        if is_too_long(cell.text):
             raise StandsBack(
                 f"it is longer than {MAX_CELL_LINES:,} lines or {MAX_CELL_CHARACTERS:,} characters"
             )
-        assignment = look_up(Path(self._shell.starting_dir), cell.name)
-        own_limit = assignment.settings.time_limit
-        seconds = self._settings.time_limit if own_limit is None else own_limit
-        return CellRun(self._shell, cell, self._definitions, assignment, seconds)
+        return self.dispatcher.start(cell)
 
-    def _remember(self, text: str, error: BaseException | None) -> None:
-        with suppress(Exception):  # The cell may have nothing to do with the tutor, so not even one line.
-            self._definitions.note(text, failed=error is not None)
-            self._watch.note(text, error)
+    def _start_watched(self, cell: RanCell) -> "CellRun | None":
+        is_on = self._course_is_watched if self._settings.watch is None else self._settings.watch
+        if not is_on or _CELL_MAGIC.match(cell.text) or is_too_long(cell.text):
+            return None
+        from hinttutor_ext.kernel.capture.cell_run import CellRun
+
+        run = CellRun(self._shell, cell)
+        run.start(self._journal)
+        return run
+
+    @cached_property
+    def _course_is_watched(self) -> bool:
+        """A broken file counts as yes, so that the first failing cell reports the mistake."""
+        if not folders_up_to_settings(folder := Path(self._shell.starting_dir)):
+            return False
+        from hinttutor_ext.exercises.files.course import Course
+        from hinttutor_ext.exercises.files.mistakes import FileMistake
+
+        with suppress(FileMistake):
+            return Course.around(folder).settings().watch
+        return True
+
+    def _deleted_cells(self) -> list[str]:
+        """JupyterLab tells of them with the next cell that it runs."""
+        shell: Any = self._shell
+        parent = shell.get_parent() if hasattr(shell, "kernel") else {}
+        return list((parent or {}).get("metadata", {}).get("deletedCells") or ())
+
+    def _remember(self, cell: RanCell, error: BaseException | None) -> None:
+        if _NOT_PYTHON.match(cell.text) or is_too_long(cell.text):
+            return
+        if error:
+            frames = (
+                pair
+                for pair in walk_tb(error.__traceback__)
+                if pair[0].f_globals is self._shell.user_global_ns
+            )
+            own = [
+                (frame.f_code.co_filename, line)
+                for frame, line in frames
+                if frame.f_code.co_name == "<module>"
+            ]
+            # Each cell magic around the code puts one frame of its own first.
+            cell.failed_in, cell.stopped_at = [("", 0), *own][
+                : len(cell.header.magics if cell.header else ()) + 2
+            ][-1]
+        self._journal.add(cell)
 
     def _fail(self, result: ExecutionResult | None, failure: BaseException | None) -> None:
         """A failed check fails the cell, as it would have without the tutor."""
         from hinttutor_ext.kernel.capture.frames import without_tutor_frames
 
-        if result and failure:
+        if result and failure and result.success:
             result.error_in_exec = failure.with_traceback(without_tutor_frames(failure.__traceback__))
             self._shell.last_execution_succeeded = False
             self._shell.showtraceback((type(failure), failure, failure.__traceback__), tb_offset=0)

@@ -13,9 +13,9 @@ from hinttutor_ext.kernel.hooks import Hooks
 from hinttutor_ext.kernel.settings import HintTutor
 
 if TYPE_CHECKING:
-    from hinttutor_ext.kernel.desk import Desk
+    from hinttutor_ext.kernel.dispatcher import Dispatcher
 
-_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, status [--json], weak-spots, on or off"
+_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, check TEXT, uncheck CALL, status, weak-spots, on or off"
 
 
 class TutorMagics:
@@ -38,6 +38,8 @@ class TutorMagics:
         %tutor hint [HYPOTHESIS]   Say what you think the bug is, and get a hint.
         %tutor hint --helpful      Rate the last hint. So does --unhelpful.
         %tutor explain TEXT        Say why the bug happened, or answer a level 4 hint.
+        %tutor check STATEMENT     State a check, such as: double(2) should give 4
+        %tutor uncheck CALL        Take a stated check back.
         %tutor status [--json]     Show where the exercise stands.
         %tutor weak-spots          Show the kinds of bug that you meet most.
         %tutor on, %tutor off      Watch mode: help in cells that have no magic.
@@ -47,20 +49,24 @@ class TutorMagics:
         command, text, *_ = *line.split(maxsplit=1), "", ""
         match command.lower().replace("_", "-"), text.strip():
             case "hint", "--helpful" | "--unhelpful" as rating:
-                self._at_desk(lambda desk: desk.rate(helpful=rating == "--helpful"))
+                self._dispatch(lambda to: to.rate(helpful=rating == "--helpful"))
             case "hint", hypothesis:
-                self._at_desk(lambda desk: desk.hint(hypothesis))
+                self._dispatch(lambda to: to.hint(hypothesis))
             case "explain", explanation:
-                self._at_desk(lambda desk: desk.explain(explanation))
+                self._dispatch(lambda to: to.explain(explanation))
+            case "check", statement:
+                self._dispatch(lambda to: to.state_check(statement))
+            case "uncheck", call:
+                self._dispatch(lambda to: to.withdraw_check(call))
             case "status", "" | "--json" as option:
-                self._at_desk(lambda desk: desk.show_status(as_json=bool(option)))
+                self._dispatch(lambda to: to.show_status(as_json=bool(option)))
             case "weak-spots", "":
-                self._at_desk(lambda desk: desk.weak_spots())
+                self._dispatch(lambda to: to.weak_spots())
             case "on" | "off" as switch, comment if not comment or comment.startswith("#"):
                 self._settings.watch = switch == "on"
             case _:
                 raise UsageError(f"Use {_USAGE}. To have a cell checked, start it with %%tutor.")
 
-    def _at_desk(self, request: Callable[["Desk"], None]) -> None:
+    def _dispatch(self, request: Callable[["Dispatcher"], None]) -> None:
         with quietly():
-            request(self._hooks.desk)
+            request(self._hooks.dispatcher)

@@ -25,6 +25,7 @@ class NotebookCell:
     metadata: dict[str, Any] = field(default_factory=dict)
     output: str = ""
     """What it printed when it last ran, and its value."""
+    id: str = ""
 
     def mark(self, name: str) -> Any:
         """One of nbgrader's marks, such as `solution`."""
@@ -54,6 +55,7 @@ class _StoredCell:
     source: str | list[str] = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     outputs: list[_StoredOutput] = field(default_factory=list)
+    id: object = ""
 
 
 @dataclass(frozen=True)
@@ -89,4 +91,4 @@ def parse_notebook(data: bytes) -> Notebook:
 def _cell(number: int, cell: _StoredCell) -> NotebookCell:
     output = "".join("".join(one.text) + "".join(one.data.get("text/plain", "")) for one in cell.outputs)
     text = plain_source("".join(cell.source))
-    return NotebookCell(number, cell.cell_type, text, cell.metadata, plain_source(output))
+    return NotebookCell(number, cell.cell_type, text, cell.metadata, plain_source(output), str(cell.id))

@@ -17,6 +17,7 @@ from IPython.core.inputtransformer2 import (
 )
 
 _HEADER = re.compile(r"[\s\ufeff\u200b]*%%\s*tutor(?![\w?])(?P<name>[^#]*)", re.IGNORECASE)
+_TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d+\.\d+|\w+|[-+*/%<>=!]=|\*\*=?|//=?|\S""")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _MAGICS_THAT_RUN_PYTHON = ("time", "capture", "prun")
 
@@ -38,6 +39,11 @@ class TutorCell:
     @property
     def has_code(self) -> bool:
         return _next_statement(self.lines, 0) < len(self.lines)
+
+
+def tokens(code: str) -> list[str]:
+    """Tokens without comments. Unlike `tokenize`, this also reads fragments and broken code."""
+    return [token for token in _TOKEN.findall(code) if not token.startswith("#")]
 
 
 def split_lines(text: str) -> list[str]:
@@ -90,7 +96,12 @@ def replace_magics(lines: list[str], choose: Callable[[str, str], str]) -> list[
     manager, lines = TransformerManager(), list(lines)
     manager.token_transformers.append(TutorCommand)
     for _ in range(TRANSFORM_LOOP_LIMIT):
-        changed, translated = manager.do_one_token_transform(lines)
+        try:
+            changed, translated = manager.do_one_token_transform(lines)
+        except (
+            SyntaxError
+        ):  # The tokenizer gives up on a dedent to no level, and later Pythons on mixed tabs.
+            break
         if not changed:
             break
         first = next(number for number, line in enumerate(translated) if line != lines[number])

@@ -5,13 +5,12 @@ from difflib import SequenceMatcher
 
 from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
 from hinttutor_ext.diagnosis.records import Diagnosis, Place
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.tutor.events import Diagnosed, Ran
+from hinttutor_ext.tutor.events import UNCLASSIFIED, Diagnosed, Ran
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.runs import submission_of
-from hinttutor_ext.tutor.status import UNCLASSIFIED
 from hinttutor_ext.tutor.store.log import Store
 
 

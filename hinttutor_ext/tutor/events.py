@@ -5,9 +5,12 @@ from typing import Literal
 from uuid import uuid4
 
 from hinttutor_ext.diagnosis.records import Basis, Place
-from hinttutor_ext.exercises.outcome import CheckResult, Raised
+from hinttutor_ext.exercises.identity import Origin
+from hinttutor_ext.exercises.outcome import CheckResult, NotRun, Raised
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hints.records import Mark, Score, Warmth
+
+UNCLASSIFIED = "unclassified"
 
 State = Literal["not_started", "failing", "passing", "unchecked"]
 
@@ -25,6 +28,14 @@ class Typo:
     explanation: str
 
 
+@dataclass(frozen=True)
+class Unmet:
+    """A failure in another cell, which has not been run since."""
+
+    origin: Origin
+    call: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ran(Event):
     state: State
@@ -38,6 +49,14 @@ class Ran(Event):
     error: Raised | None = None
     typo: Typo | None = None
     """Set for a syntax error that was explained at once. No gate counts such a run."""
+    origin: Origin = field(default_factory=Origin)
+    not_run: tuple[NotRun, ...] = ()
+    unmet: tuple[Unmet, ...] = ()
+
+    @property
+    def verdict(self) -> State:
+        """The exercise's state, which other cells have a say in."""
+        return "failing" if self.unmet and self.state == "unchecked" else self.state
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,8 +121,16 @@ class Stated(Event):
     """What the student says that a call should give, or print."""
 
     call: str
+    """`it` for what the whole cell prints."""
     value: str
     is_printed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdrawn(Event):
+    """The student has taken a stated check back."""
+
+    call: str
 
 
 KINDS: dict[str, type[Event]] = {
@@ -115,4 +142,5 @@ KINDS: dict[str, type[Event]] = {
     "rated": Rated,
     "explained": Explained,
     "stated": Stated,
+    "withdrawn": Withdrawn,
 }

@@ -17,7 +17,7 @@ def refuse_hint(history: History, rules: Rules, now: float, hypothesis: str) -> 
     if run is None:
         return NotNow("not_started")
     if run.state != "failing":
-        return NotNow(run.state)
+        return NotNow("run_again" if run.unmet else run.state)
     if run.typo:
         return NotNow("typo")
     if flaw := flaw_in(hypothesis, (hint.hypothesis for hint in history.hints)):

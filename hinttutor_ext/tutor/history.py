@@ -13,6 +13,7 @@ from hinttutor_ext.tutor.events import (
     Ran,
     Rated,
     Stated,
+    Withdrawn,
 )
 
 
@@ -29,7 +30,7 @@ class Ladder:
 class Episode:
     """The stretch from a first failing run to the run that passes."""
 
-    last_failure: Ran
+    failures: list[Ran]
     left_behind: list[str] = field(default_factory=list)
     """Runs whose hinted bug was fixed while the exercise went on failing."""
     check_restated: bool = False
@@ -37,13 +38,27 @@ class Episode:
     explanations: list[Explained] = field(default_factory=list)
 
     @property
+    def last_failure(self) -> Ran:
+        return self.failures[-1]
+
+    @property
     def is_explained(self) -> bool:
         return any(explanation.score == "explained" for explanation in self.explanations)
 
     def was_a_wrong_check(self, ending: Ran) -> bool:
         """A cell that passes with no edit at all had stale state, and that is a bug to learn from."""
-        checks_changed = self.check_restated or self.last_failure.cells != ending.cells
-        return checks_changed and self.last_failure.version == ending.version and not self.left_behind
+        failure = self.last_failure
+        test_changed = failure.origin.test_digest not in ("", ending.origin.test_digest)
+        checks_changed = self.check_restated or test_changed or failure.cells != ending.cells
+        return checks_changed and failure.version == ending.version and not self.left_behind
+
+    def is_ended_by(self, run: Ran) -> bool:
+        """Deleting the checks fixes nothing, and neither does a check that could not be run."""
+        failure = self.last_failure
+        failed, not_run = ({check.call for check in checks} for checks in (failure.failures, run.not_run))
+        is_withdrawal = self.check_restated and failure.version == run.version
+        had_checks = failure.checks and not failure.origin.is_call and not is_withdrawal
+        return not (run.unmet or failed & not_run or (had_checks and not run.checks))
 
 
 class History:
@@ -78,7 +93,7 @@ class History:
 
     @property
     def just_fixed(self) -> Episode | None:
-        works = self.last_run is not None and self.last_run.state in ("passing", "unchecked")
+        works = self.last_run is not None and self.last_run.verdict in ("passing", "unchecked")
         return self.episodes[-1] if works and self.episodes and not self.open_episode else None
 
     def is_current(self, hint: Hinted) -> bool:
@@ -102,7 +117,7 @@ class History:
                 self.ratings[event.hint] = event.helpful
             case Explained() if event.run in self._fixed:
                 self._fixed[event.run].explanations.append(event)
-            case Stated():
+            case Stated() | Withdrawn():
                 self._take_statement(event)
 
     def _take_run(self, run: Ran) -> None:
@@ -121,14 +136,14 @@ class History:
             self.first_failed_at = run.at
         self.ladder.failed_attempts += is_attempt
         if episode := self.open_episode:
-            episode.last_failure = run
+            episode.failures.append(run)
         else:
-            self.episodes.append(Episode(run))
+            self.episodes.append(Episode([run]))
 
     def _end_episode(self, run: Ran) -> None:
         episode = self.open_episode
-        if episode is None or (run.state == "unchecked" and episode.last_failure.checks):
-            return  # Deleting the checks fixes nothing.
+        if episode is None or not episode.is_ended_by(run):
+            return
         self.ladder, self.held = Ladder(), ""
         if episode.was_a_wrong_check(run):
             self.episodes.pop()
@@ -142,10 +157,12 @@ class History:
             episode.left_behind.append(self.ladder.latest.run)
             self.ladder = Ladder()
 
-    def _take_statement(self, stated: Stated) -> None:
+    def _take_statement(self, stated: Stated | Withdrawn) -> None:
         if stated.call in self.stated and (episode := self.open_episode):
             episode.check_restated = True
-        self.stated[stated.call] = stated
+        self.stated.pop(stated.call, None)
+        if isinstance(stated, Stated):
+            self.stated[stated.call] = stated
 
     def _take_hint(self, hint: Hinted) -> None:
         self.hints.append(hint)

@@ -3,19 +3,37 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
+from pathlib import Path
 
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
+from hinttutor_ext.exercises.files.course import Course
+from hinttutor_ext.exercises.identity import (
+    AnswerCell,
+    Assignment,
+    Exercise,
+    LastRun,
+    assignment_of,
+    identify,
+)
 from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.tutor.bugs import main_failure, weak_spots_of
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach
 from hinttutor_ext.tutor.diagnoses import recall_diagnosis, record_diagnosis
-from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Stated
+from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Stated, Withdrawn
 from hinttutor_ext.tutor.gates import next_level, refuse_hint
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.identity import name_exercise
-from hinttutor_ext.tutor.past_bugs import weak_spots_with_bugs
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Rules, WeakSpot, Work
-from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Refusal, Unavailable, Unreadable, refuse_text
-from hinttutor_ext.tutor.runs import describe_run, is_repeat, submission_of
+from hinttutor_ext.tutor.records import ExerciseStatus, Rules, WeakSpot, Work
+from hinttutor_ext.tutor.refusals import (
+    KeepTrying,
+    NotNow,
+    Refusal,
+    Unavailable,
+    Unreadable,
+    reading_files,
+    refuse_text,
+)
+from hinttutor_ext.tutor.runs import awaits_its_cell, describe_run, is_news, is_repeat, submission_of
 from hinttutor_ext.tutor.searches import BackgroundSearch, OwnWorker, Searcher, Searches
 from hinttutor_ext.tutor.stated import read_statement
 from hinttutor_ext.tutor.status import status_of
@@ -37,18 +55,25 @@ class LocalTutor:
         self._record = partial(record_diagnosis, store, clock)
         self._searches = Searches(searcher or OwnWorker(), self._record)
 
-    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
-        if name:
-            return Exercise(course, name)
-        known = {name: run.cells[-1].source for name, run in self._store.last_runs(course, notebook).items()}
-        return Exercise(course, name_exercise(source, known), notebook)
+    def identify(self, cell: AnswerCell) -> Assignment:
+        with reading_files():
+            course = Course.around(Path(cell.course))
+            return assignment_of(identify(cell, course, self._last_runs(cell, [cell.course])), course)
+
+    def awaited(self, course: str) -> tuple[str, ...]:
+        runs = self._store.last_runs(course) if self._store.path.exists() else {}
+        keys = ((run.origin.cell_id, exercise.name) for exercise, run in runs.items() if awaits_its_cell(run))
+        return tuple(filter(None, chain.from_iterable(keys)))
 
     def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         rules = self._rules(exercise)
-        run = describe_run(work.submission, rules, self._clock(), work.starter)
         with self._store.writing(exercise) as log:
             last = History(log.events).last_run
-            run = last if last and is_repeat(run, last) else log.add(run)
+            run = describe_run(work, last, rules, self._clock())
+            if last and is_repeat(run, last):
+                run = last
+            elif not work.is_watched or is_news(run, last):
+                log.add(run)
         # After a pass, the search of the last failure runs on: the weak spots need its pattern.
         if run.state == "failing" and not run.typo and not rules.exam:
             self._searches.start(exercise, run, work)
@@ -106,7 +131,11 @@ class LocalTutor:
             return NotNow("no_question")
         if refusal := refuse_text(text):
             return refusal
-        failure, search = episode.last_failure, self._search_of(exercise, episode.last_failure)
+        if latest := self._searches.of(exercise):
+            latest.join()  # Which bug the question is about depends on what it finds.
+            history = self._history(exercise)
+        failure = main_failure(history, history.just_fixed or episode)
+        search = self._search_of(exercise, failure)
         diagnosis = (search and search.wait()) or recall_diagnosis(history, failure)
         self._record(exercise, failure, diagnosis)
         before = search.work.submission if search else submission_of(failure)
@@ -114,7 +143,11 @@ class LocalTutor:
         return self._store.add(
             exercise,
             Explained(
-                at=self._clock(), run=failure.id, text=text.strip(), score=verdict.score, reply=verdict.reply
+                at=self._clock(),
+                run=episode.last_failure.id,
+                text=text.strip(),
+                score=verdict.score,
+                reply=verdict.reply,
             ),
         )
 
@@ -125,19 +158,28 @@ class LocalTutor:
             return Unreadable("not_a_check")
         return self._store.add(exercise, Stated(at=self._clock(), **statement._asdict()))
 
+    def withdraw_check(self, exercise: Exercise, call: str) -> Withdrawn | Refusal:
+        if call not in self._history(exercise).stated:
+            return NotNow("no_such_check")
+        return self._store.add(exercise, Withdrawn(at=self._clock(), call=call))
+
     def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         raise Unavailable("There is a TA to ask only in a class on JupyterHub.")
 
     def weak_spots(self) -> tuple[WeakSpot, ...]:
         self._searches.wait_for_all()
         everything = self._store.everything().items()
-        return weak_spots_with_bugs({exercise: History(events) for exercise, events in everything})
+        return weak_spots_of({exercise: History(events) for exercise, events in everything})
 
     def close(self) -> None:
         self._searches.close()
 
     def _history(self, exercise: Exercise) -> History:
         return History(self._store.events(exercise))
+
+    def _last_runs(self, cell: AnswerCell, courses: list[str]) -> list[LastRun]:
+        runs = (pair for course in courses if not cell.name for pair in self._store.last_runs(course).items())
+        return [LastRun(exercise, run.origin, run.cells[-1].source) for exercise, run in runs if run.cells]
 
     def _search_of(self, exercise: Exercise, run: Ran | None) -> BackgroundSearch | None:
         """There is none for a run that another kernel made."""

@@ -2,8 +2,9 @@
 
 from typing import Protocol
 
-from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Rated, Stated
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, WeakSpot, Work
+from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Rated, Stated, Withdrawn
+from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import Refusal
 
 
@@ -13,8 +14,11 @@ class Tutor(Protocol):
     A method that returns an event has stored it.
     """
 
-    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
-        """Find the exercise that a cell belongs to. Stores nothing."""
+    def identify(self, cell: AnswerCell) -> Assignment:
+        """Find the exercise that a cell belongs to, with its visible checks and settings."""
+
+    def awaited(self, course: str) -> tuple[str, ...]:
+        """The cell ids and names of the exercises for which even a run with no asserts would be news."""
 
     def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         """Record a run. For a failure, start the search and return without waiting for it."""
@@ -36,6 +40,9 @@ class Tutor(Protocol):
 
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         """Make a check of a text such as `double(2) should give 4`."""
+
+    def withdraw_check(self, exercise: Exercise, call: str) -> Withdrawn | Refusal:
+        """Take back the check that was stated for a call."""
 
     def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         """Hand the exercise, with its code, hypotheses and hints, to the TAs. The note may be empty."""

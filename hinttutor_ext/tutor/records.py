@@ -1,22 +1,16 @@
 """What goes into a tutor, and what comes out. Nothing here can hold a fix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Literal
 
 from hinttutor_ext.diagnosis.records import Step
 from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.files.records import Settings
+from hinttutor_ext.exercises.identity import Exercise, Origin
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.records import Mark
-from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, State
-
-
-@dataclass(frozen=True)
-class Exercise:
-    course: str
-    name: str
-    notebook: str = ""
-    """Set for an unnamed exercise, which is known only within its notebook."""
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, State, Stated
 
 
 @dataclass(frozen=True)
@@ -30,6 +24,11 @@ class Rules:
     """Concepts that the course has not taught yet."""
     exam: bool = False
 
+    @classmethod
+    def of(cls, settings: Settings) -> "Rules":
+        chosen = {rule.name: getattr(settings, rule.name) for rule in fields(cls)}
+        return cls(**{name: value for name, value in chosen.items() if value is not None})
+
 
 @dataclass(frozen=True)
 class Work:
@@ -40,6 +39,13 @@ class Work:
     """Where the code ran, for the files that it reads."""
     starter: str = ""
     """The code that the exercise begins with, which is no attempt."""
+    origin: Origin = field(default_factory=Origin)
+    is_watched: bool = False
+    """The student did not ask for the tutor, so a run that changes nothing is not recorded."""
+    deleted_tests: tuple[str, ...] = ()
+    """The digests of test cells that failed, and that the notebook no longer has."""
+    recipe: str | None = ""
+    """Code that makes `submission.variables` again, for hidden checks. None if there is no such code."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,9 @@ class ExerciseStatus:
     """The call that `trace` follows."""
     trace_is_cut: bool = False
     stated: tuple[Check, ...] = ()
-    """The checks that the student stated, to be run where the cell has none of its own."""
+    """The checks that the student stated, for the kernel to run."""
+    statements: tuple[Stated, ...] = ()
+    """The same, as they were stated."""
     mark: Mark | None = None
     referral: Referral | None = None
     """None where there is no TA to ask."""
@@ -95,7 +103,7 @@ class ExerciseStatus:
 
     @property
     def state(self) -> State:
-        return self.run.state if self.run else "not_started"
+        return self.run.verdict if self.run else "not_started"
 
     @property
     def hint_in_view(self) -> GivenHint | None:

@@ -1,7 +1,11 @@
 """The ways in which a tutor says no. Each is a value; only `Unavailable` is an exception."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
+
+from hinttutor_ext.exercises.files.mistakes import FileMistake
 
 MAX_TEXT_CHARACTERS = 4000
 """For a hypothesis, a post-mortem, an answer or a stated check."""
@@ -24,7 +28,15 @@ class NotNow:
     """The request does not fit where the exercise stands."""
 
     reason: Literal[
-        "not_started", "passing", "unchecked", "typo", "run_again", "no_question", "no_hint", "exam"
+        "not_started",
+        "passing",
+        "unchecked",
+        "typo",
+        "run_again",
+        "no_question",
+        "no_hint",
+        "exam",
+        "no_such_check",
     ]
 
 
@@ -40,6 +52,15 @@ Refusal = NeedsHypothesis | KeepTrying | NotNow | Unreadable
 
 class Unavailable(Exception):
     """The tutor cannot do its work just now. The message is one line that says why, and what to do."""
+
+
+@contextmanager
+def reading_files() -> Iterator[None]:
+    """A mistake in a course's file makes the tutor unavailable."""
+    try:
+        yield
+    except FileMistake as mistake:
+        raise Unavailable(f"There is a mistake in {mistake}") from None
 
 
 def refuse_text(text: str) -> Unreadable | None:

@@ -1,13 +1,17 @@
 """A refusal in a coach's voice."""
 
+from collections import Counter
+
+from hinttutor_ext.exercises.outcome import HIDDEN
+from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.hypotheses import PROMPT
 from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, KeepTrying, NeedsHypothesis, Refusal
 
 _TOO_LONG = f"That is over {MAX_TEXT_CHARACTERS:,} characters. A sentence or two is plenty."
 STATE_A_CHECK = (
-    "Name a call or a variable, and a plain value: `double(2) should give 4`, `greet() should print Hello`"
-    " or `total should be 6`."
+    "Name a call or a variable, and a plain value: `double(2) should give 4`, `total should be 6`,"
+    " `greet() should print Hello` or `it should print 3.5`."
 )
 _FINISH = f'Finish the sentence "{PROMPT} ..."'
 _FLAWS = {
@@ -25,9 +29,17 @@ _REASONS = {
     "run_again": "Run the cell again, so that I can look at your code as it is now.",
     "no_question": "There is no question open. Once you have fixed a bug, I will ask why it happened.",
     "no_hint": "There is no hint to rate yet.",
+    "no_such_check": "You have stated no such check. `%tutor status` lists them.",
     "empty": "Put it in a sentence of your own.",
     "too_long": _TOO_LONG,
     "not_a_check": STATE_A_CHECK,
+}
+
+
+_NOT_RUN = {
+    "stopped": "as the cell stopped earlier",
+    "exam": "as this is an exam",
+    "needs_the_notebook": "as your code needs something that only your notebook has",
 }
 
 
@@ -36,7 +48,23 @@ def word_refusal(refusal: Refusal, status: ExerciseStatus) -> str:
         return countdown(refusal.seconds_left)
     if isinstance(refusal, NeedsHypothesis):
         return _FLAWS[refusal.flaw]
+    if refusal.reason in ("run_again", "unchecked") and status.run and (doubts := word_not_run(status.run)):
+        return " ".join(doubts)
     return word_typo(status) if refusal.reason == "typo" else _REASONS[refusal.reason]
+
+
+def word_not_run(run: Ran) -> list[str]:
+    """A sentence for each reason why the checks that ran are not all there are."""
+    sentences = []
+    for reason, count in Counter(check.reason for check in run.not_run).items():
+        is_hidden = any(check.reason == reason and check.call == HIDDEN for check in run.not_run)
+        some = "1 check was" if count == 1 else f"{count} checks were"
+        sentences.append(f"{'The hidden checks were' if is_hidden else some} not run, {_NOT_RUN[reason]}.")
+    if run.unmet and run.state != "failing":
+        call = run.unmet[-1].call
+        about = f" on `{call}`" if call and "\n" not in call else ""
+        sentences.append(f"Another cell failed{about} when it last ran. Run that one again.")
+    return sentences
 
 
 def word_typo(status: ExerciseStatus) -> str:

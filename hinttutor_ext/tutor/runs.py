@@ -5,25 +5,30 @@ from dataclasses import replace
 from hashlib import sha256
 
 from hinttutor_ext.diagnosis.changes import tokens
-from hinttutor_ext.exercises.outcome import CheckResult, Outcome
+from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
 from hinttutor_ext.exercises.running import compile_cell
 from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.notebook.statements import is_inline_check
-from hinttutor_ext.tutor.events import Ran, State, Typo
-from hinttutor_ext.tutor.records import Rules
+from hinttutor_ext.tutor.events import Ran, State, Typo, Unmet
+from hinttutor_ext.tutor.records import Rules, Work
 
 MAX_FAILURES_KEPT = 20
+MAX_NOT_RUN_KEPT = 500
 
 
-def describe_run(submission: Submission, rules: Rules, now: float, starter: str = "") -> Ran:
+def describe_run(work: Work, last: Ran | None, rules: Rules, now: float) -> Ran:
+    """The event for a run that follows `last`."""
+    submission, starter = work.submission, work.starter
     outcome = submission.observed or Outcome()
     source = submission.cells[-1].source
     is_untouched = bool(starter) and version_of((Cell(source),)) == version_of((Cell(starter),))
     has_typo = outcome.failed and not is_untouched and not _compiles(source)
+    unmet = tuple(failure for failure in failures_of(last) if not _is_settled(failure, work))
+    state = "failing" if has_typo else _state(source, outcome, is_untouched)
     return Ran(
         at=now,
-        state="failing" if has_typo else _state(source, outcome, is_untouched),
+        state="unchecked" if state == "passing" and (unmet or outcome.not_run) else state,
         version=version_of(submission.cells),
         cells=submission.cells,
         checks=len(outcome.checks),
@@ -31,7 +36,28 @@ def describe_run(submission: Submission, rules: Rules, now: float, starter: str 
         failures=tuple(map(_unless_hidden, outcome.failures[:MAX_FAILURES_KEPT])),
         error=outcome.error,
         typo=_explain_typo(submission) if has_typo and rules.typos != "gated" and not rules.exam else None,
+        origin=work.origin,
+        not_run=outcome.not_run[:MAX_NOT_RUN_KEPT],
+        unmet=unmet[-MAX_FAILURES_KEPT:],
     )
+
+
+def is_news(run: Ran, last: Ran | None) -> bool:
+    """Whether a watched run is recorded: it fails, mends what failed, or passes with nothing failing."""
+    earlier = failures_of(last)
+    return run.state in ("failing", "not_started") or run.unmet != earlier or bool(run.checks and not earlier)
+
+
+def failures_of(run: Ran | None) -> tuple[Unmet, ...]:
+    """One for each cell that was failing after this run."""
+    if run is None or run.state != "failing":
+        return run.unmet if run else ()
+    return *run.unmet, Unmet(run.origin, run.failures[0].call if run.failures else "")
+
+
+def awaits_its_cell(run: Ran | None) -> bool:
+    """Whether a failure would be ended by a run with no asserts: that of the answer's cell, or of a call."""
+    return any(failure.origin.is_call or not failure.origin.test_digest for failure in failures_of(run))
 
 
 def is_repeat(run: Ran, earlier: Ran) -> bool:
@@ -41,6 +67,19 @@ def is_repeat(run: Ran, earlier: Ran) -> bool:
 def submission_of(run: Ran) -> Submission:
     """As much of a run as the store holds."""
     return Submission(run.cells, observed=Outcome(run.failures, run.error))
+
+
+def _is_settled(failure: Unmet, work: Work) -> bool:
+    """Whether this run takes the place of an earlier failure. One test cell does not make up for another."""
+    then, now = failure.origin, work.origin
+    tried = (work.submission.observed or Outcome()).checks
+    if then.has_same_test(now) or then.test_digest in work.deleted_tests:
+        return True
+    if then.is_call:  # It is no check, and gives way to one.
+        return not then.test_cell_id if now.is_call else bool(tried)
+    # With no id to go by, an edited cell is known by its call. `result` may mean something else in each.
+    is_telling = not then.test_cell_id and ("(" in failure.call or not then.test_digest)
+    return is_telling and bool(failure.call) and any(failure.call in check.call for check in tried)
 
 
 def _compiles(source: str) -> bool:
@@ -60,7 +99,7 @@ def _state(source: str, outcome: Outcome, is_untouched: bool) -> State:
 
 
 def _unless_hidden(check: CheckResult) -> CheckResult:
-    return CheckResult("a hidden check", passed=False, hidden=True) if check.hidden else check
+    return CheckResult(HIDDEN, passed=False, hidden=True) if check.hidden else check
 
 
 def _explain_typo(submission: Submission) -> Typo:

@@ -7,9 +7,10 @@ from time import monotonic
 from typing import Protocol
 
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.runner.client import Job, Runner
 from hinttutor_ext.tutor.events import Ran
-from hinttutor_ext.tutor.records import Exercise, Work
+from hinttutor_ext.tutor.records import Work
 
 _BACKSTOP_SECONDS = 60
 """A job has its own, much shorter, clock. This one only covers a worker that never answers."""

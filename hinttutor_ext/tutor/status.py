@@ -1,18 +1,14 @@
-"""Where an exercise stands, and the student's weak spots: queries over the histories."""
+"""Where an exercise stands, as a query over its history."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 from hinttutor_ext.diagnosis.records import Evidence
-from hinttutor_ext.hints.catalog import title_of
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hints.records import Mark
 from hinttutor_ext.tutor.gates import next_level, seconds_left
-from hinttutor_ext.tutor.history import Episode, History
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, GivenHint, Rules, WeakSpot
-from hinttutor_ext.tutor.stated import check_of
-
-UNCLASSIFIED = "unclassified"
+from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Rules
+from hinttutor_ext.tutor.stated import StatedCheck
 
 
 def status_of(
@@ -45,7 +41,10 @@ def status_of(
         trace=evidence.trace if hints and hints[-1].is_current else (),
         traced=evidence.check.call if evidence.check else "",
         trace_is_cut=evidence.trace_is_cut,
-        stated=tuple(check_of(one.call, one.value, one.is_printed) for one in history.stated.values()),
+        stated=tuple(
+            StatedCheck(one.call, one.value, one.is_printed).check for one in history.stated.values()
+        ),
+        statements=tuple(history.stated.values()),
         mark=_mark(history),
     )
 
@@ -55,27 +54,3 @@ def _mark(history: History) -> Mark | None:
     if run and run.typo and run.typo.line:
         return Mark(run.cells[-1].source, "line", run.typo.line, run.typo.line)
     return hint.mark if hint and history.is_current(hint) else None
-
-
-def weak_spots_of(histories: Iterable[History]) -> tuple[WeakSpot, ...]:
-    times, explained, still_open = Counter[str](), Counter[str](), Counter[str]()
-    for history in histories:
-        for episode in history.episodes:
-            patterns = _patterns(history, episode)
-            times.update(patterns)
-            if episode.is_explained:
-                explained.update(patterns)
-            if not episode.fixed_by:
-                still_open[_pattern(history, episode.last_failure.id)] += 1
-    return tuple(
-        WeakSpot(pattern, title_of(pattern), count, explained[pattern], still_open[pattern])
-        for pattern, count in sorted(times.items(), key=lambda item: (-item[1], item[0]))
-    )
-
-
-def _patterns(history: History, episode: Episode) -> set[str]:
-    return {_pattern(history, run) for run in (*episode.left_behind, episode.last_failure.id)}
-
-
-def _pattern(history: History, run: str) -> str:
-    return history.diagnoses[run].pattern if run in history.diagnoses else UNCLASSIFIED

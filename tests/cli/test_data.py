@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from hinttutor_ext.cli.data import command
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import Held
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.store.log import Store, default_path
 
 

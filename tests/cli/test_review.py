@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import zipfile
 from contextlib import chdir
 from html.parser import HTMLParser
 
@@ -184,5 +185,48 @@ def test_files_that_are_passed_over_and_hints_that_are_left_over_are_named(tmp_p
     with chdir(write_files(tmp_path, COURSE | files | {"review/hints/gone.py.txt": "old"})):
         said = CliRunner().invoke(command, ["in"]).output
     assert "Answers: 2 failed." in said
-    assert "Not reviewed, as not .ipynb or .py: in/b.py.txt." in said
+    assert "Not reviewed, as not .ipynb, .py or .zip: in/b.py.txt." in said
     assert "Left from an earlier review: review/hints/gone.py.txt." in said
+
+
+TEST = graded("assert total(3) == 6\nassert total(1) == 1")
+USES_A_HELPER = "def total(n):\n    return add_up(range(n + 1))"
+
+
+@pytest.mark.parametrize("with_files", [True, False], ids=["with exercise files", "by its own tests"])
+def test_a_review_agrees_with_a_run_from_top_to_bottom(tmp_path, with_files):
+    between = {
+        "helper": (USES_A_HELPER, "def add_up(xs):\n    return sum(xs)"),
+        "import": (USES_A_HELPER, "from math import fsum as add_up"),
+        "second try": (SHORT, RIGHT),
+        "broken again": (RIGHT, SHORT),
+        "unreadable again": (RIGHT, "def total(n)\n    return 0"),
+        "asks": (RIGHT + "n = int(input())\nprint(total(n))", "pass"),
+        "crash above": ("1 / 0\n" + RIGHT, "pass"),
+        "crash below": (RIGHT + "1 / 0", "pass"),
+    }
+    files = {
+        f"in/{name}.ipynb": notebook_bytes(answer(a, "total"), b, TEST) for name, (a, b) in between.items()
+    }
+    files["in/too late.ipynb"] = notebook_bytes(answer(SHORT, "total"), TEST, RIGHT)
+    rows = review(write_files(tmp_path, files | (COURSE if with_files else {})))
+    failed = {file: row["cell"] for (file, _), row in rows.items() if row["status"] != "passed"}
+    assert (len(rows), failed) == (
+        9,
+        {"broken again.ipynb": "2", "crash above.ipynb": "1", "too late.ipynb": "1"},
+    )
+
+
+def test_otters_zip_is_reviewed_and_the_report_names_everyone(tmp_path):
+    write_files(
+        tmp_path, COURSE | {"in/done.py": RIGHT, "in/blank.py": "def total(n):\n    ...", "in/bad.zip": "x"}
+    )
+    with zipfile.ZipFile(tmp_path / "in/ps_2026.zip", "w") as archive:
+        archive.writestr("ps.ipynb", notebook_bytes(SHORT))
+        archive.writestr("__zip_filename__", "ps_2026.zip")
+    rows = review(tmp_path)
+    assert rows["ps_2026.zip", "total"]["pattern"] == "off_by_one"
+    assert "cannot be unzipped" in rows["bad.zip", ""]["trouble"]
+    page = (tmp_path / "review/report.html").read_text("utf-8")
+    assert "Passed: 1</summary><ul><li>done.py</li>" in page
+    assert "Not started: 1</summary><ul><li>blank.py</li>" in page

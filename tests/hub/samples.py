@@ -3,7 +3,7 @@
 from hinttutor_ext.exercises.files.course import files_of
 from hinttutor_ext.exercises.files.records import AnswerKey, Sheet
 from hinttutor_ext.exercises.files.writing import as_toml
-from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.exercises.identity import Exercise
 
 TOTAL = Exercise("course", "total")
 CHECKS = ("assert total(3) == 6", "assert total(1) == 1", "assert total(0) == 0")

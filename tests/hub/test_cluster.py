@@ -16,7 +16,7 @@ from hinttutor_ext.cli.review import command
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import ServiceSettings
-from hinttutor_ext.tutor import executors
+from hinttutor_ext.instructor import executors
 
 WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
 

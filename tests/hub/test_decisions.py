@@ -9,10 +9,10 @@ import pytest
 from hub.samples import SECRET, THEORY, TOTAL, total, write_exercise
 
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.storage.overrides import Override, set_exempt, set_override
 from hinttutor_ext.tutor.events import Hinted
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Unavailable
 
 
@@ -48,7 +48,9 @@ def test_a_course_has_one_name_wherever_a_student_keeps_it(classroom, tmp_path, 
     write_exercise(classroom.folder)
 
     def course_of(folder, name="total"):
-        return classroom.tutor.identify(str(tmp_path / folder), "work.ipynb", name, "").course
+        return classroom.tutor.identify(
+            AnswerCell(str(tmp_path / folder), "work.ipynb", name, "")
+        ).exercise.course
 
     assert {course_of("course"), course_of("uni/course"), course_of("uni/course/week1")} == {"course"}
     assert course_of("uni/course/week1", "q1") == "course/week1"

@@ -3,10 +3,14 @@
 from contextlib import ExitStack
 
 import pytest
-from hub.samples import THEORY, total, write_exercise
+from hub.samples import CHECKS, THEORY, total, write_exercise
 from kernel.conftest import Kernel
+from notebook_files import write_files
 
 from hinttutor_ext.hub.classroom.config import free_ports
+from hinttutor_ext.hub.insights.records import PROGRESS
+from hinttutor_ext.hub.insights.summaries import work_of
+from hinttutor_ext.tutor.refusals import Unavailable
 
 
 @pytest.fixture
@@ -44,5 +48,78 @@ def test_with_the_service_down_the_cell_runs_and_there_is_no_hint(start_kernel):
     assert run.errors == ["AssertionError"]
     assert "it ran" in run.printed
     assert "does not answer" in run.printed
-    assert "Run your cell first" in kernel.run(f"%tutor hint {THEORY}").printed
+    assert "does not answer" in kernel.run(f"%tutor hint {THEORY}").printed
     assert not kernel.store.exists()
+
+
+def test_after_an_outage_the_hint_is_about_the_cell_last_run(classroom, start_kernel, sandbox, monkeypatch):
+    def fail(*_, **__):
+        raise Unavailable("It is down.")
+
+    kernel = start_kernel()
+    kernel.run(f"%%tutor\n{total()}")
+    with monkeypatch.context() as outage:
+        outage.setattr(classroom.hub.service, "tutor_of", fail)
+        assert (
+            "It is down"
+            in kernel.run("%%tutor\ndef twice(n):\n    return n + 2\nassert twice(3) == 6").printed
+        )
+    assert "twice(3)" in kernel.run("%tutor hint it adds where it should not").printed
+    assert kernel.status()["exercise"] == "twice"
+
+
+def test_the_services_copy_of_an_exercise_is_the_one_that_counts(classroom, start_kernel, sandbox):
+    def passing(code):
+        run = kernel.run(f"%%tutor clamp\ndef clamp(n):\n    return {code}\nassert clamp(1) == 1")
+        assert run.printed == ""
+        return kernel.status()["state"] == "passing"
+
+    kernel = start_kernel()
+    write_files(kernel.folder, {"exercises/clamp.toml": 'checks = ["assert clamp(20) == 5"]'})
+    sheet = 'setup = "LOWEST = 0"\nchecks = ["assert clamp(20) == {}", "assert clamp(-1) == LOWEST"]'
+    write_files(classroom.folder, {"exercises/clamp.toml": sheet.format(10)})
+    kernel.run("HIGHEST = 10")
+    assert not passing("n")
+    assert passing("max(LOWEST, min(n, HIGHEST))")
+    write_files(classroom.folder, {"exercises/clamp.toml": sheet.format(9)})
+    assert passing("max(LOWEST, min(n, HIGHEST - 1))")
+    (classroom.folder / "exercises/clamp.toml").unlink()
+    assert passing("n")
+
+
+def test_hidden_checks_run_on_the_notebooks_variables_or_are_shown_as_not_run(
+    classroom, start_kernel, sandbox
+):
+    def solved():
+        with classroom.hub.service.database.reading() as connection:
+            return work_of(connection, classroom.cohort, PROGRESS)["total"][classroom.student].solved_at_level
+
+    write_exercise(classroom.folder)
+    kernel, cell = start_kernel(), f"%%tutor total\n{total('1, min(n, MOST) + 1', checks=())}"
+    kernel.run("MOST = 9", cell="most")
+    assert "a hidden check" in kernel.run(cell).panel
+    kernel.run("globals().update(MOST=99)", cell="other", deleted=["most"])
+    assert "The hidden checks were not run, as your code needs" in kernel.run(cell).panel
+    assert (kernel.status()["state"], solved()) == ("unchecked", None)
+    kernel.run("MOST = 99")
+    classroom.set_rules(exam=True)
+    assert "The hidden checks were not run, as this is an exam" in kernel.run(cell).panel
+    assert solved() is None
+    classroom.set_rules(exam=False)
+    assert "These checks pass" in kernel.run(cell).panel
+    assert solved() == 0
+
+
+def test_the_class_page_counts_a_shared_bug_under_the_exercise_that_holds_it(
+    classroom, start_kernel, sandbox
+):
+    kernel = start_kernel()
+    for code in "%tutor on", total(checks=()), "def mean(n):\n    return total(n) / n":
+        kernel.run(code)
+    for code in "assert mean(3) == 2\nassert mean(1) == 1", "\n".join(CHECKS):
+        kernel.run(code)
+    kernel.run("%tutor weak-spots")
+    with classroom.hub.service.database.reading() as connection:
+        work = work_of(connection, classroom.cohort, PROGRESS)
+    patterns = {name: [bug.pattern for bug in own[classroom.student].bugs] for name, own in work.items()}
+    assert patterns == {"total": ["off_by_one"], "mean": []}

@@ -12,6 +12,7 @@ from hub_servers import wait_until
 
 from hinttutor_ext.cli import doctor
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
+from hinttutor_ext.exercises.identity import AnswerCell
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.records import HintRequest
@@ -51,7 +52,7 @@ def test_too_much_code_is_refused_by_the_client_and_by_the_service(hub, classroo
     with pytest.raises(Unavailable, match="at most 30,000 characters"):
         classroom.tutor.submit(TOTAL, work(source))
     with pytest.raises(Unavailable, match="at most 30,000 characters"):
-        classroom.tutor.identify("course", "work.ipynb", None, source)
+        classroom.tutor.identify(AnswerCell("course", "work.ipynb", None, source))
 
 
 def test_code_that_is_too_deep_to_parse_is_refused(classroom):

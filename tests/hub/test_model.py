@@ -4,10 +4,10 @@ from contextlib import closing
 
 from hub.samples import SECRET, THEORY
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import ServiceSettings
-from hinttutor_ext.tutor.records import Exercise
 
 INITIALS = Exercise("course", "initials")
 SOURCE = """def initials(name):

@@ -8,11 +8,11 @@ import msgspec
 import pytest
 from hub.samples import THEORY, total
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.web.base import InstructorHandler
 from hinttutor_ext.hub.web.calls import CALLS
 from hinttutor_ext.hub.web.serving import ROUTES
-from hinttutor_ext.tutor.records import Exercise
 
 PRIVATE = Exercise("private course", "total")
 BODY = msgspec.to_builtins(wire.Said(PRIVATE, "is it the start?")) | {

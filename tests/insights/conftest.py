@@ -3,13 +3,13 @@ from contextlib import closing
 import pytest
 from class_records import work_on
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Caller
 from hinttutor_ext.hub.insights.records import PROGRESS
 from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up, work_of
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.members import enrol
 from hinttutor_ext.hub.storage.students import StudentStore
-from hinttutor_ext.tutor.records import Exercise
 
 
 class Class:

@@ -51,9 +51,13 @@ class Kernel:
         folders = {"JUPYTER_DATA_DIR": str(data), "IPYTHONDIR": str(data / "ipython")}
         self.manager, self.client = start_new_kernel(cwd=str(folder), env=os.environ | folders | environment)
 
-    def run(self, code, answer=None, started=None):
-        """`answer` is called for each `input()`, and `started` once the cell has printed something."""
+    def run(self, code, answer=None, started=None, cell=None, deleted=()):
+        """`answer` is called for each `input()`, and `started` once the cell has printed something.
+
+        `cell` is the id that JupyterLab would send, and `deleted` the ids that it would report as deleted.
+        """
         run = Run()
+        self.client.session.metadata = {"cellId": cell, "deletedCells": list(deleted)} if cell else {}
 
         def take(message):
             run.messages.append(message)

@@ -109,10 +109,13 @@ def test_small_and_large_variables_arrive_together(monkeypatch):
         "huge": np.ones(10**6),
         "lazy": (n for n in []),
     }
-    captured = variables.Variables([*namespace, "missing"], namespace)
+    names = {*namespace, "missing"}
+    before = variables.Snapshot(names, namespace)
     namespace["small"].append(2)
     namespace["large"] = None
-    arrived = pickle.loads(captured.pickled())
+    pickled, is_whole = variables.pickled(names, namespace, [before])
+    arrived = pickle.loads(pickled)
+    assert not is_whole
     assert (sorted(arrived), arrived["small"], arrived["large"].sum()) == (["large", "small"], [1], 250_000)
 
 

@@ -3,7 +3,8 @@
 import socket
 
 PANEL = (
-    "get_ipython().find_line_magic('tutor').__self__._hooks.desk._panels._panels.copy().popitem()[1].controls"
+    "get_ipython().find_line_magic('tutor').__self__._hooks.dispatcher"
+    "._panels._panels.copy().popitem()[1].controls"
 )
 COUNT = "import threading, ipywidgets; len(ipywidgets.widgets.widget._instances), threading.active_count()"
 

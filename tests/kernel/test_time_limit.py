@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from hinttutor_ext.kernel.capture import alarms, time_limit
+from hinttutor_ext.kernel.capture import time_limit
 
 needs_interval_timer = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot cut these short")
 
@@ -59,7 +59,7 @@ def test_waiting_at_input_does_not_count(hurried):
 
 
 def test_the_limit_works_without_an_interval_timer(monkeypatch):
-    monkeypatch.setattr(time_limit, "Alarm", alarms.ThreadAlarm)
+    monkeypatch.setattr(time_limit, "Alarm", time_limit.ThreadAlarm)
     namespace = {}
     with pytest.raises(time_limit.TimeLimitReached), time_limit.TimeLimit(0.05, namespace).running():
         exec("while True: pass", namespace)

@@ -10,7 +10,7 @@ import pytest
 from class_records import work_on
 from hub_servers import xsrf_in
 
-from hinttutor_ext.tutor.records import Exercise
+from hinttutor_ext.exercises.identity import Exercise
 
 MARKUP = '<img src="x" onerror="document.title=1"><script>document.title=1</script>'
 WRONG = ["total should start at 1", "maybe total starts wrong", f"total starts wrong {MARKUP}"]

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
-from hinttutor_ext.tutor.records import Exercise
 
 LIST, EDITOR, TRIAL = (
     f"cohorts/red/{page}?course=intro&name=triple" for page in ("exercises", "editor", "try")

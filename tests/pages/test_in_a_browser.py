@@ -9,8 +9,8 @@ from axe_playwright_python.sync_playwright import Axe
 from hub_servers import PASSWORD
 from playwright.sync_api import expect, sync_playwright
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
-from hinttutor_ext.tutor.records import Exercise
 
 PATIENCE = 60_000
 

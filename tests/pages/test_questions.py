@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
-from hinttutor_ext.tutor.records import Exercise
 
 QUEUE, EXERCISE = "cohorts/red/questions", Exercise("intro", "sum_to_n")
 

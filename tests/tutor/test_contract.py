@@ -6,10 +6,11 @@ from itertools import count
 
 import pytest
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.tutor.events import Hinted
-from hinttutor_ext.tutor.records import Exercise, Work
+from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import KeepTrying, NeedsHypothesis, NotNow, Unreadable
 
 pytestmark = pytest.mark.parametrize("classroom", ["local", "hub"], indirect=True)

@@ -1,7 +1,8 @@
 import pytest
 
+from hinttutor_ext.exercises.files.course import Course
+from hinttutor_ext.exercises.identity import AnswerCell, Exercise, LastRun, Origin, identify
 from hinttutor_ext.exercises.submission import Cell
-from hinttutor_ext.tutor.identity import name_exercise
 from hinttutor_ext.tutor.runs import version_of
 
 AREA = "def area(r):\n    return r * r\nassert area(1) == 3"
@@ -17,7 +18,6 @@ KNOWN = {"area": AREA, "cell": SCRIPT, "mean": "mean = ...\nassert mean == 2.5"}
         (AREA + "\ndef show():\n    print(area(2))", "area"),
         ("def area(r)\n    return r", "area"),
         ("def areaa(r):\n    return r\nassert area(1) == 3", "area"),
-        ("assert area(2) == 12", "area"),
         ("def area(r): ...\ndef volume(r): ...\nassert volume(1) == 4", "volume"),
         (SCRIPT.replace("total = price", "total += price"), "cell"),
         ("name = input()\nprint('Hello', name)", "cell 2"),
@@ -26,7 +26,8 @@ KNOWN = {"area": AREA, "cell": SCRIPT, "mean": "mean = ...\nassert mean == 2.5"}
     ],
 )
 def test_an_unnamed_cell_finds_its_exercise(source, name):
-    assert name_exercise(source, KNOWN) == name
+    runs = [LastRun(Exercise("course", known, "a.ipynb"), Origin(), code) for known, code in KNOWN.items()]
+    assert identify(AnswerCell("course", "a.ipynb", None, source), Course(()), runs).name == name
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Place, Region
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.records import HintRequest, Mark
 from hinttutor_ext.hints.writer import mark_of
+from hinttutor_ext.tutor.bugs import weak_spots_of
 from hinttutor_ext.tutor.events import Diagnosed, Explained, Hinted, Ran
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.past_bugs import weak_spots_with_bugs
-from hinttutor_ext.tutor.records import Exercise, PastBug, Rules
+from hinttutor_ext.tutor.records import PastBug, Rules
 from hinttutor_ext.tutor.status import status_of
 
 SOURCE = "def total(n):\n    s = 0\n    for i in range(n):\n        s += i\n    return s - 1\n"
@@ -74,7 +75,7 @@ def test_each_past_bug_keeps_its_own_theory_and_an_open_one_stays_hidden():
         passing(20),
         *hinted_run(AT_END, hypothesis="still open"),
     ]
-    (spot,) = weak_spots_with_bugs({Exercise("course", "q1"): History(events)})
+    (spot,) = weak_spots_of({Exercise("course", "q1"): History(events)})
     assert (spot.times, spot.explained, spot.still_open) == (3, 1, 1)
     assert spot.bugs == (
         PastBug("off_by_one", "q1", 20, "", "", "", is_explained=False),

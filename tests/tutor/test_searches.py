@@ -6,8 +6,8 @@ import pytest
 
 from hinttutor_ext.diagnosis import entry
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.runner.job import CANCELLED, LATE, Job
-from hinttutor_ext.tutor.records import Exercise
 
 ONE, OTHER = Exercise("course", "one"), Exercise("course", "other")
 

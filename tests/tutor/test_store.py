@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import KINDS, Held
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store import database
 from hinttutor_ext.tutor.store.log import Store

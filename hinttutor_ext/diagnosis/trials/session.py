@@ -66,13 +66,13 @@ class Session:
         sys.stdout = self._output = io.StringIO()
         answers = test.check.inputs if test.check and test.check.inputs is not None else submission.inputs
         self._namespace = {"__name__": "__main__", "display": _ignore, "get_ipython": _NoShell}
-        if submission.variables:
-            self._namespace.update(pickle.loads(submission.variables))
         self._namespace["input"] = _scripted(answers)
         if self._conditions.seed is not None:
             _seed(self._conditions.seed)
         if submission.setup:
             execute(_setup_code(submission.setup), self._namespace)
+        if submission.variables:  # As in the kernel, the setup replaces nothing of the student's.
+            self._namespace.update(pickle.loads(submission.variables))
 
     def _advance(self, test: Test, verdict: Verdict) -> None:
         while self._position <= test.position:

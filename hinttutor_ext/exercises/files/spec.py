@@ -1,12 +1,16 @@
 """An exercise as its files define it, and what that adds to a student's submission."""
 
+import builtins
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
 from hinttutor_ext.exercises.files.records import AnswerKey, CheckTable, Sheet, WrittenCheck
+from hinttutor_ext.exercises.running import code_of
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.notebook.statements import binds_of, needs_of, statements_of
+from hinttutor_ext.notebook.text import as_python
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,15 @@ class ExerciseSpec:
     """Empty on a student's machine."""
     used: tuple["ExerciseSpec", ...] = ()
     """All that `sheet.uses` leads to, each after those that it uses itself."""
+    origin: str = ""
+    """The notebook that it was imported from."""
+
+    @property
+    def names(self) -> set[str]:
+        """What the checks expect an answer to define."""
+        asked = names_asked_by(self.checks) - binds_of(statements_of(self.setup))
+        own = binds_of(statements_of(as_code(self.key.reference) or as_python(as_code(self.sheet.starter))))
+        return asked & own or asked - set(dir(builtins)).union(*(spec.names for spec in self.used))
 
     @property
     def checks(self) -> tuple[Check, ...]:
@@ -36,6 +49,10 @@ class ExerciseSpec:
         parts = [spec.key.reference for spec in (*self.used, self)]
         return _joined(parts) if all(parts) else None
 
+    def without_key(self) -> "ExerciseSpec":
+        """All of it that a student may have."""
+        return replace(self, key=AnswerKey(), used=tuple(spec.without_key() for spec in self.used))
+
     def applied_to(self, submission: Submission) -> Submission:
         return replace(
             submission,
@@ -45,6 +62,14 @@ class ExerciseSpec:
             reference=self.reference,
             inputs=submission.inputs or self.sheet.inputs,
         )
+
+
+NO_FILE = ExerciseSpec("", Sheet())
+"""Stands for the file of an exercise that has none."""
+
+
+def names_asked_by(checks: Iterable[Check]) -> set[str]:
+    return needs_of(statement for check in checks for statement in statements_of(code_of(check)))
 
 
 def as_checks(written: Iterable[WrittenCheck], *, hidden: bool = False) -> list[Check]:

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from hinttutor_ext.exercises.claims import cannot_fail
 from hinttutor_ext.exercises.files.mistakes import WrongValue
 from hinttutor_ext.exercises.files.records import WrittenCheck
 from hinttutor_ext.exercises.files.spec import as_checks, as_code
@@ -48,5 +49,5 @@ def _check_it_can_fail(key: str, code: str) -> None:
     match ast.parse(code).body:
         case [ast.Expr(value=ast.Compare())]:
             raise WrongValue(key, "a comparison alone never fails. Put `assert` before it", code)
-        case [ast.Assert(test=ast.Tuple(elts=[_, _]))]:
+        case [ast.Assert() as check] if cannot_fail(check):
             raise WrongValue(key, "this assert is of a pair, which is always true. Drop the brackets", code)

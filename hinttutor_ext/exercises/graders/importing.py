@@ -23,7 +23,9 @@ class Imported:
     specs: tuple[ExerciseSpec, ...]
     skipped: tuple[Skipped, ...]
     cells: dict[str, tuple[int, ...]]
-    """The numbers of the cells that answer each exercise."""
+    """The numbers of the cells that answer each question, also one that is skipped."""
+    tested_in: dict[str, int]
+    """The number of each question's last test cell; 0 where it has none."""
 
 
 def is_graded(notebook: Notebook) -> bool:
@@ -37,15 +39,17 @@ def import_notebook(notebook: Notebook, folder: Path | None) -> Imported:
         questions.take(part)
     wanted, skipped = _wanted(questions.found), list(questions.skipped)
     specs: dict[TestedAnswer, ExerciseSpec] = {}
-    for question, name in _names(questions.found).items():
+    names = _names(questions.found)
+    for question, name in names.items():
         spec = _spec(name, question, specs)
         why = _fault_in(spec) if question in wanted else "it has no tests"
         if not why:
             specs[question] = spec
         elif not any(one.what == name for one in skipped):
             skipped.append(Skipped(f"{name} (cell {question.answer.cells[0]})", why))
-    cells = {spec.name: question.answer.cells for question, spec in specs.items()}
-    return Imported(tuple(specs.values()), tuple(skipped), cells)
+    answers = {name: question.answer.cells for question, name in names.items()}
+    tested_in = {name: question.last_test for question, name in names.items()}
+    return Imported(tuple(specs.values()), tuple(skipped), answers, tested_in)
 
 
 def _parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:

@@ -10,6 +10,8 @@ from hinttutor_ext.exercises.graders.otter_tests import CHECK_CALL, released_cas
 from hinttutor_ext.exercises.graders.parts import GivenCode, Part, Skipped, TaskText, Test
 from hinttutor_ext.exercises.graders.regions import is_unanswered
 from hinttutor_ext.notebook.files import Notebook, NotebookCell, NotebookError
+from hinttutor_ext.notebook.statements import binds_of, statements_of
+from hinttutor_ext.notebook.text import as_python, tokens
 
 _BOUNDARY = re.compile(r"\s*#\s+(begin|end)\s+(question|prompt|solution|tests)\b", re.IGNORECASE)
 _FENCE = re.compile(r"^[ \t]*```otter[ \t]*\n(.*?)^[ \t]*```[ \t]*$", re.MULTILINE | re.DOTALL)
@@ -68,25 +70,27 @@ def _release_parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:
     for cell in notebook.cells:
         questions = CHECK_CALL.findall(cell.text) if cell.kind == "code" else []
         for question in questions:
-            yield from _released_question(question, pending)
-            pending = []
             try:
-                cases = released_cases(notebook, folder, question)
-                yield from (Test(cell.number, c.code, c.hidden, question, stands_alone=True) for c in cases)
+                cases, skipped = released_cases(notebook, folder, question), []
             except NotebookError as error:
-                yield Skipped(question, str(error))
+                cases, skipped = [], [Skipped(question, str(error))]
+            yield from _released_question(question, pending, {w for case in cases for w in tokens(case.code)})
+            yield from (Test(cell.number, c.code, c.hidden, question, stands_alone=True) for c in cases)
+            yield from skipped
+            pending = []
         pending += [] if questions else [cell]
     for cell in filter(_is_answer, pending):
         yield Skipped(f"cell {cell.number}", "no `grader.check` follows it")
 
 
-def _released_question(name: str, cells: list[NotebookCell]) -> Iterator[Part]:
-    """The cells since the check before. Where none is marked as the answer, the last one is."""
+def _released_question(name: str, cells: list[NotebookCell], tested: set[str]) -> Iterator[Part]:
+    """The cells since the check before. With no mark, the answer is the last to define a tested name."""
     code = [cell for cell in cells if cell.kind == "code" and not _GRADER.search(cell.text)]
     ends = [cell.number for cell in cells if "<!-- END QUESTION -->" in cell.text]
     # An answer before such an end belongs to a question that is marked by hand.
     own = [cell for cell in code if cell.number > max(ends, default=0)] or code
-    answers = list(filter(_is_answer, own)) or own[-1:]
+    defining = [cell for cell in own if binds_of(statements_of(as_python(cell.text))) & tested]
+    answers = list(filter(_is_answer, own)) or defining[-1:] or own[-1:]
     for cell in cells:
         if cell in answers[-1:]:
             yield answer_of(name, answers)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from hinttutor_ext.exercises.graders.parts import Answer, GivenCode, Part, Skipped, TaskText, Test
 from hinttutor_ext.exercises.graders.scripts import as_separate_checks
-from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, statements_of, supplying, text_of
+from hinttutor_ext.notebook.slices import supplying
+from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, statements_of, text_of
 from hinttutor_ext.notebook.text import as_python, parse
 
 _GRADER_NAMES = {"otter", "grader", "hinttutor_ext", "get_ipython"}
@@ -22,6 +23,7 @@ class TestedAnswer:
     checks: list[str] = field(default_factory=list)
     hidden_checks: list[str] = field(default_factory=list)
     uses: list["TestedAnswer"] = field(default_factory=list)
+    last_test: int = 0
 
 
 class Pairing:
@@ -87,7 +89,7 @@ class Pairing:
         if not question.answer.reference:  # A starter may be blank, so that only its tests name the answer.
             question.defines |= unknown
         question.uses += [q for q in definers if self.found.index(q) < self.found.index(question)]
-        question.setup = list(self._setup)
+        question.setup, question.last_test = list(self._setup), test.cell
         checks = question.hidden_checks if test.hidden else question.checks
         checks += [_led_by(lead, code) for code in as_separate_checks(test.code)]
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.classroom.course import COURSE
 from hinttutor_ext.hub.classroom.stories import Lab, Story, labs, stories_of
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.hub.storage.members import all_cohorts
-from hinttutor_ext.tutor.records import Exercise
 
 DEMO_COHORT = "simulated-demo"
 STUDENTS = tuple(Student(f"simulated/{number}", (DEMO_COHORT,)) for number in range(1, 13))

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Self
 
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.files.course import Course
+from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise, assignment_of
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.client.line import Line
-from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Stated
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, WeakSpot, Work
-from hinttutor_ext.tutor.refusals import NotNow, Refusal
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Stated, Withdrawn
+from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work
+from hinttutor_ext.tutor.refusals import NotNow, Refusal, reading_files
 from hinttutor_ext.tutor.searches import OwnWorker, Searches
 
 _LISTS_FILES = {"glob", "iglob", "rglob", "iterdir", "listdir", "scandir", "walk"}
@@ -30,13 +32,30 @@ class HubTutor:
     def from_environment(cls) -> Self:
         return cls(Line.from_environment())
 
-    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
-        cell = wire.Unnamed(_without_home(Path(course)), notebook, name, "" if name else source)
-        return self._line.call("identify", cell, Exercise)
+    def identify(self, cell: AnswerCell) -> Assignment:
+        folder = Path(cell.course)
+        course = _without_home(folder)
+        helpers = tuple(replace(helper, course=course) for helper in cell.helpers)
+        found = self._line.call("identify", replace(cell, course=course, helpers=helpers), wire.Identified)
+        exercise = Exercise(found.course, found.name, found.notebook, found.file, found.helpers)
+        with reading_files():
+            return found.assignment or assignment_of(exercise, Course.around(folder))
+
+    def awaited(self, course: str) -> tuple[str, ...]:
+        return self._line.call("awaited", _without_home(Path(course)), tuple[str, ...])
 
     def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         wire.check_size(work.submission)
-        sent = wire.Run(exercise, replace(work.submission, variables=b""), is_live(work), work.starter)
+        sent = wire.Run(
+            exercise,
+            replace(work.submission, variables=b""),
+            is_live(work),
+            work.starter,
+            work.origin,
+            work.is_watched,
+            work.deleted_tests,
+            work.recipe,
+        )
         received = self._line.call("submit", sent, wire.Received, is_slow=True)
         run = received.status.run
         self._sent[exercise] = run, work
@@ -63,6 +82,9 @@ class HubTutor:
 
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         return self._say("state_check", exercise, text, Stated)
+
+    def withdraw_check(self, exercise: Exercise, call: str) -> Withdrawn | Refusal:
+        return self._say("withdraw_check", exercise, call, Withdrawn)
 
     def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         return self._line.call("ask_ta", wire.Said(exercise, note), ExerciseStatus)

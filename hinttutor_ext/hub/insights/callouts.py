@@ -7,7 +7,7 @@ from itertools import islice
 from hinttutor_ext.hub.insights.outcomes import ExerciseFigures
 from hinttutor_ext.hub.insights.patterns import Spread
 from hinttutor_ext.hub.insights.records import Subject
-from hinttutor_ext.tutor.status import UNCLASSIFIED
+from hinttutor_ext.tutor.events import UNCLASSIFIED
 
 WIDESPREAD = 0.4
 COMMON_ON_AN_EXERCISE = 0.25

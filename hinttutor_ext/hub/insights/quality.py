@@ -7,7 +7,7 @@ from statistics import median
 
 from hinttutor_ext.hub.insights.disclosure import Share
 from hinttutor_ext.hub.insights.records import HintFacts, Progress, Work
-from hinttutor_ext.tutor.status import UNCLASSIFIED
+from hinttutor_ext.tutor.events import UNCLASSIFIED
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class _Record(Struct, frozen=True, array_like=True, gc=False):
     """A page decodes these by the hundred thousand. As dataclasses they would keep the collector busy."""
 
 
-class Bug(_Record, frozen=True):
+class PatternCount(_Record, frozen=True):
     pattern: str
     times: int
     was_explained: bool
@@ -34,7 +34,7 @@ class Progress(_Record, frozen=True):
     """The highest hint before the first success, 0 with no hint, and None if there has been no success."""
     fixed_a_bug: bool = False
     explained_a_bug: bool = False
-    bugs: tuple[Bug, ...] = ()
+    bugs: tuple[PatternCount, ...] = ()
 
 
 class HintFacts(_Record, frozen=True):

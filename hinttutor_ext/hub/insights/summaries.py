@@ -9,19 +9,18 @@ from sqlite3 import Connection
 
 import msgspec
 
-from hinttutor_ext.hub.insights.records import Belief, Bug, Column, HintFacts, Part, Progress, Work
+from hinttutor_ext.exercises.identity import Exercise
+from hinttutor_ext.hub.insights.records import Belief, Column, HintFacts, Part, PatternCount, Progress, Work
 from hinttutor_ext.hub.insights.terms import terms_of
+from hinttutor_ext.tutor.bugs import Bug, counted_once
 from hinttutor_ext.tutor.events import KINDS, Hinted
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.records import Exercise
-from hinttutor_ext.tutor.status import weak_spots_of
 
-_TABLE = """CREATE TABLE summaries ( -- Form 1. Count it up when a record or its meaning changes.
+_TABLE = """CREATE TABLE summaries ( -- Form 2. Count it up when a record or its meaning changes.
     student TEXT NOT NULL, course TEXT NOT NULL, notebook TEXT NOT NULL, exercise TEXT NOT NULL,
     progress BLOB NOT NULL, hints BLOB NOT NULL, beliefs BLOB NOT NULL,
     PRIMARY KEY (student, course, notebook, exercise)
 )"""
-_KEY = "student, course, notebook, exercise"
 
 
 def prepare_summaries(connection: Connection) -> None:
@@ -29,20 +28,22 @@ def prepare_summaries(connection: Connection) -> None:
         return
     connection.execute("DROP TABLE IF EXISTS summaries")
     connection.execute(_TABLE)
-    whole = "json_set(data, '$.id', id, '$.at', at)"
-    rows = connection.execute(f"SELECT {_KEY}, kind, {whole} FROM events ORDER BY {_KEY}, position")
-    for (student, course, notebook, name), group in groupby(rows, key=lambda row: row[:4]):
-        events = (msgspec.json.decode(data, type=KINDS[kind]) for *_, kind, data in group if kind in KINDS)
-        roll_up(connection, student, Exercise(course, name, notebook), History(events))
+    for student, course in connection.execute("SELECT DISTINCT student, course FROM events").fetchall():
+        _write(connection, student, _histories(connection, student, course))
 
 
 def roll_up(connection: Connection, student: str, exercise: Exercise, history: History) -> None:
-    if progress := progress_of(history):
-        parts = map(msgspec.msgpack.encode, (progress, hint_facts_of(history), beliefs_of(history)))
-        connection.execute(
-            "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (student, exercise.course, exercise.notebook, exercise.name, *parts),
-        )
+    """Bring an exercise's row up to date, and those of the others that may share a bug with it."""
+    query = (
+        "SELECT 1 FROM events WHERE student = ? AND course = ? AND kind = 'ran'"
+        " AND json_array_length(data, '$.cells') > 1"
+    )
+    may_share = history.episodes and connection.execute(query, [student, exercise.course]).fetchone()
+    _write(
+        connection,
+        student,
+        _histories(connection, student, exercise.course) if may_share else {exercise: history},
+    )
 
 
 def work_of(connection: Connection, cohort: str, column: Column[Part]) -> Work[Part]:
@@ -67,21 +68,50 @@ def names_in(connection: Connection, cohort: str) -> list[str]:
     return [name for (name,) in connection.execute("SELECT student FROM members WHERE cohort = ?", [cohort])]
 
 
-def progress_of(history: History) -> Progress | None:
-    """None for starter code, and for a cell that has only ever run without checks."""
-    tries = [run for run in history.runs.values() if run.state in ("failing", "passing")]
+def _histories(connection: Connection, student: str, course: str) -> dict[Exercise, History]:
+    rows = connection.execute(
+        "SELECT exercise, notebook, kind, json_set(data, '$.id', id, '$.at', at) FROM events"
+        " WHERE student = ? AND course = ? ORDER BY notebook, exercise, position",
+        [student, course],
+    )
+    return {
+        Exercise(course, *key): History(
+            msgspec.json.decode(data, type=KINDS[kind]) for *_, kind, data in group if kind in KINDS
+        )
+        for key, group in groupby(rows, key=lambda row: row[:2])
+    }
+
+
+def _write(connection: Connection, student: str, histories: dict[Exercise, History]) -> None:
+    for exercise, bugs in counted_once(histories).items():
+        if progress := progress_of(history := histories[exercise], bugs):
+            parts = map(msgspec.msgpack.encode, (progress, hint_facts_of(history), beliefs_of(history)))
+            connection.execute(
+                "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (student, exercise.course, exercise.notebook, exercise.name, *parts),
+            )
+
+
+def progress_of(history: History, bugs: list[Bug]) -> Progress | None:
+    """What the figures count of one history. None for starter code, and a cell that never had checks."""
+    tries = [run for run in history.runs.values() if run.state in ("failing", "passing") or run.not_run]
     if not tries or history.last_run is None:
         return None
     fixes = [episode.fixed_by for episode in history.episodes if episode.fixed_by]
-    solved_at = min((run.at for run in (*tries, *fixes) if run.state != "failing"), default=None)
+    successes = (run for run in (*tries, *fixes) if run.verdict != "failing" and not run.not_run)
+    solved_at = min((run.at for run in successes), default=None)
+    explained = {bug.pattern for bug in bugs if bug.episode.is_explained}
+    times = Counter(bug.pattern for bug in bugs)
     return Progress(
         started_at=tries[0].at,
         active_at=max(event.at for event in (history.last_run, *history.hints[-1:])),
-        is_failing=history.last_run.state == "failing",
+        is_failing=history.last_run.verdict == "failing",
         solved_at_level=None if solved_at is None else _highest_level(history.hints, solved_at),
         fixed_a_bug=bool(fixes),
         explained_a_bug=any(episode.is_explained for episode in history.episodes),
-        bugs=tuple(Bug(spot.pattern, spot.times, spot.explained > 0) for spot in weak_spots_of([history])),
+        bugs=tuple(
+            PatternCount(pattern, count, pattern in explained) for pattern, count in times.most_common()
+        ),
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hinttutor_ext.hub.insights.disclosure import Share
 from hinttutor_ext.hub.insights.records import HintFacts, Part, Progress, Work
-from hinttutor_ext.tutor.status import UNCLASSIFIED
+from hinttutor_ext.tutor.events import UNCLASSIFIED
 
 _STARTS = (1, 2, 4, 7, 13)
 _LABELS = ("1st", "2nd and 3rd", "4th to 6th", "7th to 12th", "13th and later")

@@ -10,7 +10,7 @@ from hinttutor_ext.hub.insights.summaries import names_in
 from hinttutor_ext.hub.insights.theories import most_puzzling, theories_of
 from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.web.base import Refused
-from hinttutor_ext.tutor.status import UNCLASSIFIED
+from hinttutor_ext.tutor.events import UNCLASSIFIED
 
 EXERCISES_AT_FIRST = 4
 THEORIES_AT_FIRST = 6

@@ -15,7 +15,7 @@ from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.pages.rendering import counted
 from hinttutor_ext.hub.storage.questions import waiting_in
 from hinttutor_ext.instructor.charts import Bar, Stack, Tone, bar_chart, stacked_chart
-from hinttutor_ext.tutor.status import UNCLASSIFIED
+from hinttutor_ext.tutor.events import UNCLASSIFIED
 
 LIVE_SECONDS = 30
 _LEVELS: tuple[tuple[str, Tone], ...] = (

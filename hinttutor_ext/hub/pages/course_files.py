@@ -7,12 +7,13 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hinttutor_ext.exercises.files.course import SHEETS, Course, files_of, is_name
+from hinttutor_ext.exercises.files.course import SHEETS, Course, UnknownExercise, files_of, is_name
 from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.files.saving import save_imported, write_whole
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.graders.importing import import_notebook
+from hinttutor_ext.exercises.identity import Exercise, assignment_of
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.notebook.files import parse_notebook
 
@@ -59,10 +60,13 @@ class CourseFiles:
 
     def entry(self, name: str) -> ListedExercise:
         try:
-            spec = self._files.find(name, with_key=True)
-            if isinstance(spec, ExerciseSpec):
-                return ListedExercise(name, spec, spec.sheet.over(self._files.settings()))
-            return ListedExercise(name, mistake=str(spec))
+            found = assignment_of(Exercise(self.course, name), self._files, with_key=True)
+            return ListedExercise(
+                name,
+                found.spec,
+                found.settings,
+                "" if found.spec else str(found.unknown or UnknownExercise(name, None)),
+            )
         except FileMistake as mistake:
             return ListedExercise(name, mistake=str(mistake).replace(f"{self._top}{os.sep}", ""))
 

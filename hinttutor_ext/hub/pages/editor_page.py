@@ -3,11 +3,11 @@
 from threading import Lock
 from typing import ClassVar
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.course_files import CourseFiles, Texts
 from hinttutor_ext.hub.storage.overrides import Override, set_override
 from hinttutor_ext.hub.teaching.cases import reference_passes
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.refusals import Unavailable
 
 _NEW = Texts(
@@ -102,8 +102,8 @@ class EditorPage(OneExercisePage):
             return "This exercise has no checks, so only those in a student's own cell count."
         teacher = self.caller.test_student(self.cohort)
         try:
-            held = self.service.courses.look_up(teacher, Exercise(self.files.course, self.name))
-            return _REFERENCE_FAILS[reference_passes(held, self.service.sandbox)]
+            served = self.service.courses.look_up(teacher, Exercise(self.files.course, self.name))
+            return _REFERENCE_FAILS[reference_passes(served, self.service.sandbox)]
         except Unavailable as trouble:
             return f"The reference could not be tried. {trouble}"
 

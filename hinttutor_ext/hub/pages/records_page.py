@@ -11,8 +11,8 @@ from hinttutor_ext.hub.storage.questions import questions_of
 from hinttutor_ext.hub.storage.students import View, log_view, views_of
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, bar_chart
+from hinttutor_ext.tutor.bugs import weak_spots_of
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.status import weak_spots_of
 
 
 class OwnRecordsPage(Page):
@@ -75,8 +75,8 @@ def _records(service: Service, student: str) -> dict[str, Any]:
     }
     with service.database.reading() as connection:
         questions = questions_of(connection, student)
-    spots = weak_spots_of(histories.values())
-    bars = (Bar(spot.title, spot.times, spots[0].times, spot.tally) for spot in spots)
+    spots = weak_spots_of(histories)
+    bars = (Bar(spot.title, spot.times, max(one.times for one in spots), spot.tally) for spot in spots)
     return {
         "histories": {exercise: history for exercise, history in histories.items() if history.last_run},
         "questions": questions,

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from hinttutor_ext.exercises.files.spec import as_code
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.pages.base import unknown_action
 from hinttutor_ext.hub.pages.editor_page import OneExercisePage
@@ -10,7 +11,6 @@ from hinttutor_ext.hub.storage.overrides import set_exempt
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.hypotheses import PROMPT
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.replies import EXAM, clock, word_refusal, word_typo
 

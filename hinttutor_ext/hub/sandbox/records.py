@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hinttutor_ext.exercises.checks import Check
-from hinttutor_ext.exercises.outcome import CheckResult, Outcome
+from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Submission
 
-HIDDEN_FAILURE = CheckResult("a hidden check", passed=False, hidden=True)
+HIDDEN_FAILURE = CheckResult(HIDDEN, passed=False, hidden=True)
 """It stands for all the hidden checks that fail: even their number is kept back."""
 
 

@@ -5,9 +5,9 @@ from sqlite3 import Connection
 
 import msgspec
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.tutor.events import Hinted
-from hinttutor_ext.tutor.records import Exercise
 
 _OF_EXERCISE = "student = ? AND course = ? AND notebook = ? AND exercise = ?"
 _IN_COHORT = "student IN (SELECT student FROM members WHERE cohort = ?)"

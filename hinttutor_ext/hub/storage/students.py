@@ -9,11 +9,11 @@ from typing import Any
 
 import msgspec
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.questions import questions_of
 from hinttutor_ext.tutor.events import Diagnosed, Event, Held
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.store.log import Log, Store, Stored
 
 RollUp = Callable[[Connection, str, Exercise, History], None]

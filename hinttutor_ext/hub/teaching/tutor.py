@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 
 from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.exercises.files.records import AnswerKey
 from hinttutor_ext.exercises.files.spec import as_code
+from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.sandbox.narrowing import is_sound
 from hinttutor_ext.hub.sandbox.queue import Sandbox
@@ -13,13 +15,13 @@ from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.questions import Handed, ask, latest_question
 from hinttutor_ext.hub.storage.students import StudentStore
 from hinttutor_ext.hub.teaching.cases import case_of
-from hinttutor_ext.hub.teaching.courses import Courses, rules_for
+from hinttutor_ext.hub.teaching.courses import Courses, ServedExercise, rules_for
 from hinttutor_ext.hub.teaching.searcher import ClassSearcher, ClassWork
 from hinttutor_ext.runner.client import Failure, Job
 from hinttutor_ext.tutor.coach import Coach
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.local import LocalTutor
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, Referral, Rules, Work
+from hinttutor_ext.tutor.records import ExerciseStatus, Referral, Rules, Work
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable
 
 
@@ -41,21 +43,31 @@ class ClassTutor(LocalTutor):
         )
         self.student, self._shared = student, shared
 
-    def identify(self, course: str, notebook: str, name: str | None, source: str) -> Exercise:
-        held = self._shared.courses.look_up(self.student, Exercise(course, name or ""))
-        return super().identify(held.course, notebook, name, source)
+    def look_up(self, exercise: Exercise) -> ServedExercise:
+        return self._shared.courses.look_up(self.student, exercise)
+
+    def identify(self, cell: AnswerCell) -> Assignment:
+        exercise = self._shared.courses.identify(self.student, cell, partial(self._last_runs, cell))
+        found = self.look_up(exercise).assignment
+        return replace(found, spec=found.spec and found.spec.without_key())
+
+    def awaited(self, course: str) -> tuple[str, ...]:
+        parts = self.look_up(Exercise(course, "")).assignment.exercise.course.split("/")
+        courses = ("/".join(parts[:depth]) for depth in range(1, len(parts) + 1))
+        return tuple(chain.from_iterable(map(super().awaited, courses)))
 
     def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> ExerciseStatus:
         """Code that `is_live` needs the notebook's variables or files, which the service never gets."""
-        sandbox, held = self._shared.sandbox, self._shared.courses.look_up(self.student, exercise)
-        starter = as_code(held.spec.sheet.starter) if held.spec else work.starter
-        if held.spec and self._rules_of(exercise).exam:  # The verdict of a hidden check is a hint too.
-            held = replace(held, spec=replace(held.spec, key=AnswerKey()))
-        case = case_of(work.submission, held, sandbox)
+        sandbox, served = self._shared.sandbox, self.look_up(exercise)
+        spec = served.assignment.spec
+        case = case_of(work, served, sandbox, is_live=is_live, is_exam=self._rules_of(exercise).exam)
         report: Job[Diagnosis] | None = (
             Job() if (is_live and case.fails_in_sight) or not sandbox.works else None
         )
-        return super().submit(exercise, ClassWork(case.submission, starter=starter, case=case, report=report))
+        work = replace(
+            work, submission=case.submission, starter=as_code(spec.sheet.starter) if spec else work.starter
+        )
+        return super().submit(exercise, ClassWork(**vars(work), case=case, report=report))
 
     def awaits_report(self, exercise: Exercise, run: str) -> ClassWork | None:
         search = self._searches.of(exercise)
@@ -92,6 +104,6 @@ class ClassTutor(LocalTutor):
         )
 
     def _rules_of(self, exercise: Exercise) -> Rules:
-        held = self._shared.courses.look_up(self.student, exercise)
+        assignment = self.look_up(exercise).assignment
         with self._shared.database.reading() as connection:
-            return rules_for(connection, self.student, replace(exercise, course=held.course), held.settings)
+            return rules_for(connection, self.student, assignment)

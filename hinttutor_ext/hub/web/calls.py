@@ -6,6 +6,7 @@ from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
+from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.callers import Student
@@ -13,7 +14,7 @@ from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.storage.students import current_request
 from hinttutor_ext.hub.teaching.tutor import ClassTutor
 from hinttutor_ext.tutor.events import Ran
-from hinttutor_ext.tutor.records import Exercise, Work
+from hinttutor_ext.tutor.records import Work
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,18 @@ class Call:
     make: Callable[[ClassTutor, Any], object]
 
 
-def _identify(tutor: ClassTutor, cell: wire.Unnamed) -> Exercise:
+def _identify(tutor: ClassTutor, cell: AnswerCell) -> wire.Identified:
     wire.check_size(Submission((Cell(cell.source),)))
-    return tutor.identify(cell.course, cell.notebook, cell.name, cell.source)
+    found = tutor.identify(cell)
+    is_kept = tutor.look_up(found.exercise).has_exercises
+    return wire.Identified(**vars(found.exercise), assignment=found if is_kept else None)
 
 
 def _submit(tutor: ClassTutor, run: wire.Run) -> wire.Received:
     wire.check_size(run.submission)
     wire.check_size(Submission((Cell(run.starter),)))
-    status = tutor.submit(run.exercise, Work(run.submission, starter=run.starter), is_live=run.is_live)
+    work = Work(run.submission, None, run.starter, run.origin, run.is_watched, run.deleted_tests, run.recipe)
+    status = tutor.submit(run.exercise, work, is_live=run.is_live)
     return wire.Received(status, bool(status.run and tutor.awaits_report(run.exercise, status.run.id)))
 
 
@@ -39,7 +43,8 @@ def _with_text(method: Callable[[ClassTutor, Exercise, str], Any]) -> Call:
 
 
 CALLS = {
-    "identify": Call(wire.Unnamed, _identify),
+    "identify": Call(wire.CellToIdentify, _identify),
+    "awaited": Call(str, ClassTutor.awaited),
     "submit": Call(wire.Run, _submit),
     "report": Call(
         wire.Report, lambda tutor, sent: tutor.take_report(sent.exercise, sent.run, sent.diagnosis)
@@ -49,6 +54,7 @@ CALLS = {
     "answer": _with_text(ClassTutor.answer),
     "explain": _with_text(ClassTutor.explain),
     "state_check": _with_text(ClassTutor.state_check),
+    "withdraw_check": _with_text(ClassTutor.withdraw_check),
     "rate": Call(
         wire.Rating, lambda tutor, sent: wire.Result.of(tutor.rate(sent.exercise, helpful=sent.helpful))
     ),

@@ -1,15 +1,23 @@
-"""Finds the answers in one file. It runs nothing, but is a confined job, since the file may be hostile."""
+"""Finds the answers in one file, as a run from top to bottom has them when their tests come.
+
+It runs nothing, but is a confined job, since the file may be hostile.
+"""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hinttutor_ext.exercises.files.mistakes import nearest
-from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
+from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code, names_asked_by
+from hinttutor_ext.exercises.identity import has_other_tests
+from hinttutor_ext.exercises.running import code_of
 from hinttutor_ext.exercises.starter import is_blank
 from hinttutor_ext.exercises.submission import Cell, Submission
-from hinttutor_ext.instructor.review.excerpts import excerpt, names_of, with_least_setup
 from hinttutor_ext.instructor.review.submitted import SubmittedFile, read_submitted
+from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.slices import Slice, supplying
+from hinttutor_ext.notebook.statements import ANY_NAME, Statement, statements_of, text_of
 from hinttutor_ext.notebook.text import as_python
 from hinttutor_ext.runner.trials import Trials
 from hinttutor_ext.tutor.runs import version_of
@@ -23,7 +31,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Answer:
+class SubmittedAnswer:
     exercise: str
     submission: Submission
     cells: tuple[int, ...]
@@ -33,48 +41,124 @@ class Answer:
 
 @dataclass(frozen=True)
 class Answers:
-    found: tuple[Answer, ...] = ()
+    found: tuple[SubmittedAnswer, ...] = ()
     trouble: str = ""
 
 
 def find_answers(request: Request, trials: Trials) -> Answers:
     try:
-        paper = read_submitted(Path(os.fsdecode(request.path)))
-        found = _to_exercises(paper, request.specs or tuple(map(with_least_setup, paper.own_specs)))
-        return Answers(tuple(found if request.specs else found or _to_own_checks(paper)))
+        file = read_submitted(Path(os.fsdecode(request.path)))
+        specs = request.specs or tuple(_with_least_setup(spec, file) for spec in file.own_specs)
+        found = _to_exercises(file, [spec for spec in specs if spec.checks])
+        return Answers(tuple(found if request.specs else found or _to_own_checks(file)))
     except (ValueError, OSError) as error:
         return Answers(trouble=str(error))
     except (RecursionError, MemoryError):
         return Answers(trouble="its code is nested too deeply for Python to read")
 
 
-def _to_exercises(paper: SubmittedFile, specs: tuple[ExerciseSpec, ...]) -> list[Answer]:
-    specs = tuple(spec for spec in specs if spec.checks)
-    cells = {spec.name: paper.answering(spec.name, names_of(spec)) for spec in specs}
-    if not any(cells.values()):
-        cells = _last_resort(paper, specs)
-    return [_answer(paper, cells[spec.name], spec) for spec in specs if cells.get(spec.name)]
+def _to_exercises(file: SubmittedFile, specs: list[ExerciseSpec]) -> list[SubmittedAnswer]:
+    cells = {spec.name: _answering(file, spec) for spec in specs}
+    if not any(cells.values()):  # Nothing has the right name, which may be the very bug.
+        near = {name: number for number in file.cells for name in file.defined_in(number)}
+        meant = ((spec.name, nearest(name, near, likeness=0.8)) for spec in specs for name in spec.names)
+        whole = (
+            spec.name for spec in specs if (len(specs) == 1 and file.is_script) or spec.name == file.name
+        )
+        cells = {name: [near[one]] for name, one in meant if one} or {
+            name: list(file.cells) for name in whole
+        }
+    return [_answer(file, cells[spec.name], spec) for spec in specs if cells.get(spec.name)]
 
 
-def _answer(paper: SubmittedFile, numbers: tuple[int, ...], spec: ExerciseSpec) -> Answer:
-    submission, cells = excerpt(paper, numbers, spec)
-    own, starter = submission.cells[-1], Cell(as_python(as_code(spec.sheet.starter)))
-    is_untouched = is_blank(own.source) or version_of((own,)) == version_of((starter,))
-    return Answer(spec.name, submission, cells, is_started=not is_untouched)
+def _marked(file: SubmittedFile, spec: ExerciseSpec) -> tuple[int, ...]:
+    """Another notebook's `q1` is not this exercise."""
+    own = [code_of(check) for one in file.own_specs if one.name == spec.name for check in one.checks]
+    return () if spec.origin and has_other_tests(spec, own) else file.marked.get(spec.name, ())
 
 
-def _last_resort(paper: SubmittedFile, specs: tuple[ExerciseSpec, ...]) -> dict[str, tuple[int, ...]]:
-    """Nothing has the right name, which may be the very bug."""
-    near = {name: number for number in paper.cells for name in paper.defined_in(number)}
-    cells: dict[str, tuple[int, ...]] = {
-        spec.name: (near[meant],)
-        for spec in specs
-        for name in names_of(spec)
-        if (meant := nearest(name, near, likeness=0.8))
+def _before_the_test(file: SubmittedFile, spec: ExerciseSpec) -> list[int]:
+    end = file.tested_in.get(spec.name) if _marked(file, spec) else None
+    return [number for number in file.cells if end is None or number <= end]
+
+
+def _names(file: SubmittedFile, spec: ExerciseSpec) -> set[str]:
+    marked = set[str]().union(*map(file.defined_in, _marked(file, spec)))
+    return marked & names_asked_by(spec.checks) or spec.names
+
+
+def _answering(file: SubmittedFile, spec: ExerciseSpec) -> list[int]:
+    """The last cell to define each name that the checks ask about. One that cannot run replaces nothing."""
+    numbers = sorted(_before_the_test(file, spec), key=lambda number: bool(file.cells[number].done))
+    names = _names(file, spec)
+    latest = {name: number for number in numbers for name in file.defined_in(number) & names}
+    marked = _marked(file, spec)
+    return sorted({*latest.values(), *(marked if _is_a_program(spec) or not latest else ())})
+
+
+def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> SubmittedAnswer:
+    given = {statement.text for statement in statements_of(spec.setup)}
+    cells = {
+        number: CodeCell(file.cells[number].text) for number in {*_before_the_test(file, spec), *numbers}
     }
-    is_plain = len(specs) == 1 and paper.is_script
-    return cells or {spec.name: tuple(paper.cells) for spec in specs if is_plain or spec.name == paper.name}
+    for number, cell in cells.items():  # The student's asserts do not count, and the setup runs once.
+        cell.checks |= {s for s in cell.statements if s.text in given and number not in numbers}
+    found, names = Slice([cells[number] for number in sorted(cells)]), _names(file, spec)
+    for cell in (cells[number] for number in numbers):
+        if _is_a_program(spec) or not cell.done:
+            found.keep(cell, cell.work)
+            continue
+        for name in names:
+            found.keep_answer(cell, name)
+        # A crash above the answer would keep it from being made, and one below it would not.
+        end = max((statement.lines.start for statement in found.kept[cell]), default=None)
+        rest = [s for s in cell.work if end is None or (s.lines.start < end and not file.is_script)]
+        found.keep(cell, rest if spec.sheet.inputs else list(_without_input(rest)))
+    found.require({*names_asked_by(spec.checks), ANY_NAME})
+    submission, used = _as_submission(found, cells, numbers[-1])
+    own, starter = (Cell(as_python(text)) for text in (cells[numbers[-1]].text, as_code(spec.sheet.starter)))
+    is_untouched = is_blank(own.source) or version_of((own,)) == version_of((starter,))
+    return SubmittedAnswer(spec.name, spec.applied_to(submission), used, is_started=not is_untouched)
 
 
-def _to_own_checks(paper: SubmittedFile) -> list[Answer]:
-    return [Answer(name, *excerpt(paper, cells, None)) for name, cells in paper.self_checked().items()]
+def _to_own_checks(file: SubmittedFile) -> Iterator[SubmittedAnswer]:
+    for name, numbers in file.self_checked().items():
+        found = Slice([cell for number, cell in file.cells.items() if number <= numbers[-1]])
+        for cell in (file.cells[number] for number in numbers):
+            last = max((check.lines.start for check in cell.checks), default=-1)
+            below = list(_without_input([s for s in cell.statements if s.lines.start > last]))
+            found.keep(cell, [s for s in cell.statements if s.lines.start <= last] + below)
+        found.require([ANY_NAME])
+        yield SubmittedAnswer(name, *_as_submission(found, file.cells, numbers[-1]))
+
+
+def _as_submission(
+    found: Slice[CodeCell], cells: dict[int, CodeCell], main: int
+) -> tuple[Submission, tuple[int, ...]]:
+    numbers = {cell: number for number, cell in cells.items()}
+    used = found.in_order(last=cells[main])
+    labelled = (
+        Cell(cell.only(found.kept[cell]), "" if cell is cells[main] else f"cell {numbers[cell]}")
+        for cell in used
+    )
+    return Submission(tuple(labelled)), tuple(numbers[cell] for cell in used)
+
+
+def _is_a_program(spec: ExerciseSpec) -> bool:
+    return any(check.kind == "output" for check in spec.checks)
+
+
+def _without_input(statements: list[Statement]) -> Iterator[Statement]:
+    """Nobody is there to answer `input()`, so what depends on it is left out."""
+    unknown = {"input"}
+    for statement in statements:
+        if statement.needs & unknown:
+            unknown |= statement.binds
+        if statement.is_definition or not statement.nodes or not statement.needs & unknown:
+            yield statement
+
+
+def _with_least_setup(spec: ExerciseSpec, file: SubmittedFile) -> ExerciseSpec:
+    """Take the student's own helpers and second tries out of a setup that was read from their notebook."""
+    needed = supplying(names_asked_by(spec.checks) - _names(file, spec), statements_of(spec.setup))
+    return replace(spec, sheet=replace(spec.sheet, setup=text_of(needed), starter=""))

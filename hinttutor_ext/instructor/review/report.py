@@ -53,6 +53,8 @@ class ExerciseSummary:
     patterns: Counter[str]
     groups: tuple[Group, ...]
     """The largest first."""
+    files: dict[str, list[str]]
+    """Those with nothing to hint at, under a heading for each reason."""
 
     @property
     def alone(self) -> list[Row]:
@@ -64,10 +66,11 @@ def summarise(rows: Iterable[Row]) -> list[ExerciseSummary]:
     for row in rows:
         if row.exercise:
             by_exercise[row.exercise].append(row)
-    return [_summary(name, own) for name, own in sorted(by_exercise.items())]
+    reviewed = {row.file for own in by_exercise.values() for row in own}
+    return [_summary(name, own, reviewed) for name, own in sorted(by_exercise.items())]
 
 
-def _summary(name: str, rows: list[Row]) -> ExerciseSummary:
+def _summary(name: str, rows: list[Row], reviewed: set[str]) -> ExerciseSummary:
     alike: dict[tuple[str, tuple[str, ...]], list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.basis != "proven"):
         if row.pattern:
@@ -75,7 +78,12 @@ def _summary(name: str, rows: list[Row]) -> ExerciseSummary:
     ranked = enumerate(sorted(alike.values(), key=len, reverse=True), 1)
     groups = tuple(Group(number, tuple(members)) for number, members in ranked)
     patterns = Counter(row.pattern for row in rows if row.pattern)
-    return ExerciseSummary(name, Counter(row.status for row in rows), patterns, groups)
+    files = {
+        "Passed": [row.file for row in rows if row.status == "passed"],
+        "Not started": [row.file for row in rows if row.status == "not_started"],
+        "No answer to it": sorted(reviewed - {row.file for row in rows}),
+    }
+    return ExerciseSummary(name, Counter(row.status for row in rows), patterns, groups, files)
 
 
 def write_report(rows: list[Row], out: Path) -> list[Path]:

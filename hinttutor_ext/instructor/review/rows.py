@@ -7,9 +7,9 @@ from pathlib import Path
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
-from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.outcome import HIDDEN, Outcome
 from hinttutor_ext.instructor.batch import HintedDiagnosis, climb
-from hinttutor_ext.instructor.review.answers import Answer, Answers, Request, find_answers
+from hinttutor_ext.instructor.review.answers import Answers, Request, SubmittedAnswer, find_answers
 from hinttutor_ext.runner.client import Runner
 
 _READING_SECONDS = 20
@@ -46,27 +46,27 @@ class Row:
     """Why the status is `error`."""
 
 
-def review_file(runner: Runner, assignment: Review, path: Path) -> list[Row]:
-    file = path.relative_to(assignment.folder).as_posix()
+def review_file(runner: Runner, review: Review, path: Path) -> list[Row]:
+    file = path.relative_to(review.folder).as_posix()
     try:
-        return _rows(runner, assignment, path, Row(file))
+        return _rows(runner, review, path, Row(file))
     except Exception as fault:  # One file must not cost the others their rows.
         return [Row(file, trouble=f"the tutor failed on it ({type(fault).__name__})")]
 
 
-def _rows(runner: Runner, assignment: Review, path: Path, blank: Row) -> list[Row]:
-    request = Request(os.fsencode(path.absolute()), assignment.specs)
+def _rows(runner: Runner, review: Review, path: Path, blank: Row) -> list[Row]:
+    request = Request(os.fsencode(path.absolute()), review.specs)
     answers = runner.start(find_answers, request, Answers, folder=None, seconds=_READING_SECONDS).wait()
     if not isinstance(answers, Answers):
         return [replace(blank, trouble=f"it could not be read: {answers and answers.reason}")]
     if not answers.found:
-        nothing = "it answers none of the exercises" if assignment.specs else "it holds no checks"
+        nothing = "it answers none of the exercises" if review.specs else "it holds no checks"
         return [replace(blank, trouble=answers.trouble or nothing)]
-    folder = assignment.course_folder if assignment.specs else path.parent
-    settings = {spec.name: spec.sheet.over(assignment.settings) for spec in assignment.specs}
+    folder = review.course_folder if review.specs else path.parent
+    settings = {spec.name: spec.sheet.over(review.settings) for spec in review.specs}
     rows = []
     for answer in answers.found:
-        own = settings.get(answer.exercise, assignment.settings)
+        own = settings.get(answer.exercise, review.settings)
         own = replace(own, highest_level=min(own.highest_level or _LEVEL, _LEVEL))
         hinted = HintedDiagnosis(Diagnosis("not_started"), ())
         if answer.is_started:
@@ -75,7 +75,7 @@ def _rows(runner: Runner, assignment: Review, path: Path, blank: Row) -> list[Ro
     return rows
 
 
-def _row(blank: Row, answer: Answer, hinted: HintedDiagnosis) -> Row:
+def _row(blank: Row, answer: SubmittedAnswer, hinted: HintedDiagnosis) -> Row:
     diagnosis = hinted.diagnosis
     row = replace(blank, exercise=answer.exercise, status=diagnosis.status)
     if diagnosis.status == "error":
@@ -98,5 +98,5 @@ def _row(blank: Row, answer: Answer, hinted: HintedDiagnosis) -> Row:
 
 
 def _failing(outcome: Outcome) -> tuple[str, ...]:
-    calls = tuple("a hidden check" if check.hidden else check.call for check in outcome.failures)
+    calls = tuple(HIDDEN if check.hidden else check.call for check in outcome.failures)
     return calls or ((outcome.error.kind,) if outcome.error else ())

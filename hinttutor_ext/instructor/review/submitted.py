@@ -1,32 +1,41 @@
-"""One submitted file, notebook or script, as numbered cells of plain Python."""
+"""One submitted file, a notebook, a script or otter's zip of a notebook, as numbered cells."""
 
 import re
 import tokenize
+import zlib
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.graders.importing import import_notebook
-from hinttutor_ext.notebook.files import NotebookError, read_notebook
-from hinttutor_ext.notebook.statements import Statement, binds_of, statements_of
-from hinttutor_ext.notebook.text import as_python, read_tutor_cell
-from hinttutor_ext.tutor.identity import name_exercise
+from hinttutor_ext.exercises.identity import name_of
+from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.files import (
+    MAX_NOTEBOOK_BYTES,
+    Notebook,
+    NotebookError,
+    parse_notebook,
+    read_notebook,
+)
+from hinttutor_ext.notebook.statements import binds_of, needs_of
 
+SUFFIXES = (".ipynb", ".py", ".zip")
 MAX_CODE_CHARACTERS = 500_000
 
 _NOT_UTF_8 = "it is not UTF-8 text. Save it as UTF-8"
 _CHECK = re.compile(r"^\s*(assert\b|>>> )", re.MULTILINE)
-_IMPORT = re.compile(r"(import|from)\s")
 
 
 @dataclass(frozen=True)
 class SubmittedFile:
     name: str
-    cells: dict[int, str]
-    """By their numbers in the notebook. A script is cell 0."""
+    cells: dict[int, CodeCell]
+    """By their numbers in the notebook, without a grader's test cells. A script is cell 0."""
     marked: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The cells that a grader's marks or `%%tutor NAME` give to each exercise."""
+    tested_in: dict[str, int] = field(default_factory=dict)
+    """The cell at which a run from top to bottom judges each of those."""
     own_specs: tuple[ExerciseSpec, ...] = ()
     """The exercises that the notebook's own tests make."""
 
@@ -34,29 +43,21 @@ class SubmittedFile:
     def is_script(self) -> bool:
         return 0 in self.cells
 
-    @cached_property
-    def statements(self) -> dict[int, list[Statement]]:
-        return {number: statements_of(source) for number, source in self.cells.items()}
-
     def defined_in(self, number: int) -> set[str]:
-        return binds_of(s for s in self.statements[number] if not s.is_check and not _IMPORT.match(s.text))
-
-    def answering(self, exercise: str, names: set[str]) -> tuple[int, ...]:
-        """The marked cells, or else the last to define each of the names that the checks ask about."""
-        latest = {name: number for number in self.cells for name in self.defined_in(number) & names}
-        return self.marked.get(exercise) or tuple(sorted(set(latest.values())))
+        return binds_of(statement for statement in self.cells[number].work if not statement.is_import)
 
     def self_checked(self) -> dict[str, tuple[int, ...]]:
         """Each cell that holds checks, under the name that the tutor would give it in a notebook."""
         given = {cells[-1]: name for name, cells in self.marked.items()}
-        checked = {number: source for number, source in self.cells.items() if _CHECK.search(source)}
         found: dict[str, tuple[int, ...]] = {}
-        for number, source in checked.items():
-            name = given.get(number) or name_exercise(source, {})
-            earlier = [n for n in self.cells if n < number and self.defined_in(n) & _words(source)]
-            if number not in given and not self.defined_in(number) and earlier:
-                name = name_exercise(self.cells[earlier[-1]] + source, {})
-            found[name] = (*found.get(name, ()), number)
+        for number, cell in self.cells.items():
+            if _CHECK.search(cell.source):
+                used = set() if self.defined_in(number) else needs_of(cell.statements)
+                answer = [
+                    self.cells[n].source for n in self.cells if n < number and self.defined_in(n) & used
+                ]
+                name = given.get(number) or name_of("".join(answer[-1:]) + cell.source)
+                found[name] = (*found.get(name, ()), number)
         return found
 
 
@@ -65,19 +66,38 @@ def read_submitted(path: Path) -> SubmittedFile:
     if path.is_symlink() or not path.is_file():
         raise ValueError("it is a link, or not an ordinary file")
     if path.suffix.lower() == ".py":
-        return SubmittedFile(path.stem, {0: as_python(_read_script(path))})
-    notebook = read_notebook(path)
+        return SubmittedFile(path.stem, {0: CodeCell(_read_script(path))})
+    notebook = _read_zip(path) if path.suffix.lower() == ".zip" else read_notebook(path)
     _check_size(sum(len(cell.text) for cell in notebook.code_cells))
-    cells = {cell.number: as_python(cell.text) for cell in notebook.code_cells}
-    headers = {cell.number: read_tutor_cell(cell.text) for cell in notebook.code_cells}
-    marked: dict[str, tuple[int, ...]] = {one.name: (n,) for n, one in headers.items() if one and one.name}
+    cells = {cell.number: CodeCell(cell.text) for cell in notebook.code_cells}
+    named = {cell.name: number for number, cell in cells.items() if cell.name}
+    marked: dict[str, tuple[int, ...]] = {name: (number,) for name, number in named.items()}
     try:
         imported = import_notebook(notebook, path.parent)
     except NotebookError:  # It has no grader's marks, or the student has damaged them.
-        return SubmittedFile(path.stem, cells, marked)
-    # What the importer takes for a reference is here the student's own answer.
-    specs = tuple(ExerciseSpec(spec.name, spec.sheet) for spec in imported.specs)
-    return SubmittedFile(path.stem, cells, imported.cells | marked, specs)
+        return SubmittedFile(path.stem, cells, marked, named)
+    tests = {cell.number for cell in notebook.code_cells if cell.mark("grade") and not cell.mark("solution")}
+    return SubmittedFile(
+        path.stem,
+        {number: cell for number, cell in cells.items() if number not in tests},
+        imported.cells | marked,
+        named | {name: number for name, number in imported.tested_in.items() if number},
+        # What the importer takes for a reference is here the student's own answer.
+        tuple(ExerciseSpec(spec.name, spec.sheet) for spec in imported.specs),
+    )
+
+
+def _read_zip(path: Path) -> Notebook:
+    try:
+        with ZipFile(path) as archive:
+            names = (name for name in archive.namelist() if name.lower().endswith(".ipynb"))
+            notebooks = [name for name in names if not re.search(r"(^|/)(\.|__MACOSX)", name)]
+            if len(notebooks) != 1:
+                raise ValueError(f"it holds {len(notebooks)} notebooks, where otter's holds one. Unzip it")
+            with archive.open(notebooks[0]) as file:
+                return parse_notebook(file.read(MAX_NOTEBOOK_BYTES + 1))
+    except (BadZipFile, EOFError, RuntimeError, zlib.error) as error:  # RuntimeError: it has a password.
+        raise ValueError(f"it cannot be unzipped: {error}") from None
 
 
 def _read_script(path: Path) -> str:
@@ -95,7 +115,3 @@ def _read_script(path: Path) -> str:
 def _check_size(characters: int) -> None:
     if characters > MAX_CODE_CHARACTERS:
         raise ValueError(f"it has more than {MAX_CODE_CHARACTERS:,} characters of code")
-
-
-def _words(source: str) -> set[str]:
-    return set(re.findall(r"\w+", source))

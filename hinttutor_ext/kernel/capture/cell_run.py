@@ -1,167 +1,191 @@
-"""One run of a `%%tutor` cell, from just before it starts to the submission that describes it."""
+"""The kernel's own run of one cell, under `%%tutor` or in watch mode, from just before it starts."""
 
 import ast
 import asyncio
-from contextlib import ExitStack
+import dis
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from inspect import CO_COROUTINE
-from pathlib import Path
+from traceback import walk_tb
+from types import ModuleType
+from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from hinttutor_ext.exercises.checks import Check, docstring_checks
-from hinttutor_ext.exercises.files.records import Sheet
-from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
-from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
-from hinttutor_ext.exercises.readings import Reading, Stopped, describe_error
-from hinttutor_ext.exercises.running import code_of, compile_cell
-from hinttutor_ext.exercises.shown import show_error
-from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.exercises.checks import docstring_checks
+from hinttutor_ext.exercises.claims import cannot_fail
+from hinttutor_ext.exercises.files.spec import ExerciseSpec, names_asked_by
+from hinttutor_ext.exercises.outcome import CheckResult, NotRun, Outcome, Raised
+from hinttutor_ext.exercises.readings import LineFinder, Reading, Stopped, describe_error
+from hinttutor_ext.exercises.running import compile_cell
+from hinttutor_ext.exercises.shown import shorten
+from hinttutor_ext.kernel.answers import signs
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
-from hinttutor_ext.kernel.capture.checking import RERUN_FILE, WHOLE_CELL, run_checks, run_setup
-from hinttutor_ext.kernel.capture.faulty_checks import faulty_checks
-from hinttutor_ext.kernel.capture.frames import cell_file
 from hinttutor_ext.kernel.capture.inputs import recording_inputs, scripted_inputs
 from hinttutor_ext.kernel.capture.time_limit import TimeLimit
-from hinttutor_ext.kernel.capture.variables import Variables
-from hinttutor_ext.kernel.courses import Assignment
+from hinttutor_ext.kernel.capture.variables import Snapshot
 from hinttutor_ext.kernel.faults import StandsBack
-from hinttutor_ext.kernel.source.definitions import Definitions, files_of
-from hinttutor_ext.kernel.source.needs import gather_needs
-from hinttutor_ext.kernel.source.stale import not_run_again, shadowed_builtins
-from hinttutor_ext.notebook.names import DefinitionNode
-from hinttutor_ext.notebook.statements import is_inline_check
-from hinttutor_ext.notebook.text import TutorCell, parse, plain_python
-from hinttutor_ext.tutor.records import Work
+from hinttutor_ext.kernel.journal import Journal, RanCell
+from hinttutor_ext.notebook.slices import Slice
+from hinttutor_ext.notebook.statements import Statement, binds_of, text_of
+from hinttutor_ext.notebook.text import parse
 
 
 class CellRun:
-    def __init__(
-        self,
-        shell: InteractiveShell,
-        cell: TutorCell,
-        definitions: Definitions,
-        assignment: Assignment,
-        seconds: float,
-    ) -> None:
-        self._spec, self._unknown = assignment.spec or ExerciseSpec(cell.name, Sheet()), assignment.unknown
-        self.name, self.folder, self.source = cell.name, Path.cwd(), plain_python(cell.lines)
-        self._shell, self._namespace, self._seconds = shell, shell.user_global_ns, seconds
-        self._magics, self._definitions = len(cell.magics), definitions
-        self._module = parse(self.source) or ast.Module([], [])
+    """Only under `%%tutor` is there a time limit, and does the cell go on after a failed assert."""
+
+    def __init__(self, shell: InteractiveShell, cell: RanCell) -> None:
+        self.cell, self._shell, self._namespace = cell, shell, shell.user_global_ns
+        self.error: BaseException | None = None
+        self.otter_files: list[Any] = []
+        """What each `grader.check` returned."""
+        self._recorder = CellRecorder() if cell.header else CellRecorder(failures_allowed=0)
+        self._watching = ExitStack()
         try:
-            self._doctests = docstring_checks(self._module)
+            self.doctests = docstring_checks(parse(cell.source) or ast.Module([], [])) if cell.header else []
         except ValueError as error:
             raise StandsBack(f"one of its doctests cannot be read ({error})") from error
-        self._set_up()
-        self._outside = [*self._doctests, *self._spec.checks]
-        self._needs = gather_needs(self.source, map(code_of, self._outside), definitions)
-        earlier, self._shifts = self._needs.cells()
-        self._code = Submission((*earlier, Cell(self.source)), setup="\n".join(sorted(self._needs.imports)))
-        self._shadowed = shadowed_builtins(self._code.code, self._needs, self._namespace)
-        self._variables = Variables(self._needs.others - {"get_ipython"}, self._namespace)
-        self._inputs: list[str] = []
-        self._recorder, self._watching = CellRecorder(), ExitStack()
-        self._own = self._outcome = Outcome()
-        self.stated: tuple[Check, ...] = ()
 
     @property
-    def takes_stated_checks(self) -> bool:
-        return not self._own.checks and not self._own.failed
+    def failure(self) -> BaseException | None:
+        """That of the first assert that failed."""
+        return next((reading.failure for reading in self._recorder.readings if reading.failure), None)
 
     @property
     def failed(self) -> bool:
-        return self._outcome.failed
+        return bool(self.error or self.failure) or not all(file.passed_all for file in self.otter_files)
 
     @property
-    def notices(self) -> list[str]:
-        """A cell with checks of its own needs no file, unless its name looks like a slip."""
-        is_slip = self._unknown and (self._unknown.nearest or not self._own.checks)
-        return [
-            *([str(self._unknown)] if is_slip else []),
-            *faulty_checks(self._module, self._own, self._offset),
-        ]
+    def entered_a_function(self) -> bool:
+        return _is_from_a_function(self.error, self._namespace)
 
-    def start(self) -> None:
-        limit = TimeLimit(self._seconds, self._namespace)
-        task = asyncio.current_task() if not self._magics and _awaits(self.source) else None
-        self._watching.enter_context(probing(self._shell, self._recorder, self._magics))
-        if answers := self._spec.sheet.inputs:
-            self._watching.enter_context(scripted_inputs(answers, echo=True))
-        self._watching.enter_context(recording_inputs(self._inputs, limit))
-        self._watching.enter_context(limit.running(task))
+    @property
+    def raised_on_purpose(self) -> bool:
+        """Whether the student's own `raise` ended it, or `exit()`, or an interrupt of a library's work."""
+        last = self.error.__traceback__ if self.error else None
+        while last and last.tb_next:
+            last = last.tb_next
+        is_in_notebook = last is not None and last.tb_frame.f_globals is self._namespace
+        if self.error and not isinstance(self.error, Exception):
+            return not (isinstance(self.error, KeyboardInterrupt) and is_in_notebook)
+        if not last or not is_in_notebook or isinstance(self.error, AssertionError | NotImplementedError):
+            return False
+        return dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
 
-    def finish(self, error: BaseException | None) -> BaseException | None:
-        """Takes the error that ended the cell, if any, and returns that of the first check that failed."""
-        with self._watching:
-            outside = [] if error else self._outside
-            readings = self._recorder.readings + run_checks(
-                outside, self._namespace, self.source, self._spec.sheet.inputs
+    def start(self, journal: Journal, seconds: float = 0, spec: ExerciseSpec | None = None) -> None:
+        cell, enter = self.cell, self._watching.enter_context
+        self._find_checks()
+        cell.before = Snapshot(self._at_risk(journal, spec), self._namespace)
+        limit, magics = TimeLimit(seconds, self._namespace), len(cell.header.magics) if cell.header else 0
+        if cell.checks:
+            enter(probing(self._shell, self._recorder, magics))
+        if ".check(" in cell.source:
+            enter(_collecting(self.otter_files))
+        if spec and spec.sheet.inputs:
+            enter(scripted_inputs(spec.sheet.inputs, echo=True))
+        enter(recording_inputs(cell.inputs, limit))
+        enter(
+            limit.running(asyncio.current_task() if seconds and not magics and _awaits(cell.source) else None)
+        )
+
+    def finish(self, error: BaseException | None) -> None:
+        self._watching.close()
+        self.error = error
+        self._find_checks()  # The cell itself may have defined or imported a helper.
+
+    def let_go(self) -> None:
+        """The tutor must not keep alive a table that the student deletes, nor the frames that hold it."""
+        self.error, self.otter_files, self._recorder.readings = None, [], []
+        if self.cell.before:
+            self.cell.before.let_go()
+
+    def outcome(self, find_line: LineFinder, parts: list[list[Statement]]) -> Outcome:
+        """How the run went. Each of the `parts` is a check as a whole, and any other assert is one too."""
+        cell, error, readings = self.cell, self.error, self._recorder.readings
+        in_parts = {statement for part in parts for statement in part}
+        asserts = [[s] for s in cell.statements if s in cell.checks - in_parts]
+        # An assert in a `try` leaves no reading, and a test cell's readings may share a name.
+        whole = [*parts, *(part for part in asserts if isinstance(part[0].nodes[0], ast.Try))]
+        results = [CheckResult(_title(part), passed=True) for part in whole if cell.has_finished(part[-1])]
+        stopped_in = next((s for s in cell.statements if not cell.has_finished(s)), None) if error else None
+        failed_part = next((part for part in parts if stopped_in in part), None)
+        shown = [reading for reading in readings if reading.failure or not (parts and not asserts)]
+        if error and failed_part and all(reading.failure is not error for reading in shown):
+            shown.append(Reading(text_of(failed_part).strip(), failure=error))
+        results += [replace(r, failure=r.failure and _as_stop(r.failure)).result(find_line) for r in shown]
+        later = (part for part in (*parts, *asserts) if part[-1] in cell.checks and stopped_in not in part)
+        not_run = tuple(NotRun(_title(part), "stopped") for part in later if not cell.has_finished(part[-1]))
+        is_in_a_check = any(reading.failure is error for reading in shown)
+        return Outcome(
+            tuple(results), self._describe(error, find_line) if error and not is_in_a_check else None, not_run
+        )
+
+    def faulty_checks(self) -> Iterator[str]:
+        """A notice for each assert that does not test what it seems to."""
+        for node in (node for statement in self.cell.statements for node in statement.nodes):
+            if isinstance(node, ast.Assert) and cannot_fail(node):
+                yield (
+                    f"The assert on line {node.lineno} can never fail, because the parentheses make one"
+                    " value of its test and its message. Write `assert TEST, MESSAGE`."
+                )
+        errors = (
+            reading.failure for reading in self._recorder.readings if isinstance(reading.failure, ValueError)
+        )
+        if any(
+            "truth value of" in str(error) and not _is_from_a_function(error, self._namespace)
+            for error in errors
+        ):
+            yield (
+                "`==` on arrays or tables gives one answer for each item, and an assert needs just one."
+                " Check with `np.array_equal(a, b)`, or `a.equals(b)` in pandas."
             )
-        self._recorder.readings = []
-        failures = [reading.failure for reading in readings if reading.failure]
-        self._find_own_files([*failures, error] if error else failures)
-        if readings and readings[-1].call == WHOLE_CELL:
-            error = readings.pop().failure
-        raised = self._describe(error) if error and all(r.failure is not error for r in readings) else None
-        results = self._results(readings) + (() if error or failures else self._unprobed_checks())
-        self._own = self._outcome = Outcome(results, raised)
-        return next(iter(failures), None)
 
-    def run_stated(self, checks: tuple[Check, ...]) -> BaseException | None:
-        with TimeLimit(self._seconds, self._namespace).running():
-            readings = run_checks(checks, self._namespace)
-        self.stated, self._outcome = checks, Outcome(self._results(readings))
-        return next((reading.failure for reading in readings if reading.failure), None)
+    def _find_checks(self) -> None:
+        self.cell.checks = frozenset(s for s in self.cell.statements if signs.is_check(s, self._namespace))
 
-    def work(self) -> Work:
-        typed = () if self._spec.sheet.inputs else tuple(self._inputs)
-        submission = self._spec.applied_to(
-            replace(self._code, checks=self.stated, inputs=typed, observed=self._outcome)
+    def _at_risk(self, journal: Journal, spec: ExerciseSpec | None) -> set[str]:
+        """The variables that the run reads, itself or through the notebook's functions, and may change."""
+        cell = self.cell
+        found = Slice([*journal.cells, cell], lambda name, *_: callable(self._namespace.get(name)))
+        found.keep(cell, cell.statements)
+        found.require(names_asked_by([*self.doctests, *(spec.checks if spec else ())]))
+        touched = binds_of(cell.statements).union(*(statement.changes for statement in cell.statements))
+        names = (
+            found.outside if cell.header or cell.checks or len(found.kept) > 1 else found.outside & touched
         )
-        if self._outcome.failed:
-            stale = self._shadowed + not_run_again(self._needs, self._definitions.outdated)
-            submission = replace(submission, variables=self._variables.pickled(), stale=tuple(stale))
-        self._variables.let_go()
-        return Work(submission, self.folder, as_code(self._spec.sheet.starter))
+        return {name for name in names if not isinstance(self._namespace.get(name), ModuleType | type)}
 
-    @property
-    def _offset(self) -> int:
-        return self._code.offset(len(self._code.cells) - 1)
+    def _describe(self, error: BaseException, find_line: LineFinder) -> Raised:
+        if isinstance(error, SyntaxError) and not self.cell.stopped_at:
+            return Raised(type(error).__name__, error.msg, find_line(self.cell.failed_in, error.lineno or 1))
+        return describe_error(_as_stop(error), find_line)
 
-    def _set_up(self) -> None:
-        if not self._spec.setup:
-            return
-        try:
-            run_setup(self._spec.setup, self._namespace)
-        except Exception as error:
-            cause = f"{type(error).__name__}: {show_error(error)}"
-            raise StandsBack(f"the setup in the file of `{self.name}` raised {cause}") from error
 
-    def _find_own_files(self, errors: list[BaseException]) -> None:
-        files = [file for error in errors for file in cell_file(error, self._namespace, self._magics)]
-        for node in self._module.body:
-            if isinstance(node, DefinitionNode):
-                files += files_of(self._namespace.get(node.name))
-        self._shifts = dict.fromkeys([*files, RERUN_FILE], self._offset) | self._shifts
+@contextmanager
+def _collecting(test_files: list[Any]) -> Iterator[None]:
+    """Otter's own tracking also catches a check whose result the cell does not show."""
+    checker = getattr(sys.modules.get("otter.execute"), "Checker", None)
+    if checker is None or checker._track_results:
+        yield
+        return
+    checker.enable_tracking()
+    try:
+        yield
+    finally:
+        test_files += checker.get_results()
+        checker.disable_tracking()
+        checker.clear_results()
 
-    def _find_line(self, file: str, line: int) -> int | None:
-        return self._shifts[file] + line if file in self._shifts else None
 
-    def _describe(self, error: BaseException) -> Raised:
-        if isinstance(error, SyntaxError) and not cell_file(error, self._namespace, self._magics):
-            return Raised(type(error).__name__, error.msg, self._offset + (error.lineno or 1))
-        return describe_error(_as_stop(error), self._find_line)
+def _is_from_a_function(error: BaseException | None, namespace: object) -> bool:
+    frames = (frame for frame, _ in walk_tb(error.__traceback__ if error else None))
+    return any(frame.f_globals is namespace and not frame.f_code.co_name.startswith("<") for frame in frames)
 
-    def _results(self, readings: list[Reading]) -> tuple[CheckResult, ...]:
-        return tuple(
-            replace(r, failure=r.failure and _as_stop(r.failure)).result(self._find_line) for r in readings
-        )
 
-    def _unprobed_checks(self) -> tuple[CheckResult, ...]:
-        """An assert in a `try` leaves no reading; that the cell ran to its end says that it held."""
-        tries = (s for s in self._module.body if isinstance(s, ast.Try) and is_inline_check(s))
-        return tuple(CheckResult(f"the check on line {statement.lineno}", passed=True) for statement in tries)
+def _title(part: list[Statement]) -> str:
+    return shorten("\n".join(ast.unparse(node) for node in part[-1].nodes))
 
 
 def _awaits(source: str) -> bool:

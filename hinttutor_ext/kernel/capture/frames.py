@@ -1,6 +1,5 @@
 """Keeps the tutor's frames out of what the student sees."""
 
-from traceback import walk_tb
 from types import FrameType, TracebackType
 
 from hinttutor_ext.exercises.running import CHECK_FILE
@@ -19,14 +18,3 @@ def without_tutor_frames(traceback: TracebackType | None) -> TracebackType | Non
     for entry in reversed(entries):
         traceback = TracebackType(traceback, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
     return traceback
-
-
-def cell_file(error: BaseException, namespace: object, magics: int) -> list[str]:
-    """The file name that IPython gave the cell's code, if the error passed through it.
-
-    Each cell magic around the code puts one frame of its own first.
-    """
-    frames = (frame for frame, _ in walk_tb(error.__traceback__) if frame.f_globals is namespace)
-    return [frame.f_code.co_filename for frame in frames if frame.f_code.co_name == "<module>"][: magics + 1][
-        -1:
-    ]

@@ -1,9 +1,12 @@
-"""The globals that a cell reads, as they were before it ran."""
+"""The notebook's variables: as they were before a cell ran, pickled for the worker, and kept from checks."""
 
+import copy
 import io
-import operator
 import pickle
-from collections.abc import Iterable, Mapping, Sized
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import cloudpickle
@@ -12,55 +15,115 @@ COPIED_BYTES = 1_000_000
 """A value up to this size is copied before each run. A larger one is copied only once the cell has failed."""
 MAX_BYTES = 100_000_000
 _COPIED_ITEMS = 20_000
+_RESTORED_ITEMS = 1_000_000
 
 
-class Variables:
+class Snapshot:
+    """Small values are copied. Large ones are only held, and only until the cell has been dealt with."""
+
     def __init__(self, names: Iterable[str], namespace: Mapping[str, object]) -> None:
-        self._namespace = namespace
-        values = {name: namespace[name] for name in sorted(names) if name in namespace}
+        self.names = set(names)
+        values = {name: namespace[name] for name in sorted(self.names) if name in namespace}
         small = {name: value for name, value in values.items() if _is_small(value)}
-        self._copied = cloudpickle.dumps(small) if small else b""
-        self._large = {name: value for name, value in values.items() if name not in small}
-        self._large_names = list(self._large)
+        self.copied, self.small = cloudpickle.dumps(small), set(small)
+        self.large = {name: value for name, value in values.items() if name not in small}
 
     def let_go(self) -> None:
-        """Once the cell has ended, the tutor must not keep a table alive that the student deletes."""
-        self._large.clear()
-
-    def pickled(self) -> bytes:
-        """What cannot be pickled or is past the limit is left out, and the worker then proves nothing."""
-        parts, room = [self._copied] if self._copied else [], MAX_BYTES
-        for name in self._large_names:
-            if part := _dump({name: self._large.get(name, self._namespace.get(name))}, room):
-                parts.append(part)
-                room -= len(part)
-        return merged(parts)
+        self.names -= self.large.keys()
+        self.large.clear()
 
 
-def small_copies(names: Iterable[str], namespace: Mapping[str, object]) -> bytes:
-    small = {name: namespace[name] for name in sorted(names) if _is_small(namespace[name])}
-    return cloudpickle.dumps(small) if small else b""
+def pickled(
+    names: set[str], namespace: Mapping[str, object], snapshots: list[Snapshot]
+) -> tuple[bytes, bool]:
+    """A dict of the variables, each as the first snapshot to know it has it, or else as it is now.
+
+    What cannot be pickled or is past the limit is left out. The second result says that nothing was.
+    """
+    parts: list[tuple[bytes, set[str]]] = []
+    room, is_whole = MAX_BYTES, True
+    for snapshot in *snapshots, Snapshot(names.difference(*(one.names for one in snapshots)), namespace):
+        parts += [(snapshot.copied, names & snapshot.small)] * bool(names & snapshot.small)
+        for name in sorted(names & snapshot.large.keys()):
+            part = _dump({name: snapshot.large[name]}, room)
+            parts += [(part, {name})] * bool(part)
+            room, is_whole = room - len(part), is_whole and bool(part)
+        names = names - snapshot.names
+    return pickle.dumps(_Joined(parts)) if parts else b"", is_whole
 
 
-def merged(pickles: Iterable[bytes]) -> bytes:
-    """Each is a dict of variables. Where two have a name, the later wins."""
-    parts = list(filter(None, pickles))
-    if len(parts) < 2:
-        return b"".join(parts)
-    whole: object = {}
-    for part in parts:
-        whole = _Call(operator.or_, whole, _Call(pickle.loads, part))
-    return pickle.dumps(whole)
+@contextmanager
+def changes_undone(namespace: dict[str, Any], names: set[str]) -> Iterator[None]:
+    """Afterwards each global is bound as before, and what these names lead to holds what it held.
+
+    Copies would not do: a check may ask whether two objects are one, or replace a global to see it used.
+    """
+    bindings = dict(namespace)
+    held = list(_contents([namespace[name] for name in names & namespace.keys()]))
+    for name in (
+        names & namespace.keys()
+    ):  # Arrays and tables cannot be put back so, and are swapped for copies.
+        if hasattr(type(value := namespace[name]), "shape") and _is_small(value):
+            namespace[name] = copy.deepcopy(value)
+    try:
+        yield
+    finally:
+        for owner, contents in [(namespace, bindings), *held]:
+            _put_back(owner, contents)
 
 
-class _Call:
-    """Unpickles as the result of a call. This joins pickles without loading them in the kernel."""
+def _contents(pending: list[Any]) -> Iterator[tuple[Any, Any]]:
+    """Each container, and each of the notebook's objects and classes, within reach, with its contents."""
+    seen: dict[int, object] = {}
+    while pending and len(seen) < _COPIED_ITEMS:
+        if id(value := pending.pop()) in seen:
+            continue
+        seen[id(value)] = value
+        if isinstance(value, list | set | deque | dict) and len(value) <= _RESTORED_ITEMS:
+            yield value, dict(value) if isinstance(value, dict) else list(value)
+        elif getattr(value if isinstance(value, type) else type(value), "__module__", None) == "__main__":
+            yield value, dict(getattr(value, "__dict__", {}))
+        elif not isinstance(value, tuple):
+            continue
+        inner = (
+            value.values()
+            if isinstance(value, dict)
+            else value
+            if isinstance(value, list | set | deque | tuple)
+            else getattr(value, "__dict__", {}).values()
+        )
+        pending += [item for item in islice(inner, _COPIED_ITEMS) if not isinstance(item, int | float | str)]
 
-    def __init__(self, function: object, *arguments: object) -> None:
-        self._call = function, arguments
+
+def _put_back(owner: Any, contents: Any) -> None:
+    if isinstance(contents, list):
+        owner.clear()
+        (owner.update if isinstance(owner, set) else owner.extend)(contents)
+    elif isinstance(owner, type):
+        for name, value in contents.items():
+            if vars(owner).get(name) is not value:
+                setattr(owner, name, value)
+    else:
+        table = owner if isinstance(owner, dict) else getattr(owner, "__dict__", {})
+        for name in table.keys() - contents.keys():
+            del table[name]
+        for name, value in contents.items():
+            table[name] = value
+
+
+class _Joined:
+    """Unpickles as one dict, from several pickles that the kernel never has to load."""
+
+    def __init__(self, parts: list[tuple[bytes, set[str]]]) -> None:
+        self._parts = [(part, sorted(names)) for part, names in parts]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._call
+        return _join, (self._parts,)
+
+
+def _join(parts: list[tuple[bytes, list[str]]]) -> dict[str, object]:
+    loaded = ((pickle.loads(part), names) for part, names in parts)
+    return {name: values[name] for values, names in loaded for name in names}
 
 
 class _BoundedBuffer(io.BytesIO):

@@ -1,16 +1,18 @@
 """The panel's widgets, their layout and the countdown. What they do is in `panel`."""
 
 import asyncio
+from collections.abc import Callable
 from math import ceil
 from time import monotonic
 from typing import Any
 
 from ipywidgets import HTML, Box, Button, Text
 
-from hinttutor_ext.kernel.display.blocks import Say
+from hinttutor_ext.kernel.display.blocks import Code, Say
 from hinttutor_ext.kernel.display.html import as_html, style
 from hinttutor_ext.kernel.display.views import CARRY_ON
 from hinttutor_ext.tutor.replies import countdown
+from hinttutor_ext.tutor.stated import StatedCheck
 
 _WHAT_A_TA_GETS = Say(
     "A TA would see this code, your theories, your hints and what is in the box.", is_aside=True
@@ -31,10 +33,28 @@ class Controls:
         self.rating = _row("ht-rating", self.helpful, self.unhelpful, self.thanks)
         self.ask_ta = Button(description="Ask a TA")
         self.referral = _row("ht-referral", self.ask_ta, HTML(as_html([_WHAT_A_TA_GETS])))
+        self.stated, self.add_check = _row("ht-stated"), Button(description="State a check")
+        self.more = _row("ht-referral", self.add_check)
+        self._listed: list[StatedCheck] = []
         self.beacon = HTML()
         ending = HTML(f'{style()}<div class="ht-disconnected">{as_html([CARRY_ON])}</div>')
-        parts = self.main, self.rating, self.folded, self.form, self.notice, self.countdown, self.referral
-        self.root = _row("hinttutor", *parts, self.beacon, ending).add_class("ht-live")
+        parts = self.main, self.rating, self.stated, self.folded, self.form, self.notice, self.countdown
+        self.root = _row("hinttutor", *parts, self.more, self.referral, self.beacon, ending).add_class(
+            "ht-live"
+        )
+
+    def list_stated(self, checks: list[StatedCheck], remove: Callable[[str], None]) -> None:
+        """Show each stated check, with a button that calls `remove` with its call."""
+        if checks == self._listed:
+            return
+        old, rows, self._listed = self.stated.children, [], checks
+        for check in checks:
+            button = Button(description="Remove", tooltip=f"Remove the check of {check.call}")
+            button.on_click(lambda _, call=check.call: remove(call))
+            rows.append(_row("ht-referral", HTML(as_html([Code("You stated:", str(check))])), button))
+        self.stated.children = rows
+        for row in old:
+            _close(row)
 
     def close(self) -> None:
         _close(self.root)

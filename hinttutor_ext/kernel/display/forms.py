@@ -1,4 +1,4 @@
-"""The one question that is open for an exercise, as the panel and as the text put it."""
+"""The form for the one question that is open on an exercise, as the panel and as the text put it."""
 
 from dataclasses import dataclass
 
@@ -20,10 +20,10 @@ EDGE_CASE = Form(
 )
 POST_MORTEM = Form("The bug happened because", "Explain", "%tutor explain YOUR REASON", "in your own words")
 CHECK = Form(
-    "Not what you expected? Say what a call should give",
+    "Not what you expected? Say what it should give or print",
     "Check it",
-    "%tutor hint CALL should give VALUE",
-    "double(2) should give 4",
+    "%tutor check CALL should give VALUE",
+    "double(2) should give 4, or: it should print 4",
 )
 
 
@@ -33,7 +33,7 @@ def form_for(status: ExerciseStatus) -> Form | None:
     if status.awaits_edge_case:
         return EDGE_CASE
     if status.state == "failing":
-        return None if status.run and status.run.typo else HYPOTHESIS
+        return HYPOTHESIS if status.run and status.run.state == "failing" and not status.run.typo else None
     if status.asks_why:
         return POST_MORTEM
-    return CHECK if status.state == "unchecked" else None
+    return CHECK if status.state == "unchecked" and not (status.run and status.run.checks) else None

@@ -15,9 +15,10 @@ from hinttutor_ext.kernel.display.forms import CHECK, HYPOTHESIS, Form, form_for
 from hinttutor_ext.kernel.display.html import as_html
 from hinttutor_ext.kernel.display.mailbox import Mailbox, awaits_ta
 from hinttutor_ext.kernel.display.saved import SavedCopy
-from hinttutor_ext.kernel.display.views import folded_part, main_part
+from hinttutor_ext.kernel.display.views import folded_part, main_part, stated_checks_of
 from hinttutor_ext.kernel.faults import describe_fault
 from hinttutor_ext.tutor.records import ExerciseStatus
+from hinttutor_ext.tutor.stated import read_statement
 
 _SETTLE_SECONDS = 0.1
 """A browser reports Enter just before it sends the text."""
@@ -27,7 +28,7 @@ _DOUBLE_CLICK_SECONDS = 0.5
 class Panel:
     def __init__(self, conversation: Conversation, status: ExerciseStatus) -> None:
         self._conversation, self._status = conversation, status
-        self._question: Form | None = None
+        self._form: Form | None = None
         self._drafts: dict[Form | None, str] = {}
         self._request: asyncio.Task[None] | None = None
         self._mailbox = Mailbox(lambda: conversation.tutor.status(status.exercise), self._show_ta_reply)
@@ -38,6 +39,7 @@ class Panel:
         controls.box.on_msg(self._on_box_message)
         controls.helpful.on_click(lambda _: self._start(lambda: self._rate(helpful=True)))
         controls.unhelpful.on_click(lambda _: self._start(lambda: self._rate(helpful=False)))
+        controls.add_check.on_click(lambda _: self._offer_check())
         controls.ask_ta.on_click(lambda _: self._start(self._ask_ta))
 
     def take_run(self, conversation: Conversation, status: ExerciseStatus) -> None:
@@ -55,7 +57,8 @@ class Panel:
         set_visible(controls.unhelpful, not is_rated)
         controls.thanks.value = as_html([Say("Thank you for rating this hint.", is_aside=True)] * is_rated)
         self._ask(form_for(status), status.held)
-        if status.held and self._question:
+        controls.list_stated(stated_checks_of(status), lambda call: self._start(lambda: self._withdraw(call)))
+        if status.held and self._form:
             self._countdown.start(status.seconds_left)
         else:
             self._countdown.stop()
@@ -72,17 +75,27 @@ class Panel:
             self._request.cancel()
         self.controls.close()
 
-    def _ask(self, question: Form | None, held: str) -> None:
+    def _ask(self, form: Form | None, held: str) -> None:
         box = self.controls.box
-        if question != self._question:
-            self._drafts[self._question], box.value = box.value, self._drafts.pop(question, "")
-            self._question = question
-        set_visible(self.controls.form, question)
-        if question:
-            box.description, box.placeholder = question.prompt, question.placeholder
-            self.controls.button.description = question.button
-        if question == HYPOTHESIS:
+        if form != self._form:
+            self._drafts[self._form], box.value = box.value, self._drafts.pop(form, "")
+            self._form = form
+        set_visible(self.controls.form, form)
+        is_working = self._status.state in ("passing", "unchecked") and not self._status.exam
+        set_visible(self.controls.more, is_working and form != CHECK)
+        if form:
+            box.description, box.placeholder = form.prompt, form.placeholder
+            self.controls.button.description = form.button
+        if form == HYPOTHESIS:
             box.value = box.value or held
+
+    def _offer_check(self) -> None:
+        self._ask(CHECK, "")
+        self.controls.box.focus()
+
+    async def _withdraw(self, call: str) -> None:
+        self._show_reply(self._conversation.withdraw_check(call))
+        self.controls.box.focus()  # The button that had the focus is gone.
 
     def _say(self, notice: str, *, is_heard_only: bool = False) -> None:
         attributes = 'role="alert"' + ' class="ht-heard-only"' * is_heard_only
@@ -106,16 +119,19 @@ class Panel:
 
     async def _send(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        box, question, conversation = self.controls.box, self._question, self._conversation
+        box, form, conversation = self.controls.box, self._form, self._conversation
         text = box.value
         if not text and monotonic() - self._answered_at < _DOUBLE_CLICK_SECONDS:
             return
         self._say("Thinking about your code ...")
-        if question == CHECK or (question == HYPOTHESIS and conversation.is_check(text)):
+        stated = read_statement(text)
+        # In a post-mortem, "i should be 1" is an explanation.
+        may_be_check = stated and (form == HYPOTHESIS or "(" in stated.call or stated.is_printed)
+        if form == CHECK or (may_be_check and conversation.is_check(text)):
             reply = conversation.state_check(text)
         else:
             reply = await asyncio.to_thread(
-                conversation.hint if question == HYPOTHESIS else conversation.explain, text
+                conversation.hint if form == HYPOTHESIS else conversation.explain, text
             )
         if not reply.refusal and box.value == text:
             box.value, self._answered_at = "", monotonic()

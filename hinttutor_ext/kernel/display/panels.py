@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.kernel.conversation import Conversation
 from hinttutor_ext.kernel.display.views import whole_text
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus
+from hinttutor_ext.tutor.records import ExerciseStatus
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.display.panel import Panel

@@ -7,7 +7,7 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import ExerciseStatus
-from hinttutor_ext.tutor.replies import word_typo
+from hinttutor_ext.tutor.replies import word_not_run, word_typo
 
 _FAILURES_IN_VIEW = 5
 
@@ -17,8 +17,10 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
     if run is None or run.state == "not_started":
         yield Heading("Not started", name)
         yield Say("Write a first try, and run the cell again.")
-    elif run.state == "unchecked":
+    elif run.state == "unchecked" and not (run.checks or run.not_run or run.unmet):
         yield Heading("It ran, and has no checks", name)
+    elif run.state == "unchecked":
+        yield Heading(f"Not all checks have run ({run.checks} passed)", name)
     elif run.state == "passing":
         yield Heading(f"These checks pass ({run.checks} of {run.checks})", name, "passing")
     elif run.typo:
@@ -26,6 +28,8 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
         yield Say(word_typo(status))
     else:
         yield from _failure(run, name)
+    if run and (run.state == "unchecked" or run.failures) and not run.typo:
+        yield from (Say(sentence, is_aside=run.state == "failing") for sentence in word_not_run(run))
 
 
 def counted(number: int, noun: str) -> str:
@@ -34,8 +38,11 @@ def counted(number: int, noun: str) -> str:
 
 def _failure(run: Ran, name: str) -> Iterator[Block]:
     if run.failures:
+        known = counted(run.checks + len(run.not_run), "check")
         yield Heading(
-            f"{run.failed} of {counted(run.checks, 'check')} fail{'s' * (run.failed == 1)}", name, "failing"
+            f"{run.failed} of {known} fail{'s' * (run.failed == 1)}",
+            name,
+            "failing",
         )
         yield _table(run.failures[:_FAILURES_IN_VIEW], run)
     else:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from hinttutor_ext.kernel.display.blocks import Block, Group, Quote, Say, Table, as_text
+from hinttutor_ext.exercises.identity import Exercise
+from hinttutor_ext.kernel.display.blocks import Block, Code, Group, Quote, Say, Table, as_text
 from hinttutor_ext.kernel.display.forms import form_for
 from hinttutor_ext.kernel.display.results import counted, result_of
-from hinttutor_ext.tutor.records import Exercise, ExerciseStatus, GivenHint, Referral
+from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Referral
 from hinttutor_ext.tutor.replies import EXAM, clock
+from hinttutor_ext.tutor.stated import StatedCheck
 
 CARRY_ON = Say("Run the cell again to carry on. Your progress is kept.", is_aside=True)
 _LEVELS = {1: "where to look", 2: "which line", 3: "what kind of bug", 4: "the edge case"}
@@ -53,7 +55,7 @@ def folded_part(status: ExerciseStatus) -> Iterator[Block]:
 
 
 def whole_text(status: ExerciseStatus) -> str:
-    return as_text([*main_part(status), *folded_part(status), *_next_step(status)])
+    return as_text([*main_part(status), *_stated(status), *folded_part(status), *_next_step(status)])
 
 
 def hint_text(status: ExerciseStatus) -> str:
@@ -76,6 +78,18 @@ def status_text(status: ExerciseStatus) -> str:
     return f"{whole_text(status)}\n{progress}"
 
 
+def stated_checks_of(status: ExerciseStatus) -> list[StatedCheck]:
+    return [StatedCheck(one.call, one.value, one.is_printed) for one in status.statements]
+
+
+def _stated(status: ExerciseStatus) -> list[Block]:
+    """The panel has a button beside each instead."""
+    return [
+        Code("You stated:", f"{one} (to remove it, run: %tutor uncheck {one.call})")
+        for one in stated_checks_of(status)
+    ]
+
+
 def _referral(referral: Referral) -> Iterator[Block]:
     if referral.is_waiting:
         yield Say("A TA has your question, and the reply will show here. Keep trying meanwhile.")
@@ -95,8 +109,8 @@ def _card(given: GivenHint) -> Group:
 
 
 def _next_step(status: ExerciseStatus) -> list[Block]:
-    question = form_for(status)
-    return [Say(f"{question.prompt} ... (to answer, run: {question.command})")] if question else []
+    form = form_for(status)
+    return [Say(f"{form.prompt} ... (to answer, run: {form.command})")] if form else []
 
 
 def status_json(status: ExerciseStatus | None) -> dict[str, object]:

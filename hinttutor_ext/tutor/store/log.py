@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 import msgspec
 from jupyter_core.paths import jupyter_data_dir
 
+from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import KINDS, Event, Ran
-from hinttutor_ext.tutor.records import Exercise
 from hinttutor_ext.tutor.store.database import damaged, transaction
 
 Stored = TypeVar("Stored", bound=Event)
 
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 _COLUMNS = ("course", "notebook", "exercise", "kind", "id", "at", "data")
-_IN_NOTEBOOK = "course = ? AND notebook = ?"
+_OF_EXERCISE = "course = ? AND notebook = ? AND exercise = ?"
 
 
 def default_path() -> Path:
@@ -62,14 +62,14 @@ class Store:
         with transaction(self.path, writes=False) as connection:
             return self._events(connection, exercise)
 
-    def last_runs(self, course: str, notebook: str) -> dict[str, Ran]:
-        """By the name of the exercise."""
-        latest = f"SELECT max(position) FROM events WHERE student = ? AND {_IN_NOTEBOOK} AND kind = 'ran'"
+    def last_runs(self, course: str) -> dict[Exercise, Ran]:
+        """Of each exercise in the course, the latest first."""
+        latest = "SELECT max(position) FROM events WHERE student = ? AND course = ? AND kind = 'ran'"
         with transaction(self.path, writes=False) as connection:
             found = self._read(
-                connection, f"position IN ({latest} GROUP BY exercise)", self._student, course, notebook
+                connection, f"position IN ({latest} GROUP BY notebook, exercise)", self._student, course
             )
-        return {exercise.name: event for exercise, event in found if isinstance(event, Ran)}
+        return {exercise: event for exercise, event in reversed(found) if isinstance(event, Ran)}
 
     def everything(self) -> dict[Exercise, list[Event]]:
         events = defaultdict(list)
@@ -91,7 +91,7 @@ class Store:
 
     def _events(self, connection: sqlite3.Connection, exercise: Exercise) -> list[Event]:
         key = exercise.course, exercise.notebook, exercise.name
-        return [event for _, event in self._read(connection, f"{_IN_NOTEBOOK} AND exercise = ?", *key)]
+        return [event for _, event in self._read(connection, _OF_EXERCISE, *key)]
 
     def _read(
         self, connection: sqlite3.Connection, where: str = "1", *values: str

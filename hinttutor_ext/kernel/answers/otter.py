@@ -3,23 +3,25 @@
 import ast
 import doctest
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from textwrap import indent
+from traceback import walk_tb
 from typing import Any
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
 from hinttutor_ext.exercises.claims import is_hashed
 from hinttutor_ext.exercises.graders.otter_tests import released_cases
 from hinttutor_ext.exercises.graders.scripts import doctest_as_script
-from hinttutor_ext.exercises.outcome import CheckResult, Raised
-from hinttutor_ext.exercises.readings import UNSET, LineFinder, Reading, Text
+from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
+from hinttutor_ext.exercises.readings import UNSET, LineFinder, Reading, Text, describe_error
 from hinttutor_ext.exercises.running import code_of, headline
 from hinttutor_ext.exercises.shown import shorten
-from hinttutor_ext.kernel.watch import signs
-from hinttutor_ext.kernel.watch.trials import Trial
+from hinttutor_ext.kernel.answers import signs
+from hinttutor_ext.kernel.answers.test_cells import TestCell
+from hinttutor_ext.kernel.capture.cell_run import CellRun
+from hinttutor_ext.kernel.faults import StandsBack
 from hinttutor_ext.notebook.files import Notebook
 from hinttutor_ext.notebook.statements import statements_of
 
@@ -27,22 +29,6 @@ _FRAME = re.compile(r'^\s*File "(.+)", line (\d+)', re.MULTILINE)
 _ERROR = re.compile(r"^(?: {4})?(?:\w+\.)*([A-Z]\w*)(?:: ?(.*))?$", re.MULTILINE)
 _GOT = re.compile(r"^Got:\n((?: {4}.*\n)+)", re.MULTILINE)
 _NEXT_EXAMPLE = re.compile(r"^(?:Trying:|\*{20,})$", re.MULTILINE)
-
-
-@contextmanager
-def collecting(test_files: list[Any]) -> Iterator[None]:
-    """Otter's own tracking also catches a check whose result the cell does not show."""
-    checker = getattr(sys.modules.get("otter.execute"), "Checker", None)
-    if checker is None or checker._track_results:
-        yield
-        return
-    checker.enable_tracking()
-    try:
-        yield
-    finally:
-        test_files += checker.get_results()
-        checker.disable_tracking()
-        checker.clear_results()
 
 
 @dataclass(frozen=True)
@@ -74,37 +60,56 @@ class _Step:
         return Reading(self.check.source.strip())
 
 
-def otter_trial(test_file: Any) -> Trial:
+def otter_tests_of(run: CellRun) -> list[TestCell]:
+    """The questions that a cell had otter check. Raises StandsBack if otter has not been set up."""
+    error = run.error
+    if isinstance(error, NameError) and re.search(rf"\b{error.name}\.check\(\s*['\"]", run.cell.source):
+        raise StandsBack(
+            f"nothing has defined `{error.name}` yet. Run the cell at the top that sets otter up"
+        )
+    if error is None:
+        return [_as_test_cell(file, None) for file in run.otter_files]
+    owners = (frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__))
+    running = [file for file in owners if type(file).__module__.startswith("otter.test_files.")]
+    return [_as_test_cell(file, error) for file in running if hasattr(file, "test_case_results")][:1]
+
+
+def _as_test_cell(test_file: Any, interrupt: BaseException | None) -> TestCell:
     cases = list(_cases(test_file))
     steps = [step for case in cases for step in case]
-    failing = (case for case in cases if any(step.report is not None for step in case))
-    open_cases = (case for case in cases if not is_hashed(_text(case)))
-    return Trial(
-        tuple(step.check for case in open_cases for step in case),
-        lambda find_line: tuple(step.result(find_line) for step in steps),
-        "".join(map(_text, failing)),
-        question=test_file.name,
-    )
+    failing = [case for case in cases if any(step.report is not None for step in case)]
+    if interrupt:
+        failing = [cases[len(test_file.test_case_results)]]
+
+    def outcome(find_line: LineFinder) -> Outcome:
+        if interrupt:
+            return Outcome(error=describe_error(interrupt, find_line))
+        return Outcome(tuple(step.result(find_line) for step in steps))
+
+    checks = tuple(step.check for case in cases if not is_hashed(_text(case)) for step in case)
+    return TestCell(checks, outcome, "".join(map(_text, failing)), test_file.name)
+
+
+def _cases(test_file: Any) -> Iterator[list[_Step]]:
+    """A case that an interrupt kept from running has no result."""
+    if source := getattr(test_file, "source", ""):  # Test functions, where the other format has doctests.
+        written = released_cases(Notebook((), {"otter": {"tests": {"": source}}}), None, "")
+        for case, result in zip_longest(written, test_file.test_case_results):
+            report = f"Exception raised:\n{result.message}" if result and not result.passed else None
+            yield [_Step(Check(case.code, hidden=case.hidden), report)]
+    else:
+        for case, result in zip_longest(test_file.test_cases, test_file.test_case_results):
+            yield list(_examples(case, (result and result.message) or ""))
 
 
 def _text(case: list[_Step]) -> str:
     return "".join(code_of(step.check) for step in case)
 
 
-def _cases(test_file: Any) -> Iterator[list[_Step]]:
-    if source := getattr(test_file, "source", ""):  # Test functions, where the other format has doctests.
-        written = released_cases(Notebook((), {"otter": {"tests": {"": source}}}), None, "")
-        for case, result in zip(written, test_file.test_case_results, strict=True):
-            report = None if result.passed else f"Exception raised:\n{result.message}"
-            yield [_Step(Check(case.code, hidden=case.hidden), report)]
-    else:
-        yield from (list(_examples(result)) for result in test_file.test_case_results)
-
-
-def _examples(result: Any) -> Iterator[_Step]:
-    for check in doctest_checks(result.test_case.body, hidden=result.test_case.hidden):
+def _examples(case: Any, message: str) -> Iterator[_Step]:
+    for check in doctest_checks(case.body, hidden=case.hidden):
         typed = doctest.DocTestParser().get_examples(check.source)[0].source
-        _, has_failed, rest = (result.message or "").partition(f"Failed example:\n{indent(typed, '    ')}")
+        _, has_failed, rest = message.partition(f"Failed example:\n{indent(typed, '    ')}")
         script = doctest_as_script(check.source)
         yield _Step(
             check if script == check.source else replace(check, source=script, kind="script"),

@@ -1,0 +1,212 @@
+"""Makes a submission of an answer's slice: its cells, its line map, and the values that it starts from."""
+
+import ast
+import builtins
+import inspect
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.files.spec import ExerciseSpec, names_asked_by
+from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
+from hinttutor_ext.kernel.answers.roles import Roles
+from hinttutor_ext.kernel.capture.variables import pickled
+from hinttutor_ext.kernel.journal import RanCell
+from hinttutor_ext.notebook.names import bound_by
+from hinttutor_ext.notebook.slices import Slice
+from hinttutor_ext.notebook.statements import Statement, binds_of, text_of
+from hinttutor_ext.notebook.text import parse, tokens
+
+_MAX_RECIPE_CHARACTERS = 30_000
+_DOCTEST_PROMPT = re.compile(r"^(\s*)>>>", re.MULTILINE)
+
+
+class Program:
+    """The answer's cell and those that it builds on, each with the lines that play no part left blank."""
+
+    def __init__(self, roles: Roles, cell: RanCell, name: str = "") -> None:
+        """With a `name`, only its working is taken from the cell."""
+        self._roles, self.namespace, self._main, self._name = roles, roles.namespace, cell, name
+        self._history = [other for other in roles.journal.cells if not other.is_test or other is cell]
+        self._slice, self._asked = Slice(self._history, self._is_replayed), set[str]()
+        self._is_numbered = False
+        self.is_whole = True
+        """Whether every variable that it needs could be pickled."""
+        if name and parse(cell.source):
+            self._slice.keep_answer(cell, name)
+        else:
+            self.require(set(), whole=True)
+
+    def require(self, names: set[str], *, whole: bool = False) -> None:
+        """Add what checks need, or the `whole` of the answer's cell. Once lines have numbers, only values."""
+        self._asked |= names
+        if self._is_numbered:
+            self._slice.outside |= names - binds_of(self._slice.statements())
+            return
+        if whole:  # A call that checks goes to the worker as a check.
+            self._slice.keep(
+                self._main, [s for s in self._main.statements if s.is_check or s not in self._main.checks]
+            )
+        self._slice.require(names)
+
+    @property
+    def helpers(self) -> list[tuple[RanCell, str]]:
+        """The other cells so far, each with the name that it gives."""
+        return [(cell, self._name_in(cell)) for cell in self._slice.kept if cell is not self._main]
+
+    @cached_property
+    def cells(self) -> list[RanCell]:
+        self._is_numbered = True
+        return self._slice.in_order(last=self._main)
+
+    @cached_property
+    def code(self) -> Submission:
+        return Submission(tuple(map(self._as_cell, self.cells)))
+
+    @property
+    def variables(self) -> set[str]:
+        """The names that a run of it reads or sets."""
+        return self._slice.outside | binds_of(self._slice.statements())
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(answer for run in self._runs for answer in run.inputs)
+
+    def find_line(self, file: str, line: int) -> int | None:
+        """Implements `LineFinder`."""
+        return self._shifts[file] + line if file in self._shifts else None
+
+    def submission(self, spec: ExerciseSpec, checks: tuple[Check, ...], *, with_values: bool) -> Submission:
+        """The code with its imports and inputs, and all that its exercise's file adds."""
+        setup = "\n".join(sorted(set().union(*self._imports().values())))
+        found = spec.applied_to(
+            replace(self.code, checks=checks, setup=setup, inputs=spec.sheet.inputs or self.inputs)
+        )
+        if not self._main.header and names_asked_by(spec.checks) <= {*self.namespace, *dir(builtins)}:
+            found = replace(found, setup=setup)  # The notebook has done what the file's setup would do again.
+        if not with_values:
+            return found
+        snapshots = [run.before for run in self._runs if run.before]
+        variables, self.is_whole = pickled(self._values, self.namespace, snapshots)
+        return replace(found, variables=variables, stale=tuple(self._stale()))
+
+    def recipe(self, setup: str) -> str | None:
+        """The notebook's code for the values that the slice starts from. None if one of them has none."""
+        whole = Slice(self._history)
+        for cell, statements in self._slice.kept.items():
+            whole.keep(cell, list(statements))
+        whole.require(self._asked)
+        text = text_of(s for s in whole.statements() if s not in self._slice.statements())
+        unknown = (whole.outside & self.namespace.keys()) - {"get_ipython", *tokens(setup)}
+        return None if unknown or len(text) > _MAX_RECIPE_CHARACTERS else text
+
+    @property
+    def _runs(self) -> list[RanCell]:
+        return list(dict.fromkeys([*self.cells, self._roles.current]))
+
+    @property
+    def _values(self) -> set[str]:
+        return self._slice.outside - self._imports().keys() - {"get_ipython"}
+
+    @cached_property
+    def _shifts(self) -> dict[str, int]:
+        """For each file name that frames have, what turns their lines into lines of `code`."""
+        shifts: dict[str, int] = {}
+        for index, cell in enumerate(self.cells):
+            defined = binds_of(statement for statement in self._slice.kept[cell] if statement.is_definition)
+            files = [file for name in defined for file in _files_of(self.namespace.get(name))]
+            shifts |= dict.fromkeys([*files, cell.failed_in], self.code.offset(index) + cell.lines_dropped)
+        return shifts
+
+    def _is_replayed(self, name: str, cell: RanCell, user: RanCell | None) -> bool:
+        """A cell that is replayed is searched too. Any other name goes to the worker as its value."""
+        if cell is self._main:
+            return True
+        if name not in self.namespace or not self._roles.may_be_own(name, cell):
+            return False
+        if cell in self._slice.kept or any(statement.is_definition for statement in cell.binding(name)):
+            return True
+        if cell.is_slow or hasattr(builtins, name) or self._is_earlier_version(cell):
+            return False
+        if name not in self._roles.trusted and not self._roles.is_data(name, cell):
+            return True
+        is_remembered = user is None or (user.before is not None and name in user.before.names)
+        return not is_remembered and self._roles.journal.source_of(name) is not cell
+
+    def _is_earlier_version(self, cell: RanCell) -> bool:
+        """Where cells have no ids, the journal still holds each text that a `%%tutor` cell has had."""
+        are_tutored = cell.header is not None and self._main.header is not None
+        return are_tutored and not cell.id and bool(binds_of(cell.work) & binds_of(self._main.work))
+
+    def _imports(self) -> dict[str, set[str]]:
+        """Each outside name that an import last set, with its import statements, one module to each."""
+        imports: dict[str, set[str]] = {}
+        for name in self._slice.outside & self.namespace.keys():
+            binders = [s for cell in self._history for s in cell.binding(name) if name in s.binds]
+            if binders and binders[-1].is_import:
+                imports[name] = {text for statement in binders for text in _imports_of(name, statement)}
+        return imports
+
+    def _name_in(self, cell: RanCell) -> str:
+        kept = [s for s in reversed(cell.statements) if s in self._slice.kept[cell] and not s.is_import]
+        return min(next(filter(None, (s.binds or s.changes for s in kept)), {""}))
+
+    def _as_cell(self, cell: RanCell) -> Cell:
+        source = cell.only(self._slice.kept[cell])
+        if cell is self._roles.current:
+            return Cell(source)
+        if cell is not self._main:  # This run did not check its doctests.
+            source = _DOCTEST_PROMPT.sub(r"\1   ", source)
+        name = (cell is self._main and self._name) or self._name_in(cell)
+        return Cell(source, f"the cell that defines `{name}`" if name else "an earlier cell")
+
+    def _stale(self) -> Iterator[StaleName]:
+        module = parse(self.code.code) or ast.Module([], [])
+        called = {ast.unparse(node.func) for node in ast.walk(module) if isinstance(node, ast.Call)}
+        for name in sorted(self._values & called):
+            if hasattr(builtins, name) and not callable(self.namespace.get(name, len)):
+                yield StaleName(name, "shadows_builtin")
+        yield from (
+            StaleName(name, "not_run_again") for name in sorted(self.variables) if self._was_edited(name)
+        )
+
+    def _was_edited(self, name: str) -> bool:
+        """A kernel cannot see the editor: an edit shows once it has been saved, or a run of it has failed."""
+        cell, value = self._roles.journal.source_of(name), self.namespace.get(name)
+        if cell is None or cell is self._roles.current or not any(_files_of(value)):
+            return False
+        written, saved = cell.binding(name)[-1], self._roles.saved
+        if not cell.has_finished(written):
+            with suppress(OSError, TypeError):
+                return tokens(inspect.getsource(value)) != tokens(written.text)  # type: ignore[arg-type]
+            return False
+        on_disk = [
+            tokens(s.text) for other in saved.cells.values() for s in other.binding(name) if s.is_definition
+        ]
+        is_newer = written.is_definition and saved.saved_at > cell.ran_at
+        return is_newer and bool(on_disk) and tokens(written.text) not in on_disk
+
+
+def _imports_of(name: str, statement: Statement) -> Iterator[str]:
+    for node in statement.nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias, bound in zip(node.names, bound_by(node), strict=True):
+                if bound == name:
+                    single = copy(node)
+                    single.names = [alias]
+                    yield ast.unparse(single)
+
+
+def _files_of(value: object) -> Iterable[str]:
+    """The file names in the frames of one of the notebook's functions, or of a class's methods."""
+    members = vars(value).values() if isinstance(value, type) else [value]
+    for member in members:
+        function = member.fget if isinstance(member, property) else member
+        if callable(function) or isinstance(function, classmethod):
+            function = inspect.unwrap(function)  # type: ignore[arg-type]
+        if inspect.isfunction(function) and function.__globals__.get("__name__") == "__main__":
+            yield from (name for name in [function.__code__.co_filename] if name != "<string>")

@@ -1,0 +1,294 @@
+"""Takes each finished run, and each `%tutor` command, to the tutor, and shows what it says."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import publish_display_data
+
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.files.course import Course
+from hinttutor_ext.exercises.files.records import Settings
+from hinttutor_ext.exercises.files.spec import NO_FILE
+from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise, assignment_of
+from hinttutor_ext.exercises.shown import show_error
+from hinttutor_ext.exercises.starter import is_blank
+from hinttutor_ext.kernel.answers.answer import Answer, answers_in
+from hinttutor_ext.kernel.answers.checker import Checker, run_setup
+from hinttutor_ext.kernel.answers.roles import Roles, Subject
+from hinttutor_ext.kernel.answers.saved_notebook import saved_notebook
+from hinttutor_ext.kernel.capture.cell_run import CellRun
+from hinttutor_ext.kernel.conversation import Conversation, Reply
+from hinttutor_ext.kernel.display import views
+from hinttutor_ext.kernel.display.blocks import as_text
+from hinttutor_ext.kernel.display.html import as_page
+from hinttutor_ext.kernel.display.panels import Panels
+from hinttutor_ext.kernel.display.weak_spots import weak_spots
+from hinttutor_ext.kernel.faults import StandsBack
+from hinttutor_ext.kernel.journal import Journal, RanCell
+from hinttutor_ext.kernel.settings import HintTutor
+from hinttutor_ext.notebook.names import names_in
+from hinttutor_ext.notebook.statements import binds_of
+from hinttutor_ext.runner.client import Runner
+from hinttutor_ext.tutor.coach import choose_coach
+from hinttutor_ext.tutor.local import LocalTutor
+from hinttutor_ext.tutor.protocol import Tutor
+from hinttutor_ext.tutor.records import ExerciseStatus, Rules
+from hinttutor_ext.tutor.refusals import Unavailable, reading_files
+from hinttutor_ext.tutor.runs import awaits_its_cell
+from hinttutor_ext.tutor.stated import read_statement
+from hinttutor_ext.tutor.store.log import Store, default_path
+
+Fail = Callable[[BaseException | None], None]
+
+_NOTHING_RAN = "There is no run to talk about. Run your cell first: your progress is kept."
+_TEST_CELLS_KEPT = 10
+
+
+class Dispatcher:
+    def __init__(self, shell: InteractiveShell, settings: HintTutor, journal: Journal) -> None:
+        self._shell, self._settings, self._journal = shell, settings, journal
+        self._course = Path(shell.starting_dir).resolve()  # The notebook's folder, whatever `%cd` does.
+        self._panels, self._runner = Panels(has_widgets=hasattr(shell, "kernel")), Runner()
+        self._last: Conversation | Answer | None = None
+        """What `%tutor` is about. An answer is one that the tutor could not be told of yet."""
+        self._waiting: set[Exercise] = set()
+        """Those for which even a run with no asserts would be news."""
+        self._passed_tests: defaultdict[Exercise, dict[str, tuple[Check, ...]]] = defaultdict(dict)
+        self._subjects: dict[str, bool] = {}
+        """The names that test cells are about, and whether each has passed."""
+
+    def start(self, cell: RanCell) -> CellRun:
+        """Start the run of a `%%tutor` cell, with its exercise's setup, inputs and time limit."""
+        run, exercise = CellRun(self._shell, cell), Exercise(str(self._course), cell.name)
+        assignment = None
+        with suppress(Unavailable):  # The cell runs all the same, and the trouble is told afterwards.
+            named = AnswerCell(exercise.course, "-", cell.name, "")
+            assignment = self._tutor.identify(named) if cell.name else None
+        assignment = assignment or self._on_disk(exercise)
+        try:
+            run_setup(assignment.spec.setup if assignment.spec else "", self._shell.user_global_ns)
+        except Exception as error:
+            cause = f"{type(error).__name__}: {show_error(error)}"
+            raise StandsBack(f"the setup in the file of `{cell.name}` raised {cause}") from error
+        run.start(self._journal, self._time_limit(assignment), assignment.spec)
+        return run
+
+    def take(self, run: CellRun, fail: Fail) -> None:
+        """Send on what a finished cell means for any exercise. `fail` fails a `%%tutor` cell."""
+        if run.cell.header:
+            fail(run.failure)
+            for notice in run.faulty_checks():
+                print(f"Hint Tutor: {notice}")
+        elif not self._may_be_news(run):
+            return
+        if run.failed:
+            self.forget_last()
+        for answer in answers_in(run, self._roles(run.cell)):
+            if run.cell.header or run.failed:
+                self._last = answer
+            self._submit(answer, fail if run.cell.header else lambda _: None)
+
+    def forget_last(self) -> None:
+        """A hint must never be about an exercise before the one last run."""
+        self._last = None
+
+    def hint(self, text: str) -> None:
+        last = self._conversation()
+        if last.is_check(text) if last else read_statement(text):
+            self.state_check(text)
+        else:
+            self._print(lambda last: last.hint(text), views.hint_text)
+
+    def state_check(self, text: str) -> None:
+        last, stated = self._conversation(), read_statement(text)
+        if stated and (last is None or last.answer.is_watched) and (answer := self._answer_for(stated.call)):
+            is_same = last is not None and last.answer.subject.cell is answer.subject.cell
+            if not (last and is_same and last.answer.roles.current is answer.subject.cell):
+                self._last = self._converse(answer, last.assignment if last and is_same else None)
+        self._print(lambda last: last.state_check(text), views.whole_text)
+
+    def withdraw_check(self, text: str) -> None:
+        self._print(lambda last: last.withdraw_check(text), views.whole_text)
+
+    def explain(self, text: str) -> None:
+        self._print(lambda last: last.explain(text), views.reply_text)
+
+    def rate(self, *, helpful: bool) -> None:
+        self._print(lambda last: last.rate(helpful=helpful), lambda _: "Thank you for rating this hint.")
+
+    def show_status(self, *, as_json: bool) -> None:
+        last = self._conversation()
+        status = self._tutor.status(last.exercise, wait=True) if last else None
+        if as_json:
+            print(json.dumps(views.status_json(status)))
+        else:
+            print(views.status_text(status) if status else _NOTHING_RAN)
+
+    def weak_spots(self) -> None:
+        blocks = weak_spots(self._tutor.weak_spots())
+        publish_display_data({"text/plain": as_text(blocks), "text/html": as_page(blocks)})
+
+    def close(self) -> None:
+        self._panels.close()
+        self._runner.close()
+        if "_tutor" in vars(self):
+            self._tutor.close()
+
+    @cached_property
+    def _tutor(self) -> Tutor:
+        if os.environ.get("HINTTUTOR_URL", "").strip():  # The service's settings then hold, and not these.
+            from hinttutor_ext.hub.client.tutor import HubTutor
+
+            return HubTutor.from_environment()
+        settings = self._settings
+
+        def rules(exercise: Exercise) -> Rules:
+            own = Settings(
+                struggle_minutes=settings.struggle_minutes,
+                typos="gated" if settings.typos == "gated" else None,
+            )
+            return Rules.of(self._on_disk(exercise).settings.over(own))
+
+        return LocalTutor(
+            Store(default_path()),
+            rules,
+            lambda: choose_coach(settings.model, settings.model_url, settings.model_timeout),
+        )
+
+    @cached_property
+    def _awaited(self) -> set[str]:
+        """What was left failing before this kernel started. It is asked for once, whatever comes of that."""
+        with suppress(Unavailable):
+            return set(self._tutor.awaited(str(self._course)))
+        return set()
+
+    def _on_disk(self, exercise: Exercise) -> Assignment:
+        with reading_files():
+            return assignment_of(exercise, Course.around(self._course))
+
+    def _time_limit(self, assignment: Assignment) -> float:
+        own = assignment.settings.time_limit
+        return self._settings.time_limit if own is None else own
+
+    def _checker(self, answer: Answer, assignment: Assignment) -> Checker:
+        return Checker(answer.program, assignment.spec or NO_FILE, self._runner, self._time_limit(assignment))
+
+    def _roles(self, cell: RanCell) -> Roles:
+        return Roles(
+            self._journal, self._shell.user_global_ns, cell, saved_notebook(self._course), self._subjects
+        )
+
+    def _may_be_news(self, run: CellRun) -> bool:
+        """Whether a watched cell holds a bug or a check, or could end a failure by working."""
+        cell = run.cell
+        if cell.checks or run.otter_files or ".check(" in cell.source:
+            return True
+        stopped_in = next((s for s in cell.statements if not cell.has_finished(s)), None)
+        if (
+            is_blank(cell.source)
+            or run.raised_on_purpose
+            or (cell.stopped_at and stopped_in and stopped_in.is_import)
+        ):
+            return False  # A package that is not installed is no bug in the student's code.
+        return (
+            run.failed or bool(self._waiting) or not self._awaited.isdisjoint({cell.id, *binds_of(cell.work)})
+        )
+
+    def _answer_for(self, call: str) -> Answer | None:
+        """In watch mode, the answer that a stated check is about: the one it names, or else the last cell."""
+        worked = [cell for cell in self._journal.cells if not cell.is_test and not is_blank(cell.source)]
+        if not worked:
+            return None
+        roles = self._roles(RanCell(""))
+        name = roles.subject_among(names_in(call).needed) or ""
+        cell = roles.source_of(name) if name else worked[-1]
+        return Answer(self._roles(cell), Subject(name, cell)) if cell and cell.stopped_at is None else None
+
+    def _converse(self, answer: Answer, assignment: Assignment | None = None) -> Conversation:
+        assignment = assignment or self._tutor.identify(answer.describe(self._course))
+        checker = self._checker(answer, assignment)
+        passed, own = self._passed_tests[assignment.exercise], _key_of(answer)
+        others = [check for key, checks in passed.items() if key != own for check in checks]
+        return Conversation(
+            self._tutor, assignment, answer, checker, others if answer.origin.test_digest else []
+        )
+
+    def _conversation(self) -> Conversation | None:
+        """The last run's. If the tutor could not be reached then, the run is sent now."""
+        if isinstance(self._last, Answer):
+            conversation = self._converse(self._last)
+            conversation.submit(self._tutor.status(conversation.exercise))
+            self._last = conversation
+        return self._last
+
+    def _submit(self, answer: Answer, fail: Fail) -> None:
+        try:
+            conversation = self._converse(answer)
+            before = self._tutor.status(conversation.exercise)
+        except Unavailable:  # Whether the cell fails must not depend on whether the tutor can be reached.
+            assignment = self._on_disk(Exercise(str(self._course), answer.roles.current.name))
+            checker = self._checker(answer, assignment)
+            fail(answer.check(checker, (), [])[1])
+            raise
+        unknown = conversation.assignment.unknown
+        if (
+            unknown
+            and answer.roles.current.name
+            and not answer.is_watched
+            and (unknown.nearest or not answer.has_own_checks)
+        ):
+            print(f"Hint Tutor: {unknown}")
+        if answer.is_watched and before.run is None and not (self._last is answer or answer.has_own_checks):
+            return
+        status = conversation.submit(before, fail)
+        is_news = status.run != before.run
+        if self._last is answer or is_news:
+            self._last = conversation
+        self._note(conversation, status)
+        if self._last is conversation and (
+            not answer.is_watched or _is_worth_showing(before, status, answer)
+        ):
+            self._panels.show(conversation, status)
+        else:
+            self._panels.refresh(status)
+
+    def _note(self, conversation: Conversation, status: ExerciseStatus) -> None:
+        answer, passed = conversation.answer, self._passed_tests[status.exercise]
+        if status.stated or awaits_its_cell(status.run):
+            self._waiting.add(status.exercise)
+        else:
+            self._waiting.discard(status.exercise)
+        if answer.origin.test_digest and not answer.origin.is_call:
+            self._subjects[answer.subject.name] = status.state == "passing"
+            passed.pop(_key_of(answer), None)
+            if not answer.outcome.failed:
+                passed[_key_of(answer)] = answer.checks
+            if len(passed) > _TEST_CELLS_KEPT:
+                del passed[next(iter(passed))]
+
+    def _print(self, request: Callable[[Conversation], Reply], word: Callable[[ExerciseStatus], str]) -> None:
+        if not (last := self._conversation()):
+            print(_NOTHING_RAN)
+            return
+        reply = request(last)
+        print(reply.refusal or word(reply.status))
+        self._note(last, reply.status)
+        self._panels.refresh(reply.status)
+
+
+def _key_of(answer: Answer) -> str:
+    return answer.origin.test_cell_id or answer.origin.test_digest
+
+
+def _is_worth_showing(before: ExerciseStatus, status: ExerciseStatus, answer: Answer) -> bool:
+    """A watched cell that works shows nothing, unless it ends a failure, or the student would think so."""
+    if answer.outcome.failed or (status.asks_why and not before.asks_why):
+        return True
+    failures = status.run.failures if status.run and status.run.origin == answer.origin else ()
+    return any(failure.hidden or status.stated or before.state == "failing" for failure in failures)

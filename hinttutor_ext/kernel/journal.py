@@ -1,0 +1,73 @@
+"""The cells that have run in this kernel, and which of them each name came from."""
+
+import time
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TYPE_CHECKING
+
+from hinttutor_ext.notebook.cells import CodeCell
+
+if TYPE_CHECKING:
+    from hinttutor_ext.kernel.capture.variables import Snapshot
+
+MAX_CELLS = 1000
+_SNAPSHOTS_KEPT = 50
+
+
+@dataclass(eq=False)
+class RanCell(CodeCell):
+    """The latest run of one cell."""
+
+    ran_at: float = field(default_factory=time.time)
+    first_seen: int = 0
+    is_test: bool = False
+    """It only tries out an answer that is in another cell."""
+    is_slow: bool = False
+    failed_in: str = ""
+    """The file name that IPython gave its code, if an error passed through that."""
+    inputs: list[str] = field(default_factory=list)
+    before: "Snapshot | None" = None
+    """The variables that the run may have changed, as it found them."""
+
+
+class Journal:
+    """It is kept while watch mode is off too, since any cell may hold what a later one needs."""
+
+    def __init__(self) -> None:
+        self._cells: dict[str, RanCell] = {}
+        self._clock = count()
+        self.deleted: set[str] = set()
+        """The ids of the cells that the front end has reported as deleted."""
+
+    @property
+    def cells(self) -> list[RanCell]:
+        """In the order of their latest runs."""
+        return list(self._cells.values())
+
+    def add(self, cell: RanCell) -> None:
+        """Replace the cell's earlier run. Without an id, a cell is known only by its text."""
+        earlier = self._cells.pop(cell.id or cell.text, None)
+        cell.first_seen = earlier.first_seen if earlier else next(self._clock)
+        self._cells[cell.id or cell.text] = cell
+        self.deleted.discard(cell.id)
+        if len(self._cells) > _SNAPSHOTS_KEPT:
+            self.cells[-_SNAPSHOTS_KEPT - 1].before = None
+        if len(self._cells) > MAX_CELLS:
+            del self._cells[next(iter(self._cells))]
+
+    def delete(self, ids: list[str]) -> None:
+        self.deleted.update(ids)
+        for deleted in ids:
+            self._cells.pop(deleted, None)
+
+    def source_of(
+        self, name: str, *, other_than: RanCell | None = None, in_tests: bool = False
+    ) -> RanCell | None:
+        """The last cell that meant to bind or change the name, whether or not it got that far."""
+        cells = (cell for cell in reversed(self._cells.values()) if cell is not other_than)
+        return next((cell for cell in cells if (in_tests or not cell.is_test) and cell.binding(name)), None)
+
+    def arrival_of(self, name: str) -> int:
+        """Names first arrive in the notebook's order, however often their cells are edited later."""
+        cells = (cell for cell in self._cells.values() if not cell.is_test and cell.binding(name))
+        return min((cell.first_seen for cell in cells), default=-1)

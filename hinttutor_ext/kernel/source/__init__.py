@@ -1,1 +1,0 @@
-"""From a cell as typed to the plain Python that it needs, here and in earlier cells."""

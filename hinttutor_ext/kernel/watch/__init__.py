@@ -1,1 +1,0 @@
-"""Watch mode: from a cell that failed to the cell that holds the answer."""

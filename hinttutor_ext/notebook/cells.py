@@ -1,0 +1,80 @@
+"""One code cell of a notebook, with how far its run got."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from hinttutor_ext.notebook.statements import Statement, statements_of
+from hinttutor_ext.notebook.text import TutorCell, as_python, read_tutor_cell, split_lines
+
+MAX_CELL_LINES = 10_000
+MAX_CELL_CHARACTERS = 500_000
+
+
+def is_too_long(text: str) -> bool:
+    return len(text) > MAX_CELL_CHARACTERS or text.rstrip().count("\n") >= MAX_CELL_LINES
+
+
+@dataclass(eq=False)
+class CodeCell:
+    """Nothing is parsed until it is asked for, so a notebook's other cells cost next to nothing."""
+
+    text: str
+    id: str = ""
+    """The front end's. Empty where it gives none."""
+    stopped_at: int | None = None
+    """The line of the frame at which its run failed; 0 if it never started."""
+
+    @cached_property
+    def source(self) -> str:
+        return as_python(self.text)
+
+    @cached_property
+    def header(self) -> TutorCell | None:
+        return read_tutor_cell(self.text)
+
+    @property
+    def name(self) -> str:
+        """The exercise that its `%%tutor` line names."""
+        return self.header.name if self.header else ""
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements_of(self.source)
+
+    @cached_property
+    def checks(self) -> frozenset[Statement]:
+        """Its asserts. A kernel adds the calls that it has seen to be checks."""
+        return frozenset(statement for statement in self.statements if statement.is_check)
+
+    @cached_property
+    def lines_dropped(self) -> int:
+        """IPython drops blank lines at the top, so frames count from lower down than the editor does."""
+        blank = takewhile(lambda line: not line.strip(), split_lines(self.text))
+        return 0 if self.header else len(list(blank))
+
+    @property
+    def work(self) -> list[Statement]:
+        return [statement for statement in self.statements if statement not in self.checks]
+
+    @property
+    def done(self) -> list[Statement]:
+        """The work that ran to its end."""
+        return list(filter(self.has_finished, self.work))
+
+    def has_finished(self, statement: Statement) -> bool:
+        if self.stopped_at is None:
+            return bool(statement.nodes)
+        return self.stopped_at > 0 and statement.lines.stop < self.stopped_at + self.lines_dropped
+
+    def binding(self, name: str) -> list[Statement]:
+        """The work that means to bind or change the name, whether or not the run got that far."""
+        statements = self.work if name in self.text else ()
+        return [statement for statement in statements if name in statement.binds or name in statement.changes]
+
+    def only(self, kept: set[Statement]) -> str:
+        """Its source with the other statements blank, so that each line keeps its number."""
+        lines = self.source.split("\n")
+        for statement in set(self.statements) - kept:
+            lines[statement.lines.start : statement.lines.stop] = [""] * len(statement.lines)
+        return "\n".join(lines)

@@ -1,0 +1,225 @@
+"""Which checks count for an answer, and what the student is told of them."""
+
+import pytest
+from notebook_files import write_files
+
+PAST = "got you past it"
+TOTAL = "def total(n):\n    result = 0\n    for i in range({}):\n        result += i\n    return result\n"
+BUGGY, RIGHT = TOTAL.format("n"), TOTAL.format("n + 1")
+BILL = "bill, people = 7, 2\nprint(bill {} people)"
+MARKING = "def _same(a, b):\n    assert a == b\ndef mark_q2(f):\n    _same(f(3), 6)\n    _same(f(1), 1)\n"
+
+
+@pytest.fixture(params=["%%tutor\n", ""], ids=["tutored", "watched"])
+def run(request, kernel):
+    kernel.run("%tutor on" if not request.param else "pass")
+    return lambda code, cell=None, **options: kernel.run(request.param + code, cell=cell, **options)
+
+
+@pytest.fixture
+def course(start_kernel, tmp_path):
+    def start(**files):
+        write_files(tmp_path, {f"exercises/{name}.toml": text for name, text in files.items()})
+        kernel = start_kernel()
+        kernel.load()
+        return kernel
+
+    return start
+
+
+def line_found(kernel):
+    basis, _ = kernel.diagnosed()
+    return basis, kernel.events("diagnosed")[-1]["place"]["code"]
+
+
+@pytest.mark.parametrize("together", [False, True], ids=["in a cell of its own", "under the answer"])
+@pytest.mark.parametrize(
+    "helper", ["from marking import mark_q2", MARKING.replace("_same(f(1), 1)", "assert f(1) == 1")]
+)
+def test_a_helper_is_a_check_because_it_asserts(kernel, run, helper, together):
+    (kernel.folder / "marking.py").write_text(MARKING)
+    kernel.run(helper, cell="helper")
+
+    def try_out(code):
+        return (
+            run(code + "mark_q2(total)", "a")
+            if together
+            else (kernel.run(code, cell="a"), run("mark_q2(total)", "b"))[1]
+        )
+
+    assert "total: 1 of 1 check fails" in try_out(BUGGY).panel
+    assert line_found(kernel) == ("proven", "for i in range(n):")
+    assert PAST in try_out(RIGHT).panel
+
+
+def test_a_students_function_is_no_check_for_its_name(kernel, run):
+    run("def check_age(age):\n    print('adult' if age >= 18 else 'minor')\nage = 20\ncheck_age(age)")
+    assert all(ran["checks"] == 0 for ran in kernel.events("ran"))
+
+
+@pytest.mark.parametrize("ids", [("a", "b", "c"), (None,) * 3], ids=["with ids", "without"])
+def test_every_failing_test_cell_has_to_pass(kernel, run, ids):
+    tests = ("assert total(3) == 6", ids[1]), ("assert total(1) == 1", ids[2])
+    kernel.run(BUGGY, cell=ids[0])
+    assert [run(*test).status for test in tests] == ["error", "error"]
+    kernel.run(RIGHT, cell=ids[0])
+    assert PAST not in run(*tests[1]).panel
+    assert kernel.status()["state"] == "failing"
+    assert "Another cell failed on `total(3)`" in kernel.run("%tutor hint it stops early").printed
+    assert PAST in run(*tests[0]).panel
+
+
+def test_a_deleted_or_corrected_test_cell_holds_nothing_back(kernel, run):
+    kernel.run(RIGHT, cell="a")
+    run("assert total(3) == 7", "b")
+    run("assert total(2) == 4", "c")
+    assert PAST not in run("assert total(4) == 10", "c", deleted=["b"]).panel
+    assert kernel.status()["state"] == "passing"
+    assert "None yet" in kernel.run("%tutor weak-spots").panel
+
+
+def test_the_asserts_after_a_failure_are_counted_as_not_run(kernel):
+    kernel.run("%tutor on")
+    kernel.run(BUGGY)
+    panel = kernel.run("\n".join(f"assert total({n}) == {n * (n + 1) // 2}" for n in range(4))).panel
+    assert "1 of 4 checks fails" in panel
+    assert "2 checks were not run" in panel
+
+
+@pytest.mark.parametrize("statement", ["it should print 3.5", "print(bill // people) should print 3.5"])
+def test_a_script_can_state_what_it_should_print(kernel, run, statement):
+    run(BILL.format("//"), "a")
+    assert "expected 3.5, got 3" in kernel.run(f"%tutor hint {statement}").printed
+    assert line_found(kernel)[1] == "print(bill // people)"
+    fixed = run(BILL.format("/"), "a")
+    assert (fixed.status, PAST in fixed.panel) == ("ok", True)
+
+
+def test_a_stated_check_can_be_taken_back(kernel, run):
+    run(RIGHT, "a")
+    assert "%tutor uncheck total(3)" in kernel.run("%tutor check total(3) should give 7").printed
+    assert "no such check" in kernel.run("%tutor uncheck total(4)").printed
+    assert "has no checks" in kernel.run("%tutor uncheck total( 3 )").printed
+    assert run(RIGHT, "a").status == "ok"
+    assert "None yet" in kernel.run("%tutor weak-spots").panel
+
+
+@pytest.mark.parametrize(
+    ("value", "state"), [("3.33", "passing"), ("3.3", "passing"), ("3.30", "failing"), ("3.0", "failing")]
+)
+def test_a_stated_number_is_good_to_its_last_digit(kernel, run, value, state):
+    run("def third(n):\n    return n / 3")
+    kernel.run(f"%tutor check third(10) should give {value}")
+    assert kernel.status()["state"] == state
+
+
+def test_a_mistyped_call_is_not_kept(kernel, run):
+    run(RIGHT)
+    assert "not kept that check" in kernel.run("%tutor check total(1, 2) should give 3").printed
+    assert kernel.events("stated") == []
+
+
+def test_a_check_can_be_stated_while_a_post_mortem_is_open(kernel, run):
+    run(BUGGY + "assert total(1) == 1", "a")
+    assert PAST in run(TOTAL.format("2") + "assert total(1) == 1", "a").panel
+    assert "1 of 2 checks fails" in kernel.run("%tutor hint total(3) should give 6").printed
+
+
+def test_a_check_that_runs_the_cell_again_leaves_lists_and_files_alone(course, tmp_path):
+    kernel = course(
+        greet='inputs = ["Al"]\nchecks = [{prints = "Hi Al"}, {prints = "Hi Bo", inputs = ["Bo"]}]'
+    )
+    kernel.run("names = []")
+    code = "name = input()\nnames.append(name)\nwith open('log.txt', 'a') as log:\n    log.write(name)\n"
+    code += "print('Hi', name)"
+    assert "These checks pass (2 of 2)" in kernel.run(f"%%tutor greet\n{code}").panel
+    assert (kernel.run("names").value, (tmp_path / "log.txt").read_text()) == ("['Al']", "Al")
+
+
+def test_a_check_that_calls_the_answer_leaves_objects_and_files_alone(course, tmp_path):
+    checks = "assert join('Bo') is club and len(club.names) == 2", "assert save('Bo') == 'AlBo'"
+    kernel = course(club=f"checks = {list(checks)}")
+    (tmp_path / "log.txt").write_text("Al")
+    code = (
+        "class Club:\n    joined = 0\nclub = Club()\nclub.names = ['Al']\n"
+        "def join(name):\n    Club.joined += 1\n    club.names.append(name)\n    return club\n"
+        "def save(name):\n    with open('log.txt', 'a') as log:\n        log.write(name)\n"
+        "    return open('log.txt').read()"
+    )
+    assert "These checks pass (2 of 2)" in kernel.run(f"%%tutor club\n{code}").panel
+    assert kernel.run("club.names, Club.joined").value == "(['Al'], 0)"
+    assert (tmp_path / "log.txt").read_text() == "Al"
+
+
+def test_a_check_that_the_worker_cannot_run_is_neither_a_pass_nor_a_failure(course):
+    kernel = course(first='checks = [{prints = "1"}]')
+    kernel.run("numbers = (n for n in [1, 2])")
+    run = kernel.run("%%tutor first\nprint(next(numbers))")
+    assert (run.status, kernel.status()["state"]) == ("ok", "unchecked")
+    assert "1 check was not run" in run.panel
+
+
+def test_the_files_checks_count_in_watch_mode_too(course):
+    kernel = course(total='checks = ["assert total(1) == 1", "assert total(3) == 6"]')
+    for code in "%tutor on", BUGGY, "assert total(1) == 1", TOTAL.format("2"):
+        kernel.run(code)
+    run = kernel.run("assert total(1) == 1")
+    assert (run.status, PAST in run.panel) == ("ok", False)
+    assert "total(3): expected 6, got 1" in run.panel
+
+
+def test_a_bug_in_an_earlier_cells_variable_is_found(kernel, run):
+    kernel.run("xs = [2, 4]")
+    kernel.run("n = len(xs) + 1")
+    run("mean = sum(xs) / n\nassert mean == 3\nassert n == 2")
+    assert line_found(kernel) == ("proven", "n = len(xs) + 1")
+
+
+def test_a_bug_that_two_exercises_fail_through_is_one_weak_spot(kernel, run):
+    tests = "assert total(3) == 6\nassert total(1) == 1", "assert mean(3) == 2\nassert mean(1) == 1"
+    kernel.run("def mean(n):\n    return total(n) / n", cell="mean")
+    for code in BUGGY, RIGHT:
+        kernel.run(code, cell="total")
+        for test in tests:
+            run(test, test)
+            spots = kernel.run("%tutor weak-spots").panel
+    assert "off by one: 1 time" in spots
+
+
+def test_a_hinted_bug_counts_and_is_asked_about_although_a_slip_came_on_top(kernel, run):
+    checks = "assert total(3) == 6\nassert total(1) == 1"
+    run(BUGGY + checks, "a")
+    kernel.run("%tutor hint the range stops early")
+    assert "off by one" not in kernel.run("%tutor weak-spots").panel
+    run(TOTAL.format("m + 1") + checks, "a")
+    run(RIGHT + checks, "a")
+    reply = kernel.run("%tutor explain range stops before its end value, so n was never added").printed
+    assert reply.startswith("Explained. Yes, that explains it. ")
+    assert "range" in reply.lower()
+    assert "off by one: 1 time" in kernel.run("%tutor weak-spots").panel
+
+
+@pytest.mark.parametrize("code", ["def f():\n    x = 1\n  return x", "def f():\n\tx = 1\n        return x"])
+def test_a_bad_indent_is_explained(run, code):
+    ran = run(code)
+    assert ("Python could not read" in ran.panel, ran.printed) == (True, "")
+
+
+def test_otter_that_was_never_set_up_is_not_the_students_bug(kernel, run):
+    kernel.run(RIGHT)
+    ran = run("grader.check('q1')")
+    assert ("sets otter up" in ran.printed, ran.panel, kernel.events("ran")) == (True, "", [])
+
+
+def test_an_endless_loop_under_otter_is_placed_in_the_answer(course, tmp_path, graders):
+    test = {"name": "q1", "suites": [{"cases": [{"code": ">>> down(3)\n0", "hidden": False}]}]}
+    write_files(tmp_path, {"tests/q1.py": f"OK_FORMAT = True\ntest = {test}"})
+    kernel = course()
+    down = "def down(n):\n    say('in')\n    while n > 0:\n        n += 1\n    return n"
+    for code in "%tutor on", "import otter, sys\ngrader = otter.Notebook()", down:
+        kernel.run(code)
+    kernel.run("out = sys.stdout\nsay = lambda text: print(text, file=out, flush=True)")
+    panel = kernel.run("grader.check('q1')", started=kernel.manager.interrupt_kernel).panel
+    assert "q1: The cell did not finish" in panel
+    assert "of the cell that defines `down`" in panel
+    assert line_found(kernel)[1] in ("while n > 0:", "n += 1")
