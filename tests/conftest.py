@@ -1,4 +1,5 @@
 import os
+import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,12 +25,18 @@ def missing():
 
 
 @pytest.fixture(scope="session")
-def shared():
+def shared(missing):
     """Other people's bug sets and course notebooks, which are kept beside the checkout."""
     folder = Path(__file__).parents[2] / "shared"
     if not folder.is_dir():
-        pytest.skip("needs the bug sets and course notebooks in ../shared")
+        missing("needs the bug sets and course notebooks in ../shared")
     return folder
+
+
+@pytest.fixture
+def scripts_on_path(monkeypatch):
+    """As if the environment were activated, for another project's program that starts one by its name."""
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,11 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell
+
+# nbgrader runs `alembic` whenever it makes a gradebook.
+pytestmark = pytest.mark.usefixtures("scripts_on_path")
 
 
 def marks(name, **own):
