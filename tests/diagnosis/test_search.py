@@ -184,10 +184,15 @@ def test_with_no_budget_the_rules_still_find_the_line(worker):
 
 
 def test_a_fix_that_breaks_the_function_is_none_even_if_the_check_expects_an_error(diagnose):
-    code = "def twice(n):\n    return 2 * n\ndef total(n):\n    t = 0\n    t += 2 * n\n    return t\n"
+    """Without `t = 0` it raises UnboundLocalError, which is a NameError, and so would pass."""
+    helpers = "def twice(n):\n    return 2 * n\ndef double(n):\n    return n + n\n"
+    code = helpers + "def total(n):\n    t = 0\n    t += {}\n    return t\n"
     check = "del twice\ntry:\n    total(1)\nexcept NameError:\n    pass\nelse:\n    assert False, 'use twice'"
-    diagnosis = diagnose(code, checks=(Check(check),))
-    assert diagnosis.fix is None or "twice(n)\n    return t" in diagnosis.fix.program
+    in_reach, out_of_reach = (
+        diagnose(code.format(term), checks=(Check(check),)) for term in ("double(n)", "2 * n")
+    )
+    assert in_reach.fix.program == code.format("twice(n)")
+    assert (out_of_reach.status, out_of_reach.fix) == ("failed", None)
 
 
 def test_a_variable_as_the_start_of_a_sum_does_not_hide_a_wrong_bound(diagnose):

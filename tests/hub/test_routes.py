@@ -101,10 +101,33 @@ def test_nobody_else_reads_or_changes_a_students_records(hub, owner, other):
         for method, path in FOR_KERNELS:
             body = "null" if path.endswith("weak_spots") else msgspec.json.encode(naming_the_owner | BODY)
             response = client.request(method, path, params=naming_the_owner, content=body)
-            assert response.status_code == 200 or path.endswith("ask_ta"), (path, response.text)
+            # An instructor is in no cohort, and so has no TA.
+            refused = path.endswith("ask_ta") and other != "a classmate"
+            assert response.status_code == (503 if refused else 200), (path, response.text)
+            assert ("you have no TA" in response.text) == refused
             assert THEORY not in response.text
             assert "found += i" not in response.text
     assert hub.service.store_of(owner).records() == before
+
+
+def test_a_question_to_a_ta_is_the_callers_own_whoever_it_names(hub, owner, work):
+    classmate = hub.new_student("red")
+    naming_the_owner = dict.fromkeys(("user", "student", "name"), owner)
+    with closing(hub.tutor(classmate)) as tutor, with_token(hub, hub.token(classmate)) as client:
+
+        def ask():
+            return client.post("api/tutor/ask_ta", params=naming_the_owner, json=naming_the_owner | BODY)
+
+        too_early = ask()
+        assert (too_early.status_code, "Run the exercise first" in too_early.text) == (503, True)
+        tutor.submit(PRIVATE, work("mine = [][0]"))
+        assert ask().status_code == 200
+        (question,) = client.get("api/records").json()["questions"]
+        client.delete("api/records").raise_for_status()  # Other tests read this cohort's queue.
+    assert (question["student"], question["handed"]["hints"]) == (classmate, [])
+    assert [cell["source"] for cell in question["handed"]["cells"]] == ["mine = [][0]"]
+    with with_token(hub, hub.token(owner)) as client:
+        assert client.get("api/records").json()["questions"] == []
 
 
 def test_a_cookie_alone_changes_nothing(hub, owner):

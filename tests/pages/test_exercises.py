@@ -1,6 +1,9 @@
+import errno
 import re
+from pathlib import Path
 
 import pytest
+from notebook_files import answer, graded, notebook_bytes
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
@@ -42,6 +45,26 @@ def test_create_edit_and_delete(school):
     removed = school.teacher.posts(EDITOR, action="remove", sure="on").text
     assert ("is deleted" in removed, "An exam switch is on" in removed) == (True, False)
     assert not file_of(school).exists()
+
+
+def test_a_delete_that_fails_says_why_and_keeps_the_exercise_and_its_rules(school, monkeypatch):
+    unlink = Path.unlink
+
+    def refuse(path, **options):
+        """No permission would stop root, who runs the tests in CI."""
+        if path == file_of(school):
+            raise OSError(errno.EROFS, "Read-only file system")
+        unlink(path, **options)
+
+    save(school)
+    school.teacher.posts(LIST, action="rules", course="intro", exercise="triple", exam="on")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", refuse)
+        page = school.teacher.posts(EDITOR, action="remove", sure="on")
+    assert (page.status_code, "cannot delete the files: Read-only file system." in page.text) == (400, True)
+    listed = school.teacher.reads(LIST)
+    assert "triple Edit Try 2 checks and 1 hidden" in listed
+    assert "students get no hints, for: triple." in listed
 
 
 @pytest.mark.parametrize(
@@ -126,6 +149,18 @@ def test_import(school, shared):
     assert "Wrote exercises/squares.toml" in school.teacher.words_of(upload(source))
     assert "Unchanged exercises/squares.toml" in school.teacher.words_of(upload(source))
     assert "source.ipynb: this is not a notebook" in upload(b"print(1)").text
+
+
+def test_a_notebook_at_the_size_limit_is_imported_and_a_larger_one_is_told_the_limit(school):
+    def upload(size):
+        notebook = notebook_bytes(answer("x = 6 * 7", "q1"), graded("assert x == 42")).ljust(size)
+        page = school.teacher.posts(
+            LIST, {"notebook": ("big.ipynb", notebook)}, action="import", course="intro"
+        )
+        return school.teacher.words_of(page)
+
+    assert "Wrote exercises/q1.toml" in upload(50_000_000)
+    assert "big.ipynb: a notebook may have at most 50,000,000 bytes" in upload(60_000_000)
 
 
 def test_timers_and_exemptions_hold_at_once(school):
