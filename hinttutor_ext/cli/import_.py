@@ -1,12 +1,15 @@
 """`hinttutor import`: exercises from an nbgrader or otter notebook."""
 
+import os
 from pathlib import Path
 
 import click
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS
-from hinttutor_ext.exercises.files.saving import Saved, save_imported
+from hinttutor_ext.exercises.files.records import AnswerKey
+from hinttutor_ext.exercises.files.saving import Saved, keep_keys_from_nbgrader, save_imported
 from hinttutor_ext.exercises.graders.importing import import_notebook
+from hinttutor_ext.exercises.graders.nbgrader import is_for_nbgrader
 from hinttutor_ext.notebook.files import NotebookError, read_notebook
 
 _KEPT: dict[Saved, str] = {
@@ -28,7 +31,10 @@ _KEPT: dict[Saved, str] = {
 def command(notebook: Path, out: Path, force: bool) -> None:
     """Make exercises from an nbgrader or otter notebook, source or release. Nothing in it is run."""
     try:
-        imported = import_notebook(read_notebook(notebook), notebook.parent)
+        read = read_notebook(notebook)
+        imported = import_notebook(read, notebook.parent)
+        has_keys = any(spec.key != AnswerKey() for spec in imported.specs)
+        keys_apart = keep_keys_from_nbgrader(out) if has_keys and is_for_nbgrader(read) else None
         for spec in imported.specs:
             for path, saved in save_imported(spec, out, notebook.name, force=force).items():
                 kept = _KEPT.get(saved)
@@ -42,5 +48,8 @@ def command(notebook: Path, out: Path, force: bool) -> None:
     if not imported.specs:
         raise click.ClickException(f"{notebook}: no answer in it has tests, so there is nothing to import")
     click.echo(f"\nStudents get {out / SHEETS}, with any helpers and data that the notebook reads.")
-    if (out / KEYS).exists():
+    if keys_apart:
+        click.echo(f"The solutions and the hidden tests are in {os.path.relpath(keys_apart)}.")
+        click.echo(f"{out / KEYS} is a link to that folder, which nbgrader does not release.")
+    elif (out / KEYS).exists():
         click.echo(f"Keep {out / KEYS} from them: it holds the solutions and the hidden tests.")

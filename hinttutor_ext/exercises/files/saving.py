@@ -1,11 +1,12 @@
 """Writes imported exercises, and never over a person's edits."""
 
+import os
 import re
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from hinttutor_ext.exercises.files.course import files_of
+from hinttutor_ext.exercises.files.course import KEYS, files_of
 from hinttutor_ext.exercises.files.records import AnswerKey
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.files.writing import as_toml
@@ -31,6 +32,33 @@ def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool)
         if saved[path] in ("wrote", "updated"):
             write_whole(path, f"# Imported from {origin} ({_digest(text)})\n{text}")
     return saved
+
+
+def keep_keys_from_nbgrader(folder: Path) -> Path | None:
+    """Makes the keys' folder in nbgrader's `source/NAME` a link to one outside it, and returns that one.
+
+    nbgrader releases every file below an assignment's source, but follows no link to a folder there.
+    It does follow one in `release/NAME`. Any other folder is left alone. Raises OSError.
+    """
+    as_typed = Path(os.path.normpath(folder.absolute()))  # `source` may itself be a link.
+    assignment = as_typed if as_typed.parent.name in ("source", "release") else folder.resolve()
+    link, keys = assignment / KEYS, assignment.parent.parent / KEYS / assignment.name
+    if assignment.parent.name == "release":
+        raise OSError(f"nbgrader would hand out the solutions with {folder}. Import into its source folder")
+    if assignment.parent.name != "source":
+        return None
+    if link.is_symlink():
+        keys = link.resolve()
+    else:
+        if link.exists() and keys.exists():
+            raise OSError(f"nbgrader would hand out {folder / KEYS}. Move its files to {keys}, and remove it")
+        for parent in assignment, keys.parent:
+            parent.mkdir(parents=True, exist_ok=True)
+        if link.exists():
+            link.rename(keys)
+        link.symlink_to(os.path.relpath(keys.resolve(), assignment.resolve()), target_is_directory=True)
+    keys.mkdir(parents=True, exist_ok=True)
+    return keys
 
 
 def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
