@@ -20,7 +20,7 @@ BODY = msgspec.to_builtins(wire.Said(PRIVATE, "is it the start?")) | {
     "run": "",
     "diagnosis": {"status": "failed"},
     "submission": {"cells": [{"source": "pass"}], "observed": {}},
-    **msgspec.to_builtins(wire.Unnamed(PRIVATE.course, "-", None, "pass")),
+    **msgspec.to_builtins(wire.CellToIdentify(PRIVATE.course, "-", None, "pass")),
 }
 
 
