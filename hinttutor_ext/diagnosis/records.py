@@ -97,6 +97,14 @@ class Fix:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """Names a sentence of `hints/causes.toml`, with the values for its slots."""
+
+    key: str
+    values: dict[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
 class Diagnosis:
     status: Status
     pattern: str | None = None
@@ -105,8 +113,8 @@ class Diagnosis:
     evidence: Evidence = Evidence()
     outcome: Outcome = field(default_factory=Outcome)
     """The worker's own run, or the kernel's where the worker made none."""
-    explanation: str | None = None
-    """For a syntax error or stale state, the cause in plain words."""
+    cause: Cause | None = None
+    """For a syntax error or stale state, which the student is told outright."""
     trouble: str | None = None
     """Why the status is `error`."""
     fix: Fix | None = field(default=None, repr=False)

@@ -2,24 +2,17 @@
 
 import ast
 import re
-from dataclasses import replace
 
 from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
+from hinttutor_ext.diagnosis.records import Cause, Diagnosis, Evidence
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.syntax.mending import Mended, mend, syntax_error
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Submission
-
-_STALE = {
-    "shadows_builtin": "`{0}` no longer means Python's own `{0}`: an earlier cell used it as a variable, "
-    "and the kernel remembers that even if the cell is gone. Restart the kernel and run your cells again.",
-    "not_run_again": "The kernel still holds an older `{0}` than the one that you see. Run its cell again.",
-}
 
 
 def diagnose_without_running(submission: Submission) -> Diagnosis:
@@ -34,9 +27,9 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
         return Diagnosis("passed", outcome=outcome)
     visible = [check for check in outcome.failures if not check.hidden]
     evidence = Evidence(check=min(visible, key=lambda check: len(check.call), default=None))
-    suspect, explanation = _stale_state(submission, outcome) or (select(listing, outcome), None)
+    suspect, cause = _stale_state(submission, outcome) or (select(listing, outcome), None)
     place = place_of(submission, suspect, listing)
-    return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome, explanation)
+    return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome, cause)
 
 
 def is_not_started(submission: Submission, outcome: Outcome) -> bool:
@@ -47,21 +40,21 @@ def is_not_started(submission: Submission, outcome: Outcome) -> bool:
 
 def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended | None) -> Diagnosis:
     line = min(max(error.lineno or 1, 1), submission.code.count("\n"))
-    suspect = Suspect("syntax_error", line, "guess", 0.5)
-    # Python's own message may name a line, which it counts in the whole program.
-    message = re.sub(r" *\(?(detected at|on) line \d+\)?", "", error.msg)
-    explanation = f"Python cannot read this line: {message}."
     if mended:
-        suspect, explanation = (
-            replace(suspect, line=mended.repairs[0].line, basis="rule"),
-            mended.repairs[0].cause,
+        suspect, cause = Suspect("syntax_error", mended.repairs[0].line, "rule", 0.5), mended.repairs[0].cause
+    else:
+        # Python's own message may name a line, which it counts in the whole program.
+        message = re.sub(r" *\(?(detected at|on) line \d+\)?", "", error.msg)
+        suspect, cause = (
+            Suspect("syntax_error", line, "guess", 0.5),
+            Cause("unreadable", {"message": message}),
         )
     outcome = Outcome(error=Raised(type(error).__name__, error.msg, line))
     place = place_of(submission, suspect, None)
-    return Diagnosis("syntax_error", suspect.pattern, suspect.basis, place, Evidence(), outcome, explanation)
+    return Diagnosis("syntax_error", suspect.pattern, suspect.basis, place, Evidence(), outcome, cause)
 
 
-def _stale_state(submission: Submission, outcome: Outcome) -> tuple[Suspect, str] | None:
+def _stale_state(submission: Submission, outcome: Outcome) -> tuple[Suspect, Cause] | None:
     if not submission.stale:
         return None
     stale, error = submission.stale[0], outcome.first_error
@@ -70,4 +63,4 @@ def _stale_state(submission: Submission, outcome: Outcome) -> tuple[Suspect, str
     ]
     line = next((use for use in uses if error and use == error.line), next(iter(uses), 1))
     suspect = Suspect("stale_state", line, "rule", 0.9, stale.name, stale.name)
-    return suspect, _STALE[stale.reason].format(stale.name)
+    return suspect, Cause(stale.reason, {"name": stale.name})

@@ -2,6 +2,7 @@ import pytest
 
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
 from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.causes import explain_cause
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ from hinttutor_ext.exercises.submission import Cell, Submission
 def test_cause_and_line_are_named_without_running_anything(source, line, cause):
     diagnosis = diagnose_without_running(Submission((Cell(source),)))
     assert (diagnosis.status, diagnosis.place.line) == ("syntax_error", line)
-    assert cause in diagnosis.explanation
+    assert cause in explain_cause(diagnosis)
 
 
 def test_the_same_slip_on_several_lines_is_mended_and_proven(diagnose):

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hinttutor_ext.diagnosis.changes import Change
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import Cause, Diagnosis
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.guard import Guard
@@ -180,8 +180,8 @@ def test_a_hidden_check_stays_hidden(short_sum, draft):
 
 
 def test_the_explanation_of_a_typo_may_say_what_is_missing():
-    explanation = "This line needs a colon at its end."
-    guard = Guard(Submission((Cell("if x\n"),)), Diagnosis("syntax_error", explanation=explanation), 1)
+    explanation = "This line opens a block, so it must end with a colon."
+    guard = Guard(Submission((Cell("if x\n"),)), Diagnosis("syntax_error", cause=Cause("missing_colon")), 1)
     assert guard.refusal(f"Python cannot read line 1. {explanation}") is None
     assert guard.refusal(f"{explanation} Then delete the loop.")
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Region
+from hinttutor_ext.diagnosis.records import Cause, Diagnosis, Evidence, Region
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import patterns
@@ -120,6 +120,6 @@ def test_a_value_that_spells_a_line_of_the_reference_is_left_out(short_sum):
 
 def test_a_syntax_error_gets_its_line_and_explanation_at_once(short_sum):
     submission, diagnosis = short_sum
-    typo = Diagnosis("syntax_error", "syntax_error", "rule", diagnosis.place, explanation="It needs a colon.")
+    typo = Diagnosis("syntax_error", "syntax_error", "rule", diagnosis.place, cause=Cause("missing_colon"))
     hints = ladder(submission, typo)
-    assert all(hint.line == 5 and "It needs a colon." in hint.text for hint in hints)
+    assert all(hint.line == 5 and "it must end with a colon." in hint.text for hint in hints)

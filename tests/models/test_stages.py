@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import Cause, Diagnosis
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.advice import summarise
 from hinttutor_ext.hints.models.coach import open_coach
@@ -41,7 +41,7 @@ def test_opening_a_coach_imports_no_library():
 
 @pytest.mark.parametrize("status", ["syntax_error", "passed", "not_started"])
 def test_only_a_failing_run_is_worth_a_call(server, coach, proven, status):
-    request = replace(proven, diagnosis=Diagnosis(status, status, explanation="A colon is missing."))
+    request = replace(proven, diagnosis=Diagnosis(status, status, cause=Cause("missing_colon")))
     assert coach.write_hint(request).source == "template"
     assert not server.requests
 
@@ -163,7 +163,7 @@ def test_a_long_cell_is_shown_around_its_bug(server, coach, proven):
 
 def test_the_figures_count_only_hints_that_the_model_was_asked_for(server, coach, proven):
     server.script = [FAIR, LEAK, FAIR, FAIR, 503]
-    typo = replace(proven, diagnosis=Diagnosis("syntax_error", "syntax_error", explanation="No colon."))
+    typo = replace(proven, diagnosis=Diagnosis("syntax_error", "syntax_error", cause=Cause("missing_colon")))
     figures = summarise(coach.advise(request) for request in (*[proven] * 4, typo))
     assert (figures["first_draft_refused_percent"], figures["fallback_percent"]) == (33.333, 25)
     assert figures["drafting_seconds"] > 0

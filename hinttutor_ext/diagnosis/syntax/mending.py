@@ -6,17 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from hinttutor_ext.diagnosis.places import code_of
-from hinttutor_ext.diagnosis.syntax.habits import odd_characters, slips
-from hinttutor_ext.diagnosis.syntax.indents import indents
-from hinttutor_ext.diagnosis.syntax.punctuation import punctuation
-from hinttutor_ext.diagnosis.syntax.repair import Repair
-from hinttutor_ext.diagnosis.syntax.words import misused_keywords, unquoted_text
+from hinttutor_ext.diagnosis.syntax.repairs import Repair, repairs_for
 from hinttutor_ext.exercises.running import compile_cell
 
-_LINES_LOOKED_BACK = 4
-_LONGEST_LINE_MENDED = 300
-"""Each token gives a copy of the line, so the work grows with the square of its length."""
 _CHARACTERS_COMPILED = 1_500_000
 _MIN_CHARACTERS_A_TRY = 1_000
 
@@ -24,7 +16,7 @@ _MIN_CHARACTERS_A_TRY = 1_000
 @dataclass(frozen=True)
 class Mended:
     text: str
-    repairs: tuple[Repair, ...]
+    repairs: tuple[Repair, ...] = ()
 
 
 def syntax_error(text: str) -> SyntaxError | None:
@@ -41,7 +33,7 @@ def syntax_error(text: str) -> SyntaxError | None:
 def mend(text: str, error: SyntaxError) -> Iterator[Mended]:
     """Versions that compile, likeliest first."""
     order, seen = count(), {text}
-    queue = [(repair.cost, next(order), Mended(text, ()), error, repair) for repair in _repairs(text, error)]
+    queue = [(first.cost, next(order), Mended(text), error, first) for first in repairs_for(text, error)]
     heapq.heapify(queue)
     for _ in range(_CHARACTERS_COMPILED // max(len(text), _MIN_CHARACTERS_A_TRY)):
         if not queue:
@@ -60,7 +52,7 @@ def mend(text: str, error: SyntaxError) -> Iterator[Mended]:
         elif _is_progress(before, after, repair):
             # Little of the cost is carried on, so that the same slip on many lines can still be mended.
             carried = cost - repair.cost * (0.9 if after.lineno != before.lineno else 0.6)
-            for further in _repairs(child.text, after):
+            for further in repairs_for(child.text, after):
                 heapq.heappush(queue, (carried + further.cost, next(order), child, after, further))
 
 
@@ -69,20 +61,3 @@ def _is_progress(before: SyntaxError, after: SyntaxError, repair: Repair) -> boo
         # The tokenizer reports its errors ahead of the parser's, wherever in the cell they are.
         return (after.lineno or 0) > (before.lineno or 0) or (repair.cost < 1.5 and after.msg != before.msg)
     return (after.offset or 0) > (before.offset or 0) + 2 or (repair.cost <= 1.6 and after.msg != before.msg)
-
-
-def _repairs(text: str, error: SyntaxError) -> list[Repair]:
-    """Python often reports the line after the cause, so the lines above it are tried too."""
-    lines = text.split("\n")
-    at = min(max(error.lineno or 1, 1), len(lines))
-    above = [number for number in range(at - 1, 0, -1) if lines[number - 1].strip()]
-    repairs = [*odd_characters(lines, at), *indents(lines, at, error)]
-    nearby = [at, *(number for number in above[: 3 * _LINES_LOOKED_BACK] if code_of(lines[number - 1]))]
-    for distance, number in enumerate(nearby[: _LINES_LOOKED_BACK + 1]):
-        if len(lines[number - 1]) > _LONGEST_LINE_MENDED:
-            continue
-        for family in (slips, misused_keywords, unquoted_text, punctuation):
-            repairs += [
-                repair._replace(cost=repair.cost + 0.4 * distance) for repair in family(lines, number)
-            ]
-    return repairs

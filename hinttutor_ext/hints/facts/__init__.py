@@ -2,6 +2,7 @@
 
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.causes import explain_cause
 from hinttutor_ext.hints.facts.failure import failure_facts
 from hinttutor_ext.hints.facts.place import place_facts
 from hinttutor_ext.hints.facts.run import run_facts
@@ -11,12 +12,12 @@ _IS = {"proven": "is", "rule": "seems to be"}
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | bool | None]:
     is_certain = diagnosis.status == "syntax_error"
-    place = place_facts(submission, diagnosis.place)
+    place, explanation = place_facts(submission, diagnosis.place), explain_cause(diagnosis)
     return {
         "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),
         "proven": diagnosis.basis == "proven",
-        "explanation": diagnosis.explanation,
-        "unreadable": f"Python cannot read {place['where']}. {diagnosis.explanation or ''}".rstrip(),
+        "explanation": explanation,
+        "unreadable": f"Python cannot read {place['where']}. {explanation}".rstrip(),
         **place,
         **failure_facts(diagnosis),
         **run_facts(submission, diagnosis),

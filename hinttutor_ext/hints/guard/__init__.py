@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import template_of
+from hinttutor_ext.hints.causes import explain_cause
 from hinttutor_ext.hints.guard import limits
 from hinttutor_ext.hints.guard.mood import CODE, VALUE, sentences
 from hinttutor_ext.hints.guard.paraphrase import prescribes
@@ -51,8 +52,7 @@ class Guard:
             return "It is too long."
         if self._quoting.holds_correct_line(text):
             return "It holds code that the student has not written."
-        if self._diagnosis.explanation:
-            text = text.replace(self._diagnosis.explanation, "")
+        text = text.replace(explain_cause(self._diagnosis), "")
         return self._leak(text) or self._overstep(text)
 
     def _leak(self, text: str) -> str | None:
