@@ -172,3 +172,21 @@ def test_a_generator_that_a_script_steps_through(diagnose):
 def test_a_candidate_that_hangs_outside_python_costs_only_itself(diagnose):
     code = "def has(n):\n    return str(n) in range(10**15, 0)\n\nassert has(5) == 'no'\n"
     assert diagnose(code).status == "failed"
+
+
+def test_an_if_that_should_empty_a_queue_is_mended(diagnose):
+    diagnosis = diagnose("""
+        from queue import SimpleQueue
+
+        def drained(items):
+            waiting, total = SimpleQueue(), 0
+            for item in items:
+                waiting.put(item)
+            if not waiting.empty():
+                total += waiting.get()
+            return total
+
+        assert drained([4, 9, 20]) == 33
+        assert drained([7, 30]) == 37
+        """)
+    assert (diagnosis.pattern, diagnosis.basis) == ("branch_structure", "proven")

@@ -34,6 +34,17 @@ CASES = [
     ("missing_self", "class A:\n def f({}):\n  return self.x", "", ["self"]),
     ("shadowed_name", "def f(xs):\n sum = 0\n return {}", "sum(xs)", ["sum"]),
     ("endless_loop", "while n > 0:\n {}", "m -= 1", ["n -= 1", "break"]),
+    # A method that the tutor does not know may change its object, whether or not its result is used.
+    ("endless_loop", "while q.size > 0:\n x = {}", "q.size", ["q.get()", "q.take()", "q.items.pop()"]),
+    ("endless_loop", "while q.size > 0:\n {}", "print(q.size)", ["q.get()", "print(q.get())", "heappop(q)"]),
+    ("endless_loop", "while {}:\n n += 1", "s.isdigit()", ["reader.advance()", "next(rows)"]),
+    ("base_case", "def f(q):\n if q.size == 0: return 0\n return {} + f(q)", "q.size", ["q.get()"]),
+    (
+        "lost_accumulation",
+        "for x in xs:\n best = {}\n if x > best: best = x\nprint(best)",
+        "q.first",
+        ["q.get()"],
+    ),
     ("base_case", "def f(n):\n if n == 0: return 1\n return f({})", "n", ["n - 1"]),
     ("lost_accumulation", "for row in rows:\n t = 0\n {}", "t += row", ["for x in row: t += x"]),
     ("index_vs_element", "for i in {}:\n print(xs[i])", "xs", ["range(len(xs))"]),
@@ -62,3 +73,7 @@ def test_rule_flags_the_bug_and_not_its_near_misses(pattern, code, bug, near_mis
     assert pattern in patterns_in(code.format(bug))
     for near_miss in near_misses:
         assert pattern not in patterns_in(code.format(near_miss)), near_miss
+
+
+def test_a_loop_that_empties_a_queue_is_not_called_endless():
+    assert patterns_in("while not q.empty():\n    x = q.get()") == set()

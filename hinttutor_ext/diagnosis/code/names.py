@@ -95,6 +95,16 @@ def changed_names(node: ast.AST) -> set[str]:
     return {*assigns(node), *changed_in_place(node)}
 
 
+def possibly_changed(node: ast.AST) -> set[str]:
+    """The changed names, and those whose methods are called: `q.get()` may change `q` too.
+
+    Text never changes, so a method that text has too, such as `count`, only looks.
+    """
+    calls = [call for call in within(node, ast.Call) if not hasattr(str, called_name(call) or "")]
+    owners = (root_name(call.func) for call in calls if receiver(call))
+    return changed_names(node).union(filter(None, owners))
+
+
 def resizings(node: ast.AST, collection: str) -> list[ast.Call | ast.Delete]:
     """The calls and `del`s that add to or take from the collection."""
     calls = [

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.code.names import changed_names, reads
+from hinttutor_ext.diagnosis.code.names import possibly_changed, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import Edit
@@ -35,7 +35,7 @@ def _keywords(context: EditContext, branch: ast.If) -> Iterator[Edit]:
         yield context.edit("branch_structure", 2.8, branch.test, context.patch.keyword(branch, "elif", "if"))
     elif isinstance(previous, ast.If):
         yield context.edit("branch_structure", 2.3, branch.test, context.patch.keyword(branch, "if", "elif"))
-    if not is_elif and not branch.orelse and changed_names(branch) & set(reads(branch.test)):
+    if not is_elif and not branch.orelse and possibly_changed(branch) & set(reads(branch.test)):
         cost = 2.2 if not context.listing.loops(branch) else 2.8
         yield context.edit(
             "branch_structure", cost, branch.test, context.patch.keyword(branch, "if", "while")

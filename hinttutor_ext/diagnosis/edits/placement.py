@@ -7,7 +7,7 @@ from textwrap import indent
 
 from hinttutor_ext.diagnosis.code.flow import always_leaves
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of
-from hinttutor_ext.diagnosis.code.names import changed_names, reads
+from hinttutor_ext.diagnosis.code.names import possibly_changed, reads
 from hinttutor_ext.diagnosis.context import EditContext
 from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
 from hinttutor_ext.exercises.outcome import ENDLESS
@@ -99,7 +99,7 @@ def _moved_in(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
     for last in following:
         code = patch.lifted(following[0], last)
         moved = patch.after(_last_block(context, owner)[-1], code), patch.remove(following[0], last)
-        is_the_update = isinstance(owner, ast.While) and bool(changed_names(last) & set(reads(owner.test)))
+        is_the_update = isinstance(owner, ast.While) and bool(possibly_changed(last) & set(reads(owner.test)))
         cost = 1.5 if is_the_update and context.raised(ENDLESS) else 3 + 0.4 * (last is not following[0])
         yield context.edit("misplaced_statement", cost, following[0], *moved)
     if following and isinstance(owner, ast.If) and not owner.orelse and not always_leaves(owner.body):

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Listing, own
-from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, parameters, self_calls
+from hinttutor_ext.diagnosis.code.names import defined_functions, parameters, possibly_changed, self_calls
 from hinttutor_ext.diagnosis.findings import Finding
 
 _CHOICES: tuple[type[ast.AST], ...] = (
@@ -23,7 +23,7 @@ def find(listing: Listing) -> Iterator[Finding]:
     for function in defined_functions(listing).values():
         has_choice = bool(own(function, *_CHOICES))
         names = [name for name in parameters(function) if name != "self"]
-        is_untouched = not set(names) & changed_names(function)
+        is_untouched = not set(names) & possibly_changed(function)
         for call in self_calls(function):
             is_same_problem = bool(names) and [listing.of(argument) for argument in call.args] == names
             if not has_choice or (is_same_problem and is_untouched):

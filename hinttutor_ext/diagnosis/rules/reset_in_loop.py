@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Listing, Loop, own
-from hinttutor_ext.diagnosis.code.names import assigns, changed_names, reads, reads_after, resizings
+from hinttutor_ext.diagnosis.code.names import assigns, possibly_changed, reads, reads_after, resizings
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.notebook.names import root_name
 
@@ -16,7 +16,7 @@ def find(listing: Listing) -> Iterator[Finding]:
             continue
         loop, name, sources = loops[0], target.id, set(reads(assignment.value))
         is_total = not sources and _grows(listing, loop, name)
-        is_best = _keeps_a_best(listing, loop, name) and sources.isdisjoint(changed_names(loop))
+        is_best = _keeps_a_best(listing, loop, name) and sources.isdisjoint(possibly_changed(loop))
         if is_total or is_best:
             yield Finding("lost_accumulation", assignment, 0.75, name)
 

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves
 from hinttutor_ext.diagnosis.code.listing import Listing, own, within
-from hinttutor_ext.diagnosis.code.names import BUILTINS, called_name, changed_names, defined_functions, reads
+from hinttutor_ext.diagnosis.code.names import (
+    BUILTINS,
+    called_name,
+    defined_functions,
+    possibly_changed,
+    reads,
+)
 from hinttutor_ext.diagnosis.findings import Finding
 
 
@@ -14,6 +20,6 @@ def find(listing: Listing) -> Iterator[Finding]:
     for loop in listing.find(ast.While):
         watched = [name for name in reads(loop.test) if name not in BUILTINS]
         calls_own_code = any(called_name(call) in functions for call in within(loop, ast.Call))
-        if watched and not set(watched) & changed_names(loop) and not always_leaves(loop.body, EXITS):
+        if watched and not set(watched) & possibly_changed(loop) and not always_leaves(loop.body, EXITS):
             can_leave = calls_own_code or bool(own(loop, *EXITS))
             yield Finding("endless_loop", loop.test, 0.45 if can_leave else 0.85, watched[0])
