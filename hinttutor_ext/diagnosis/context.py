@@ -1,19 +1,23 @@
-"""What an edit family has to go on: the code, what the rules found, and how the failing run went."""
+"""An edit, and what a family of edits has to go on: the code, the rules' findings and the failing run."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, LOOPS, Function, Listing, Located, Loop, Node
 from hinttutor_ext.diagnosis.code.names import unread_variables, variables
 from hinttutor_ext.diagnosis.code.patches import Patch, Patcher
-from hinttutor_ext.diagnosis.edit import Edit
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.inspection import apply_rules
-from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
+from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import Raised
 from hinttutor_ext.exercises.readings import UNSET, Reading
+
+EVIDENT = 1.0
+"""The cost of mending something plainly wrong. The search builds on that even if no check improves."""
+RARE = 3.4
 
 SEQUENCES = (list, tuple, str)
 _LITERAL_TYPES: dict[type, type] = {
@@ -43,9 +47,28 @@ _RESULT_TYPES: dict[str, type] = {
 }
 
 
+class Edit(NamedTuple):
+    """One candidate change to the student's code."""
+
+    pattern: str
+    """The kind of bug that this edit would mend."""
+    cost: float
+    """How unlikely a teacher is to make it: 2 for a common slip, 4 for a rare one, 6 for a long shot."""
+    node: Located
+    """What a hint would point at."""
+    patches: tuple[Patch, ...]
+
+    @property
+    def is_structural(self) -> bool:
+        """Whether it adds or moves whole lines."""
+        return any(patch.text.endswith("\n") for patch in self.patches)
+
+
 class EditContext:
-    def __init__(self, listing: Listing, profile: Profile, model_answer: ModelAnswer | None = None) -> None:
-        self.listing, self.profile, self.model_answer = listing, profile, model_answer
+    """One failing version of the program, with ways to look into it and to make edits to it."""
+
+    def __init__(self, listing: Listing, profile: Profile, reference: Reference | None = None) -> None:
+        self.listing, self.profile, self.reference = listing, profile, reference
         self.patch = Patcher(listing)
         self.text = listing.of
         self._variables: dict[ast.AST, list[str]] = {}
@@ -102,10 +125,8 @@ class EditContext:
         """The variables that are in scope at the node; top-level ones only for top-level code."""
         scope = self.listing.scope(node)
         if scope not in self._variables:
-            is_nested = self.listing.function(scope) is not None
-            self._variables[scope] = list(
-                dict.fromkeys(variables(scope) + (self.variables(scope) if is_nested else []))
-            )
+            outer = self.variables(scope) if self.listing.function(scope) else []
+            self._variables[scope] = list(dict.fromkeys(variables(scope) + outer))
         return self._variables[scope]
 
     def unread(self, node: ast.AST) -> set[str]:
@@ -147,6 +168,13 @@ class EditContext:
 
     def replace(self, pattern: str, cost: float, node: Located, text: str) -> Edit:
         return Edit(pattern, cost, node, (self.patch.replace(node, text),))
+
+    def rename(self, pattern: str, cost: float, node: Located, uses: Iterable[ast.Name], name: str) -> Edit:
+        return Edit(pattern, cost, node, tuple(self.patch.replace(use, name) for use in uses))
+
+    def exchange(self, pattern: str, cost: float, node: Located, one: ast.expr, other: ast.expr) -> Edit:
+        patches = self.patch.replace(one, self.text(other)), self.patch.replace(other, self.text(one))
+        return Edit(pattern, cost, node, patches)
 
     def add_before(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
         return Edit(pattern, cost, statement, (self.patch.before(statement, code),))

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from hinttutor_ext.diagnosis.changes import changes_between
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import Edit
 from hinttutor_ext.diagnosis.evidence.gathering import gather_evidence
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis, Fix
-from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
+from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.search.bare_answers import asks_for_a_bare_answer
 from hinttutor_ext.diagnosis.search.best_first import Found, Search
@@ -35,7 +35,7 @@ class Investigation:
         self._oracle, self._answer = self._consult_reference()
         self.judge = Judge(harness, version, profile, self._oracle)
 
-    def _consult_reference(self) -> tuple[Oracle | None, ModelAnswer | None]:
+    def _consult_reference(self) -> tuple[Oracle | None, Reference | None]:
         text = self._harness.submission.reference
         reference = self._harness.version(text + "\n") if text else None
         if reference is None:
@@ -44,7 +44,7 @@ class Investigation:
         calls = list(
             dict.fromkeys(r.call for test, verdict in pairs if not test.is_hidden for r in verdict.readings)
         )
-        answer = ModelAnswer.aligned(self._harness, reference, self._version, calls[:_CALLS_ALIGNED_ON])
+        answer = Reference.aligned(self._harness, reference, self._version, calls[:_CALLS_ALIGNED_ON])
         return Oracle.of(self._harness, reference.program, calls), answer
 
     def search(self, budget: int) -> Found:

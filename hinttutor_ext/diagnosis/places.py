@@ -48,7 +48,7 @@ def _region(listing: Listing, statement: ast.stmt) -> Region:
             return Region("loop", loops[0].lineno, last_line(loops[0]), name)
         if branches := [node for node in around if isinstance(node, ast.If)]:
             return Region("branches", branches[-1].lineno, last_line(branches[-1]), name)
-    body = list(filter(listing.is_editable, (function or listing.tree).body)) or [statement]
+    body = listing.editable((function or listing.tree).body) or [statement]
     if function is None:
         return Region("cell", body[0].lineno, last_line(body[-1]))
     main = [node for node in body if isinstance(node, Loop)]

@@ -110,7 +110,7 @@ def _last_result_line(listing: Listing, outcome: Outcome, reached: set[int] | No
     assigned = [
         name for name in listing.find(ast.Name) if isinstance(name.ctx, ast.Store) and name.id in names
     ]
-    editable = list(filter(listing.is_editable, listing.tree.body))
+    editable = listing.editable(listing.tree.body)
     return next((nodes[-1].lineno for nodes in (endings, assigned, editable, listing.tree.body) if nodes), 1)
 
 

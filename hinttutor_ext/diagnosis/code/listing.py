@@ -19,7 +19,7 @@ LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
 
 class Listing:
-    """Checks, docstrings and annotations are left out of `find`, so that nothing ever edits them."""
+    """A parsed program. `find` leaves out checks, docstrings and annotations, so that nothing edits them."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -42,15 +42,23 @@ class Listing:
                 if _is_editable(child, node):
                     pending.append(child)
                 else:
-                    self.parent |= {
-                        inner: outer for outer in ast.walk(child) for inner in ast.iter_child_nodes(outer)
-                    }
+                    for outer in ast.walk(child):
+                        self.parent.update(dict.fromkeys(ast.iter_child_nodes(outer), outer))
 
     def find(self, *kinds: type[Node]) -> list[Node]:
         return [cast(Node, node) for kind in kinds for node in self._by_type.get(kind, ())]
 
+    def uses(self, name: str) -> list[ast.Name]:
+        return [use for use in self.find(ast.Name) if use.id == name]
+
     def is_editable(self, statement: ast.stmt) -> bool:
         return _is_editable(statement, self.parent[statement])
+
+    def editable(self, block: list[ast.stmt]) -> list[ast.stmt]:
+        return list(filter(self.is_editable, block))
+
+    def is_callee(self, node: ast.expr) -> bool:
+        return getattr(self.parent[node], "func", None) is node
 
     def line_start(self, line: int) -> int:
         return min(self._line_starts[line - 1], len(self.text))

@@ -4,8 +4,14 @@ import ast
 import builtins
 from itertools import takewhile
 
-from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, Listing, own, within
-from hinttutor_ext.notebook.names import RESIZING_METHODS, changed_in_place, root_name
+from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, Listing, Loop, own, within
+from hinttutor_ext.notebook.names import (
+    RESIZING_METHODS,
+    DefinitionNode,
+    bound_by,
+    changed_in_place,
+    root_name,
+)
 
 BUILTINS = frozenset(dir(builtins)) | {"display", "get_ipython"}
 
@@ -22,6 +28,11 @@ def reads(node: ast.AST) -> list[str]:
 
 def assigns(node: ast.AST) -> list[str]:
     return list(dict.fromkeys(n.id for n in within(node, ast.Name) if isinstance(n.ctx, ast.Store)))
+
+
+def loop_variables(loops: list[Loop]) -> list[str]:
+    """The names that the loops step through: a `for`'s own, and all that a `while` assigns."""
+    return [name for loop in loops for name in assigns(getattr(loop, "target", loop))]
 
 
 def reads_after(listing: Listing, statement: ast.stmt, name: str) -> list[ast.Name]:
@@ -42,12 +53,12 @@ def variables(scope: Function | ast.Module) -> list[str]:
 def bindings(scope: Function | ast.Module) -> list[str]:
     """Variables, and the names that definitions, imports and handlers bind."""
     names = variables(scope)
-    names += [node.name for node in own(scope, ast.FunctionDef)]
-    names += [node.name for node in own(scope, ast.AsyncFunctionDef)]
-    names += [node.name for node in own(scope, ast.ClassDef)]
-    names += [(alias.asname or alias.name).partition(".")[0] for alias in own(scope, ast.alias)]
-    names += [node.name for node in own(scope, ast.ExceptHandler) if node.name]
-    return names + [node.name for node in own(scope, ast.MatchAs) if node.name]
+    for node in own(scope, ast.stmt, ast.ExceptHandler, ast.MatchAs):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names += bound_by(node)
+        elif isinstance(node, DefinitionNode | ast.ExceptHandler | ast.MatchAs) and node.name:
+            names.append(node.name)
+    return names
 
 
 def unread_variables(listing: Listing, scope: Function | ast.Module) -> set[str]:
@@ -63,15 +74,11 @@ def unread_variables(listing: Listing, scope: Function | ast.Module) -> set[str]
 def _only_feeds_itself(listing: Listing, name: ast.Name) -> bool:
     match listing.statement(name):
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=target, attr="append" | "add" | "extend"))):
-            return target is name and name.id not in _parameters_around(listing, name)
+            function = listing.function(name)
+            return target is name and not (function and name.id in parameters(function))
         case ast.Assign(targets=[ast.Name(id=assigned)]):
             return assigned == name.id
     return False
-
-
-def _parameters_around(listing: Listing, node: ast.AST) -> list[str]:
-    function = listing.function(node)
-    return parameters(function) if function else []
 
 
 def called_name(node: ast.AST | None) -> str | None:

@@ -62,9 +62,6 @@ class Patcher:
             return Patch(start, start + len(node.name), name)
         return Patch(end - len(node.id if isinstance(node, ast.Name) else node.attr), end, name)
 
-    def exchange(self, one: ast.expr, other: ast.expr) -> tuple[Patch, Patch]:
-        return self.replace(one, self._listing.of(other)), self.replace(other, self._listing.of(one))
-
     def operator(self, left: ast.expr, right: ast.expr, symbol: str) -> Patch:
         start, end = self._listing.span(left)[1], self._listing.span(right)[0]
         gap = self._listing.text[start:end]

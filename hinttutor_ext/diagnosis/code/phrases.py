@@ -59,6 +59,11 @@ def shifted(listing: Listing, node: ast.expr, by: int) -> str:
     return f"{base} {'+' if by > 0 else '-'} {abs(by)}" if by else base
 
 
+def is_read(node: ast.expr) -> bool:
+    """Whether the expression gives a value, and is not being assigned to or deleted."""
+    return isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+
+
 def is_position(listing: Listing, node: ast.AST) -> bool:
     """Whether the node is an index, a slice bound or an argument of `range`, or a term of one."""
     parent = listing.parent[node]
@@ -80,9 +85,8 @@ def is_starting_value(listing: Listing, node: ast.AST) -> bool:
 
 def conditions(listing: Listing) -> list[ast.expr]:
     owners: list[ast.If | ast.While | ast.IfExp] = listing.find(ast.If, ast.While, ast.IfExp)
-    return [owner.test for owner in owners] + [
-        test for c in listing.find(ast.comprehension) for test in c.ifs
-    ]
+    filters = [test for clause in listing.find(ast.comprehension) for test in clause.ifs]
+    return [owner.test for owner in owners] + filters
 
 
 def in_condition(listing: Listing, node: ast.AST) -> bool:

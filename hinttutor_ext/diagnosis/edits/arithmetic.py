@@ -1,4 +1,4 @@
-"""Another arithmetic operator, and operands that are swapped, surplus or grouped wrongly."""
+"""Another arithmetic operator, and operands that are surplus or grouped wrongly."""
 
 import ast
 from collections.abc import Iterator
@@ -6,8 +6,7 @@ from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, integer
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 
 _CONFUSED = {
     "+": "- *",
@@ -24,34 +23,26 @@ _COMMON = ("+", "-", "*", "/", "//", "%")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
+    operator = context.patch.operator
     for node in context.find(ast.BinOp):
         for symbol, cost in _others(node.op):
-            yield context.edit(
-                "wrong_operator", cost, node, context.patch.operator(node.left, node.right, symbol)
-            )
+            yield context.edit("wrong_operator", cost, node, operator(node.left, node.right, symbol))
         if integer(node.right) != 1 or not isinstance(node.op, ast.Add | ast.Sub):
             yield context.replace("extra_step", 3.9, node, context.text(node.left))
         yield context.replace("extra_step", 4.1, node, context.text(node.right))
         yield from _regrouped(context, node)
     for update in context.find(ast.AugAssign):
-        for symbol, cost in _others(update.op):
-            yield context.edit(
-                "wrong_operator",
-                cost,
-                update,
-                context.patch.operator(update.target, update.value, symbol + "="),
-            )
-        yield context.edit(
-            "wrong_operator", 3.4, update, context.patch.operator(update.target, update.value, "=")
-        )
+        for symbol, cost in [*_others(update.op), ("", 3.4)]:
+            patch = operator(update.target, update.value, symbol + "=")
+            yield context.edit("wrong_operator", cost, update, patch)
     for assignment in context.find(ast.Assign):
         yield from _signs_reversed(context, assignment)
     for comparison in context.flagged("assignment_vs_comparison", ast.Compare):
-        patch = context.patch.operator(comparison.left, comparison.comparators[0], "=")
+        patch = operator(comparison.left, comparison.comparators[0], "=")
         yield context.edit("assignment_vs_comparison", EVIDENT, comparison, patch)
     for note in context.find(ast.AnnAssign):
         if note.value is None:
-            patch = context.patch.operator(note.target, note.annotation, "=")
+            patch = operator(note.target, note.annotation, "=")
             yield context.edit("assignment_vs_comparison", EVIDENT, note, patch)
 
 
@@ -63,13 +54,13 @@ def _others(operator: ast.operator) -> Iterator[tuple[str, float]]:
 
 
 def _signs_reversed(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]:
-    """`x =+ 1`."""
+    """`x =+ 1` where `x += 1` was meant."""
     target, value = assignment.targets[-1], assignment.value
     if isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.UAdd | ast.USub):
-        symbol = "+=" if isinstance(value.op, ast.UAdd) else "-="
-        yield context.edit(
-            "wrong_operator", 2.2, assignment, context.patch.operator(target, value.operand, symbol)
+        patch = context.patch.operator(
+            target, value.operand, "+=" if isinstance(value.op, ast.UAdd) else "-="
         )
+        yield context.edit("wrong_operator", 2.2, assignment, patch)
 
 
 def _regrouped(context: EditContext, node: ast.BinOp) -> Iterator[Edit]:
@@ -91,11 +82,10 @@ def _regrouped(context: EditContext, node: ast.BinOp) -> Iterator[Edit]:
 def _terms(context: EditContext, node: ast.BinOp) -> list[ast.expr]:
     terms: list[ast.expr] = []
     for side in (node.left, node.right):
-        terms += (
-            _terms(context, side)
-            if isinstance(side, ast.BinOp) and not _is_bracketed(context, side)
-            else [side]
-        )
+        if isinstance(side, ast.BinOp) and not _is_bracketed(context, side):
+            terms += _terms(context, side)
+        else:
+            terms.append(side)
     return terms
 
 

@@ -8,8 +8,7 @@ from itertools import product
 from hinttutor_ext.diagnosis.code.names import called_name, reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer, shifted
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 
@@ -31,17 +30,15 @@ def propose(context: EditContext) -> Iterator[Edit]:
 def _nudged(
     context: EditContext, node: ast.expr, cost: float, shown: ast.expr | None = None
 ) -> Iterator[Edit]:
-    is_field = isinstance(shown, ast.Subscript) and shown.slice is node and integer(node) is not None
+    pattern = "off_by_one"
+    if isinstance(shown, ast.Subscript) and shown.slice is node and integer(node) is not None:
+        is_record = not context.types_of(shown.value) & {list, str}
+        pattern = "wrong_index" if is_record else pattern
     for by in (1, -1):
         text = shifted(context.listing, node, by)
         # Taking a surplus `+ 1` away is likelier to be right than piling another on.
         discount = 0.5 if len(text) < len(context.text(node)) - 1 else 0
-        pattern = "wrong_index" if is_field and _is_record(context, shown) else "off_by_one"
         yield context.edit(pattern, cost - discount, shown or node, context.patch.replace(node, text))
-
-
-def _is_record(context: EditContext, access: ast.expr | None) -> bool:
-    return isinstance(access, ast.Subscript) and not context.types_of(access.value) & {list, str}
 
 
 def _ranges(context: EditContext, call: ast.Call) -> Iterator[Edit]:
@@ -89,7 +86,7 @@ def _slices(context: EditContext, access: ast.Subscript, cut: ast.Slice) -> Iter
 
 
 def _all_indexes(context: EditContext) -> Iterator[Edit]:
-    """Someone who counts from 1 does so everywhere."""
+    """Shifts several indexes at once, since someone who counts from 1 does so everywhere."""
     groups: dict[tuple[ast.AST, str], list[ast.Subscript]] = defaultdict(list)
     for access in context.find(ast.Subscript):
         if not isinstance(access.slice, ast.Slice | ast.Tuple) and context.may_be(access.slice, int):
@@ -108,13 +105,8 @@ def _all_indexes(context: EditContext) -> Iterator[Edit]:
 def _counts(context: EditContext) -> Iterator[Edit]:
     candidates: list[ast.expr] = [*context.loads(), *context.find(ast.Call), *context.find(ast.BinOp)]
     for node in candidates:
-        if not context.may_be(node, int) or isinstance(
-            context.listing.parent[node], ast.Expr | ast.For | ast.Attribute
-        ):
-            continue
-        is_known = bool(context.types_of(node))
-        is_result = isinstance(context.listing.parent[node], ast.Return)
-        is_stuck = isinstance(context.listing.parent[node], ast.Assign) and context.raised(ENDLESS)
-        yield from _nudged(
-            context, node, (2.3 if is_stuck else 3.3 if is_result else 3.9) + (0 if is_known else 0.8)
-        )
+        parent = context.listing.parent[node]
+        if context.may_be(node, int) and not isinstance(parent, ast.Expr | ast.For | ast.Attribute):
+            is_stuck = isinstance(parent, ast.Assign) and context.raised(ENDLESS)
+            cost = 2.3 if is_stuck else 3.3 if isinstance(parent, ast.Return) else 3.9
+            yield from _nudged(context, node, cost + (0 if context.types_of(node) else 0.8))

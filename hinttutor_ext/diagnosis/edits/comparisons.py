@@ -1,4 +1,4 @@
-"""Another comparison operator."""
+"""Another comparison operator, a tolerance for floats, and a wider test of type."""
 
 import ast
 from collections import defaultdict
@@ -8,23 +8,15 @@ from itertools import combinations, pairwise
 from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS
-from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 
 _BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-_OPPOSITE = {
-    "<": ">",
-    ">": "<",
-    "<=": ">=",
-    ">=": "<=",
-    "==": "!=",
-    "!=": "==",
-    "in": "not in",
-    "not in": "in",
-}
-_OPPOSITE |= {"is": "is not", "is not": "is"}
+_OPPOSITE = {"<": ">", "<=": ">=", "==": "!=", "in": "not in", "is": "is not"}
+_OPPOSITE |= {other: one for one, other in _OPPOSITE.items()}
 _EQUALITY = {"is": "==", "is not": "!="}
 _ORDERINGS = ("==", "!=", "<", "<=", ">", ">=")
+
+_SIBLINGS = {"int": "float", "float": "int", "list": "tuple", "tuple": "list"}
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -42,11 +34,15 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for (_, pattern), group in alike.items():
         for (node, one), (_, other) in combinations(group[:6], 2):
             yield context.edit(pattern, 4, node, one, other)
+    yield from _sibling_types(context)
 
 
 def _others(context: EditContext, node: ast.Compare, symbol: str) -> Iterator[tuple[str, str, float]]:
     if symbol in _BOUNDARY:
-        yield _BOUNDARY[symbol], "off_by_one" if _counts_passes(context, node) else "boundary", 2
+        is_a_count = isinstance(context.listing.statement(node), ast.While) and not within(
+            node, ast.Subscript
+        )
+        yield _BOUNDARY[symbol], "off_by_one" if is_a_count else "boundary", 2
     if symbol in _EQUALITY:
         yield _EQUALITY[symbol], "identity_vs_equality", 1.5
     yield _OPPOSITE[symbol], "wrong_condition", 2.4
@@ -60,16 +56,24 @@ def _others(context: EditContext, node: ast.Compare, symbol: str) -> Iterator[tu
         yield "==" if symbol == "in" else "!=", "wrong_condition", 4
 
 
-def _counts_passes(context: EditContext, node: ast.Compare) -> bool:
-    is_loop_test = isinstance(context.listing.statement(node), ast.While)
-    return is_loop_test and not within(node, ast.Subscript)
-
-
 def _tolerance(context: EditContext, node: ast.Compare) -> Iterator[Edit]:
     sides = [node.left, node.comparators[0]]
     has_floats = context.holding(node, float) or any(float in context.types_of(side) for side in sides)
     if has_floats and len(node.ops) == 1 and isinstance(node.ops[0], ast.Eq | ast.NotEq):
         gap = f"abs({context.text(sides[0])} - {operand(context.text(sides[1]))})"
-        yield context.replace(
-            "float_equality", 2.2, node, f"{gap} {'<' if isinstance(node.ops[0], ast.Eq) else '>'} 1e-9"
-        )
+        symbol = "<" if isinstance(node.ops[0], ast.Eq) else ">"
+        yield context.replace("float_equality", 2.2, node, f"{gap} {symbol} 1e-9")
+
+
+def _sibling_types(context: EditContext) -> Iterator[Edit]:
+    """A test for one kind of number or sequence that forgets its sibling."""
+    for kind in context.find(ast.Name):
+        if kind.id not in _SIBLINGS:
+            continue
+        both = f"({kind.id}, {_SIBLINGS[kind.id]})"
+        match test := context.listing.parent[kind]:
+            case ast.Call(func=ast.Name(id="isinstance"), args=[_, last]) if last is kind:
+                yield context.replace("missing_case", 2.8, kind, both)
+            case ast.Compare(left=ast.Call(func=ast.Name(id="type")), ops=[operator]):
+                word = "not in" if isinstance(operator, ast.NotEq | ast.IsNot) else "in"
+                yield context.replace("missing_case", 2.8, test, f"{context.text(test.left)} {word} {both}")

@@ -7,9 +7,14 @@ from itertools import pairwise
 from hinttutor_ext.diagnosis.code.listing import Located, own
 from hinttutor_ext.diagnosis.code.names import assigns, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.code.phrases import integer, is_position, is_starting_value, literal_pattern
-from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.code.phrases import (
+    integer,
+    is_position,
+    is_read,
+    is_starting_value,
+    literal_pattern,
+)
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 
 _STARTS = ("0", "1", "-1", "[]", "''", "None", "float('inf')", "float('-inf')", "{}", "()", "set()")
 _NEUTRAL: dict[type[ast.operator], int] = {ast.Add: 0, ast.Mult: 1}
@@ -21,7 +26,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
 
 
 def _doubt(context: EditContext, edit: Edit) -> float:
-    """Another start for a sum, or another item in a table of data, is likely to only make up for a bug."""
+    """The cost to add where an edit may only make up for a bug: to a sum's start, or to a table of data."""
     holder = context.listing.parent[edit.node]
     if isinstance(holder, ast.List | ast.Tuple) and len(holder.elts) > 3:
         return 2
@@ -32,7 +37,7 @@ def _doubt(context: EditContext, edit: Edit) -> float:
 
 
 def _neutral_start(context: EditContext, node: Located) -> int | None:
-    """0 where the number starts a sum, and 1 where it starts a product."""
+    """The usual start for what the number begins: 0 for a sum, and 1 for a product."""
     if integer(node) is None or not isinstance(statement := context.listing.parent[node], ast.Assign):
         return None
     target = context.text(statement.targets[0])
@@ -56,75 +61,52 @@ def _other_literals(context: EditContext) -> Iterator[Edit]:
             yield from _starting_values(context, assignment.value)
     collections: list[ast.List | ast.Tuple | ast.Set] = context.find(ast.List, ast.Tuple, ast.Set)
     for collection in collections:
-        if 1 < len(collection.elts) < 16 and isinstance(getattr(collection, "ctx", ast.Load()), ast.Load):
+        if 1 < len(collection.elts) < 16 and is_read(collection):
             yield from _without_one(context, collection.elts, collection)
 
 
 def _numbers(context: EditContext, node: ast.expr, value: float) -> Iterator[Edit]:
-    pattern = literal_pattern(context.listing, node)
-    is_threshold = isinstance(context.listing.parent[node], ast.Compare)
-    is_count = value == 1 and isinstance(context.listing.parent[node], ast.AugAssign)
+    pattern, parent = literal_pattern(context.listing, node), context.listing.parent[node]
+    is_count = value == 1 and isinstance(parent, ast.AugAssign)
     if not is_position(context.listing, node):
-        for near in filter(lambda near: not _does_nothing(context, node, near), (value + 1, value - 1)):
-            yield context.replace(
-                "boundary" if is_threshold and value else pattern, 4.2 if is_count else 2.9, node, repr(near)
-            )
-    others = [
-        0,
-        1,
-        -1,
-        2,
-        -value,
-        value + 2,
-        value - 2,
-        10,
-        value * 10,
-        *([1 / value] if 0 < value < 1 else []),
-    ]
+        kind = "boundary" if isinstance(parent, ast.Compare) and value else pattern
+        for near in (value + 1, value - 1):
+            if not _does_nothing(parent, near):
+                yield context.replace(kind, 4.2 if is_count else 2.9, node, repr(near))
+    others = [0, 1, -1, 2, -value, value + 2, value - 2, 10, value * 10]
+    others += [1 / value] if 0 < value < 1 else []
     others += [value // 10] if value >= 10 else []
     for other in dict.fromkeys(others):
-        if other != value and not _does_nothing(context, node, other):
-            yield context.replace(
-                pattern, 3.7 if other in (0, 1, -1, 2) and not is_count else 4.6, node, repr(other)
-            )
+        if other != value and not _does_nothing(parent, other):
+            cost = 3.7 if other in (0, 1, -1, 2) and not is_count else 4.6
+            yield context.replace(pattern, cost, node, repr(other))
     for name in context.holding(node, int, float):
-        yield context.replace(
-            pattern.replace("wrong_index", "wrong_value"),
-            3 if name in context.unread(node) else 4,
-            node,
-            name,
-        )
+        cost = 3 if name in context.unread(node) else 4
+        yield context.replace(pattern.replace("wrong_index", "wrong_value"), cost, node, name)
     for name in context.holding(node, *SEQUENCES):
         yield context.replace(pattern, 4.6, node, f"len({name})")
 
 
-def _does_nothing(context: EditContext, node: ast.expr, value: float) -> bool:
-    """`x -= 0` is a roundabout way to delete a step, which another family does plainly."""
-    operator = getattr(context.listing.parent[node], "op", None)
-    return (
-        value == 0
-        if isinstance(operator, ast.Add | ast.Sub)
-        else value == 1 and isinstance(operator, ast.Mult)
-    )
+def _does_nothing(operation: ast.AST, value: float) -> bool:
+    """Whether it makes a step idle, as in `x -= 0`. Another family deletes steps more plainly."""
+    operator = getattr(operation, "op", None)
+    if isinstance(operator, ast.Add | ast.Sub):
+        return value == 0
+    return value == 1 and isinstance(operator, ast.Mult)
 
 
 def _starting_values(context: EditContext, value: ast.expr) -> Iterator[Edit]:
-    is_literal = not reads(value)
+    doubt = 1 if reads(value) else 0
     names = set(assigns(context.listing.statement(value)))
     is_record = any(names & set(reads(test)) for test in own(context.listing.scope(value), ast.Compare))
+    is_collection = isinstance(value, ast.Tuple | ast.List | ast.Dict)
     for start in _STARTS:
-        is_retyping = isinstance(value, ast.Tuple | ast.List | ast.Dict) and start in (
-            "[]",
-            "()",
-            "{}",
-            "set()",
+        pattern = (
+            "type_mismatch" if is_collection and start in ("[]", "()", "{}", "set()") else "initial_value"
         )
-        pattern = "type_mismatch" if is_retyping else "initial_value"
-        yield context.replace(pattern, (2.8 if start in ("0", "1") else 3.2) + (not is_literal), value, start)
+        yield context.replace(pattern, (2.8 if start in ("0", "1") else 3.2) + doubt, value, start)
     for name in context.holding(value, *SEQUENCES):
-        yield context.replace(
-            "initial_value", (2.3 if is_record else 3) + (not is_literal), value, f"{name}[0]"
-        )
+        yield context.replace("initial_value", (2.3 if is_record else 3) + doubt, value, f"{name}[0]")
         yield context.replace("initial_value", 4.4, value, f"len({name})")
 
 

@@ -6,9 +6,8 @@ from math import isclose
 
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
-from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
-from hinttutor_ext.diagnosis.edit import RARE, Edit
+from hinttutor_ext.diagnosis.code.phrases import is_read, orders_by_hand
+from hinttutor_ext.diagnosis.context import RARE, SEQUENCES, Edit, EditContext
 from hinttutor_ext.notebook.names import RETURNS_NONE
 
 _NUMBER = (int, float)
@@ -62,19 +61,12 @@ def propose_rare(context: EditContext) -> Iterator[Edit]:
 
 
 def _values(context: EditContext) -> Iterator[tuple[ast.expr, float]]:
-    for node in [
-        *context.loads(),
-        *context.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp),
-    ]:
+    worked_out = context.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp)
+    for node in [*context.loads(), *worked_out]:
         parent = context.listing.parent[node]
-        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         is_changed = isinstance(parent, ast.Attribute) and parent.attr in RETURNS_NONE
-        if (
-            is_read
-            and not is_changed
-            and getattr(parent, "func", None) is not node
-            and not isinstance(parent, ast.Expr)
-        ):
+        is_used = is_read(node) and not isinstance(parent, ast.Expr)
+        if is_used and not is_changed and not context.listing.is_callee(node):
             yield node, _cost(context, node)
 
 
@@ -90,14 +82,13 @@ def _cost(context: EditContext, node: ast.expr) -> float:
 def _wrapped(context: EditContext, node: ast.expr, cost: float) -> Iterator[Edit]:
     unsure = 0 if context.types_of(node) else 0.4
     for shape, kinds, pattern, extra in _WRAPPINGS:
-        if context.may_be(node, *kinds) and not (
-            shape == "sorted({})" and orders_by_hand(context.listing, node)
-        ):
+        if not context.may_be(node, *kinds):
+            continue
+        if shape != "sorted({})" or not orders_by_hand(context.listing, node):
             kind = "float_equality" if shape.startswith("round") and _is_only_inexact(context) else pattern
             yield context.replace(kind, cost + extra + unsure, node, _wrap(shape, context.text(node)))
-    if isinstance(context.listing.parent[node], ast.Return | ast.For | ast.comprehension) and context.may_be(
-        node, *SEQUENCES
-    ):
+    is_used_whole = isinstance(context.listing.parent[node], ast.Return | ast.For | ast.comprehension)
+    if is_used_whole and context.may_be(node, *SEQUENCES):
         for name in context.holding(node, int):
             yield context.replace("missing_step", cost + 0.3, node, f"{operand(context.text(node))}[:{name}]")
 

@@ -9,8 +9,7 @@ from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
 from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer
-from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 _EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
@@ -30,16 +29,13 @@ def propose(context: EditContext) -> Iterator[Edit]:
 
 
 def _guards(context: EditContext, function: Function) -> Iterator[Edit]:
-    """Only for the inputs that every teacher asks about, and only with a plain result."""
+    """A new case, only for the inputs that every teacher asks about, and only with a plain result."""
+    tests = own(function, ast.Compare)
     for name in parameters(function):
-        statement = _first_to_need(context, function, name)
+        statement, edges = _first_to_need(context, function, name), _edges(context, function, name)
         # A case that the student began is better mended than written again.
-        is_begun = any(
-            name in reads(test) and _is_emptiness(context, test) for test in own(function, ast.Compare)
-        )
-        for (test, pattern, cost), result in product(
-            _edges(context, function, name), _plain_results(context)
-        ):
+        is_begun = any(name in reads(test) and _is_emptiness(context, test) for test in tests)
+        for (test, pattern, cost), result in product(edges, _plain_results(context)):
             guard = f"if {test}:\n{context.patch.step}return {result}"
             yield context.add_before(pattern, cost + 1.5 * is_begun, statement, guard)
 
@@ -47,29 +43,22 @@ def _guards(context: EditContext, function: Function) -> Iterator[Edit]:
 def _edges(context: EditContext, function: Function, name: str) -> Iterator[tuple[str, str, float]]:
     arguments = " ".join(reading.call.partition("(")[2] for reading in context.wrong_answers)
     types = context.types(name, function.body[0])
-    if types & {*SEQUENCES, dict, set} and (
-        _EMPTY.search(arguments) or context.raised("IndexError", "ZeroDivisionError")
-    ):
+    meets_empty = _EMPTY.search(arguments) or context.raised("IndexError", "ZeroDivisionError")
+    if types & {*SEQUENCES, dict, set} and meets_empty:
         yield f"not {name}", "empty_input", 2.3
     if type(None) in types:
         yield f"{name} is None", "missing_case", 2.6
-    numbers = (
-        set(map(int, re.findall(r"(?<![\w.])-?\d{1,9}(?![\w.])", arguments)))
-        if types & {int, float}
-        else set()
-    )
-    only_small = len(context.wrong_answers) <= sum(number < 2 for number in numbers)
-    for test, is_tried in (
-        (f"{name} == 0", 0 in numbers),
-        (f"{name} < 0", min(numbers, default=0) < 0),
-        (f"{name} < 2", 1 in numbers),
-    ):
-        if is_tried:
-            yield test, "missing_case", 3.3 if only_small else 3.9
+    if types & {int, float}:
+        numbers = set(map(int, re.findall(r"(?<![\w.])-?\d{1,9}(?![\w.])", arguments)))
+        only_small = len(context.wrong_answers) <= sum(number < 2 for number in numbers)
+        tried = {"== 0": 0 in numbers, "< 0": min(numbers, default=0) < 0, "< 2": 1 in numbers}
+        for test, is_tried in tried.items():
+            if is_tried:
+                yield f"{name} {test}", "missing_case", 3.3 if only_small else 3.9
 
 
 def _other_results(context: EditContext, function: Function) -> Iterator[Edit]:
-    """The special case is there, and gives the wrong thing."""
+    """Another result for a special case that is already there."""
     for statement in own(function, ast.Return):
         branch = context.listing.parent[statement]
         if not isinstance(branch, ast.If) or context.listing.loops(statement):
@@ -83,14 +72,13 @@ def _other_results(context: EditContext, function: Function) -> Iterator[Edit]:
 def _is_emptiness(context: EditContext, test: ast.expr) -> bool:
     match test:
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[other]):
-            return bool(_EMPTY.fullmatch(context.text(other))) or (
-                called_name(left) == "len" and integer(other) == 0
-            )
+            has_no_length = called_name(left) == "len" and integer(other) == 0
+            return has_no_length or bool(_EMPTY.fullmatch(context.text(other)))
     return isinstance(test, ast.UnaryOp) and isinstance(test.operand, ast.Name)
 
 
 def _first_to_need(context: EditContext, function: Function, name: str) -> ast.stmt:
-    body = list(filter(context.listing.is_editable, function.body)) or function.body
+    body = context.listing.editable(function.body) or function.body
     crashes = {error.line for error in context.errors}
     for statement in body:
         if isinstance(statement, Loop) or crashes & set(range(statement.lineno, last_line(statement) + 1)):
@@ -110,10 +98,8 @@ def _base_cases(context: EditContext, function: Function) -> Iterator[Edit]:
         if context.types(name, first) & {int}:
             tests, results = [f"{name} == 0", f"{name} <= 1"], ["0", "1", name, "[]", "''", "True"]
         else:
-            tests, results = (
-                [f"not {name}", f"len({name}) <= 1"],
-                ["0", "1", name, "[]", "True", "False", f"{name}[0]"],
-            )
+            tests = [f"not {name}", f"len({name}) <= 1"]
+            results = ["0", "1", name, "[]", "True", "False", f"{name}[0]"]
         others = [other for other in parameters(function) if other != name]
         for test, result in product(tests, results + others):
             guard = f"if {test}:\n{context.patch.step}return {result}"

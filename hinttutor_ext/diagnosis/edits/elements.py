@@ -1,4 +1,4 @@
-"""A position where an element was meant, a record where one field was, and the reverse."""
+"""A position for an element, a record for one of its fields, the reverse of each, and a missing key."""
 
 import ast
 from collections.abc import Iterator
@@ -7,8 +7,7 @@ from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads, receiver
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import integer
-from hinttutor_ext.diagnosis.context import SEQUENCES, EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 
 _BY_VALUE = {"pop": "remove", "remove": "pop"}
 
@@ -22,6 +21,8 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _looked_up(context, name)
     for access in context.find(ast.Subscript):
         yield from _not_looked_up(context, access)
+        if context.raised("KeyError", at=access):
+            yield from _with_a_default(context, access)
     for comparison in context.find(ast.Compare):
         yield from _by_field(context, comparison)
     for call in context.find(ast.Call):
@@ -73,18 +74,15 @@ def _looked_up(context: EditContext, name: ast.Name) -> Iterator[Edit]:
     parent = context.listing.parent[name]
     if isinstance(parent, ast.Attribute) or getattr(parent, "slice", None) is name:
         return
-    if any(
-        name.id in assigns(loop.target) for loop in context.listing.loops(name) if isinstance(loop, ast.For)
-    ):
+    loops = context.listing.loops(name)
+    if any(name.id in assigns(loop.target) for loop in loops if isinstance(loop, ast.For)):
         for items in context.holding(name, *SEQUENCES, dict):
             if items != name.id:
                 yield context.replace("index_vs_element", 3.3, name, f"{items}[{name.id}]")
                 yield context.replace("index_vs_element", 4.2, name, f"{items}.index({name.id})")
     if context.may_be(name, *SEQUENCES) and not isinstance(parent, ast.For):
+        pattern, cost = ("type_mismatch", 3) if context.raised("TypeError", at=name) else ("wrong_index", 4.2)
         for index in ["0", "1", "-1", *context.holding(name, int)[:4]]:
-            pattern, cost = (
-                ("type_mismatch", 3) if context.raised("TypeError", at=name) else ("wrong_index", 4.2)
-            )
             yield context.replace(pattern, cost, name, f"{name.id}[{index}]")
 
 
@@ -92,7 +90,7 @@ def _not_looked_up(context: EditContext, access: ast.Subscript) -> Iterator[Edit
     if not isinstance(access.ctx, ast.Load):
         return
     pattern = "extra_step" if isinstance(access.slice, ast.Slice) else "wrong_index"
-    yield context.edit(pattern, 3.6, access, context.patch.replace(access, context.text(access.value)))
+    yield context.replace(pattern, 3.6, access, context.text(access.value))
     if isinstance(access.slice, ast.Name):
         yield context.replace("index_vs_element", 3, access, access.slice.id)
     if not isinstance(access.slice, ast.Slice):
@@ -108,8 +106,18 @@ def _by_field(context: EditContext, comparison: ast.Compare) -> Iterator[Edit]:
             yield context.edit("wrong_index", 3, comparison, *patches)
         lengths = [context.patch.replace(side, f"len({context.text(side)})") for side in sides]
         yield context.edit("wrong_condition", 3.8, comparison, *lengths)
-    if all(isinstance(side, ast.Subscript) and integer(side.slice) is not None for side in sides):
-        wholes = [
-            context.patch.replace(s, context.text(s.value)) for s in sides if isinstance(s, ast.Subscript)
-        ]
+    fields = [side for side in sides if isinstance(side, ast.Subscript) and integer(side.slice) is not None]
+    if fields == sides:
+        wholes = [context.patch.replace(field, context.text(field.value)) for field in fields]
         yield context.edit("wrong_index", 3, comparison, *wholes)
+
+
+def _with_a_default(context: EditContext, access: ast.Subscript) -> Iterator[Edit]:
+    """A dictionary key that is not there yet."""
+    table, key = context.text(access.value), context.text(access.slice)
+    statement = context.listing.statement(access)
+    for default in ("0", "[]", "''", "None"):
+        if isinstance(access.ctx, ast.Load):
+            yield context.replace("missing_key", 2, access, f"{table}.get({key}, {default})")
+        prepared = context.patch.before(statement, f"{table}.setdefault({key}, {default})")
+        yield context.edit("missing_key", 2.1, access, prepared)

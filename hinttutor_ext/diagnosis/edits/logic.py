@@ -8,8 +8,7 @@ from itertools import combinations, pairwise
 from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, conditions, is_starting_value
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -30,9 +29,8 @@ def _rejoined(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
     word = SYMBOLS[type(chain.op)]
     other = "or" if word == "and" else "and"
     swaps = [context.patch.operator(left, right, other) for left, right in pairwise(chain.values)]
-    yield context.edit(
-        "boolean_logic", 1.6 if chain in context.flagged("boolean_logic", ast.BoolOp) else 2.4, chain, *swaps
-    )
+    is_flagged = chain in context.flagged("boolean_logic", ast.BoolOp)
+    yield context.edit("boolean_logic", 1.6 if is_flagged else 2.4, chain, *swaps)
     if len(swaps) > 1:
         yield from (context.edit("boolean_logic", 3.5, chain, swap) for swap in swaps)
     parts = [
@@ -41,15 +39,13 @@ def _rejoined(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
     ]
     yield context.replace("boolean_logic", 3.2, chain, f" {word} ".join(reversed(parts)))
     for dropped in range(len(parts)):
-        yield context.replace(
-            "wrong_condition", 3.6, chain, f" {word} ".join(parts[:dropped] + parts[dropped + 1 :])
-        )
+        kept = parts[:dropped] + parts[dropped + 1 :]
+        yield context.replace("wrong_condition", 3.6, chain, f" {word} ".join(kept))
     if isinstance(chain.op, ast.Or) and len(parts) == 2:
         yield from _regrouped(context, chain)
     if any(within(value, ast.Compare) for value in chain.values):
-        yield context.replace(
-            "boolean_logic", 3.5, chain, (" & " if word == "and" else " | ").join(map(operand, parts))
-        )
+        elementwise = " & " if word == "and" else " | "
+        yield context.replace("boolean_logic", 3.5, chain, elementwise.join(map(operand, parts)))
 
 
 def _regrouped(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
@@ -63,19 +59,12 @@ def _regrouped(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
 
 def _distributed(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
     """`x == 1 or 2` becomes `x == 1 or x == 2`, and `1 or 2 == x` likewise."""
-    model = next(value for value in chain.values if isinstance(value, ast.Compare))
+    whole = next(value for value in chain.values if isinstance(value, ast.Compare))
+    left, right = context.text(whole.left), context.text(whole.comparators[0])
+    symbol = SYMBOLS[type(whole.ops[0])]
+    before, after = (f"{left} {symbol} ", "") if whole is chain.values[0] else ("", f" {symbol} {right}")
     bare = [value for value in chain.values if not isinstance(value, ast.Compare)]
-    symbol = SYMBOLS[type(model.ops[0])]
-    shape = f"{context.text(model.left)} {symbol} {{}}" if model is chain.values[0] else None
-    patches = [
-        context.patch.replace(
-            value,
-            shape.removesuffix("{}") + context.text(value)
-            if shape
-            else f"{context.text(value)} {symbol} {context.text(model.comparators[0])}",
-        )
-        for value in bare
-    ]
+    patches = [context.patch.replace(value, before + context.text(value) + after) for value in bare]
     yield context.edit("boolean_logic", EVIDENT, chain, *patches)
 
 

@@ -1,14 +1,22 @@
-"""A statement too few: an input that needs tidying first, or an update that a loop leaves out."""
+"""A statement too few: an input that needs tidying first, or a step or condition that a loop leaves out."""
 
 import ast
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 
+from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statements
 from hinttutor_ext.diagnosis.code.listing import Loop, blocks_of, last_line, own
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, changed_names, parameters, reads
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    called_name,
+    changed_names,
+    loop_variables,
+    parameters,
+    reads,
+)
 from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.exercises.outcome import ENDLESS
 
 _TIDYING = {list: ["sorted({})"], int: ["abs({})"], str: ["{}.lower()", "{}.strip()", "{}.replace(' ', '')"]}
 _MAX_PLACES = 5
@@ -16,14 +24,16 @@ _MAX_PLACES = 5
 
 def propose(context: EditContext) -> Iterator[Edit]:
     for function in context.functions():
-        body = list(filter(context.listing.is_editable, function.body))
+        body = context.listing.editable(function.body)
         for name in parameters(function):
             if first := next((statement for statement in body if name in reads(statement)), None):
                 yield from _tidied(context, name, first)
+    yield from _progress(context)
 
 
 def propose_rare(context: EditContext) -> Iterator[Edit]:
     for loop in context.loops():
+        yield from _conditions(context, loop)
         endings = [loop.body[-1], *(block[-1] for branch in own(loop, ast.If) for block in blocks_of(branch))]
         for ending, (update, cost) in product(endings[:_MAX_PLACES], _updates(context, loop)):
             yield context.add_after("missing_step", cost, ending, update)
@@ -33,9 +43,9 @@ def propose_rare(context: EditContext) -> Iterator[Edit]:
 
 def _tidied(context: EditContext, name: str, first_use: ast.stmt) -> Iterator[Edit]:
     for kind, shapes in _TIDYING.items():
-        if kind in context.types(name, first_use) and not (
-            kind is list and orders_by_hand(context.listing, first_use)
-        ):
+        if kind is list and orders_by_hand(context.listing, first_use):
+            continue
+        if kind in context.types(name, first_use):
             for shape in shapes:
                 yield context.add_before("missing_step", 3.4, first_use, f"{name} = {shape.format(name)}")
 
@@ -74,3 +84,57 @@ def _taken_out(context: EditContext, loop: Loop) -> Iterator[Edit]:
     for call, items in product(additions, context.holding(loop, list)[:4]):
         removal = f"{items}.remove({context.text(call.args[0])})"
         yield context.add_after("missing_step", 4, context.listing.statement(call), removal)
+
+
+def _conditions(context: EditContext, loop: Loop) -> Iterator[Edit]:
+    """A step that should be taken only on some passes, and an `if` that lacks its `else`."""
+    step = context.patch.step
+    updates = [s for s in loop.body if isinstance(s, ast.Expr | ast.AugAssign) and s.lineno == last_line(s)]
+    for update, test in product(updates, _tests(context, loop)):
+        header = f"if {test}:\n{context.listing.indent(update)}{step}"
+        yield context.edit("missing_case", 5.2, update, context.patch.keyword(update, "", header))
+    lone_branches = [branch for branch in own(loop, ast.If) if not branch.orelse]
+    for branch, name in product(lone_branches, context.holding(loop, int)[:6]):
+        other_case = context.patch.after(branch, f"else:\n{step}{name} += 1")
+        yield context.edit("missing_case", 4.8, branch.body[-1], other_case)
+
+
+def _tests(context: EditContext, loop: Loop) -> Iterator[str]:
+    walkers = loop_variables([loop, *context.listing.loops(loop)])[:3]
+    for item, items in product(walkers, context.holding(loop, list, set, dict)[:3]):
+        yield f"{item} not in {items}"
+    for (one, other), symbol in product(combinations([*walkers, "0"], 2), ("==", "!=", ">", "<")):
+        yield f"{one} {symbol} {other}"
+
+
+def _progress(context: EditContext) -> Iterator[Edit]:
+    """A loop that lacks the step which brings it to an end, or the `break` once it has its answer."""
+    pattern, cost = ("endless_loop", 2) if context.raised(ENDLESS, "MemoryError") else ("missing_step", 4)
+    for loop in context.find(ast.While):
+        for update in _steps_to_the_end(context, loop):
+            yield context.edit(pattern, cost, loop.test, context.patch.after(loop.body[-1], update))
+            for ending in final_statements(loop.body):
+                yield context.add_after(pattern, cost + 0.5, ending, update)
+            for jump in own(loop, ast.Continue):
+                yield context.add_before(pattern, cost + 0.5, jump, update)
+    for branch in filter(context.listing.loops, context.find(ast.If)):
+        yield from _breaks(context, branch)
+
+
+def _steps_to_the_end(context: EditContext, loop: ast.While) -> Iterator[str]:
+    divisors = [context.text(node.right) for node in own(loop, ast.BinOp) if isinstance(node.op, ast.Mod)]
+    for name in reads(loop.test):
+        if name in context.holding(loop, *SEQUENCES):
+            yield from (f"{name} = {name}[1:]", f"{name}.pop()")
+            yield from (f"{name}.remove({item})" for item in assigns(loop))
+        elif name in context.variables(loop):
+            yield from (f"{name} += 1", f"{name} -= 1")
+            yield from (f"{name} //= {divisor}" for divisor in divisors)
+
+
+def _breaks(context: EditContext, branch: ast.If) -> Iterator[Edit]:
+    for last in final_statements([branch]):
+        if isinstance(last, ast.Assign) and context.text(last.value) in ("True", "False"):
+            yield context.add_after("lost_accumulation", 2.6, last, "break")
+        elif not always_leaves([last], (*EXITS, ast.Continue)):
+            yield context.add_after("missing_step", 3.6, last, "break")

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver
+from hinttutor_ext.diagnosis.code.names import called_name, loop_variables, receiver
 from hinttutor_ext.diagnosis.code.phrases import integer
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.notebook.names import root_name
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
     for node in context.find(ast.BinOp):
         if not isinstance(node.op, ast.Mult):
-            yield context.edit("wrong_operator", 3.4, node, *context.patch.exchange(node.left, node.right))
+            yield context.exchange("wrong_operator", 3.4, node, node.left, node.right)
     for comparison in context.find(ast.Compare):
         if isinstance(comparison.ops[0], ast.In | ast.NotIn):
-            patches = context.patch.exchange(comparison.left, comparison.comparators[0])
-            yield context.edit("wrong_condition", 3.1, comparison, *patches)
+            yield context.exchange(
+                "wrong_condition", 3.1, comparison, comparison.left, comparison.comparators[0]
+            )
     for call in context.find(ast.Call):
         for one, other in combinations(call.args[:5], 2):
-            yield context.edit("wrong_arguments", 3, call, *context.patch.exchange(one, other))
+            yield context.exchange("wrong_arguments", 3, call, one, other)
         if (target := receiver(call)) and len(call.args) == 1:
-            yield context.edit("wrong_arguments", 4, call, *context.patch.exchange(target, call.args[0]))
+            yield context.exchange("wrong_arguments", 4, call, target, call.args[0])
     yield from _items(context)
     yield from _far_apart(context)
 
@@ -34,13 +34,11 @@ def _far_apart(context: EditContext) -> Iterator[Edit]:
     for statement in context.find(ast.Assign, ast.Return):
         numbers = [node for node in within(statement, ast.Constant) if integer(node) is not None]
         for one, other in combinations(numbers[:4], 2):
-            yield context.edit("wrong_value", 3.3, one, *context.patch.exchange(one, other))
+            yield context.exchange("wrong_value", 3.3, one, one, other)
     for inner in context.find(ast.For):
         for outer in context.listing.loops(inner)[:1]:
             if isinstance(outer, ast.For):
-                yield context.edit(
-                    "wrong_index", 3.1, outer.iter, *context.patch.exchange(outer.iter, inner.iter)
-                )
+                yield context.exchange("wrong_index", 3.1, outer.iter, outer.iter, inner.iter)
 
 
 def _items(context: EditContext) -> Iterator[Edit]:
@@ -49,23 +47,12 @@ def _items(context: EditContext) -> Iterator[Edit]:
         is_counted = called_name(getattr(context.listing.parent[group], "iter", None)) == "enumerate"
         for one, other in combinations(group.elts[:4], 2):
             pattern = "index_vs_element" if is_counted else "wrong_name"
-            yield context.edit(
-                pattern, 2.4 if is_counted else 3.4, group, *context.patch.exchange(one, other)
-            )
+            yield context.exchange(pattern, 2.4 if is_counted else 3.4, group, one, other)
     for access in context.find(ast.Subscript):
         if isinstance(access.value, ast.Subscript):
-            yield context.edit(
-                "wrong_index", 3.4, access, *context.patch.exchange(access.value.slice, access.slice)
-            )
+            yield context.exchange("wrong_index", 3.4, access, access.value.slice, access.slice)
     for assignment in context.find(ast.Assign):
-        walkers = {
-            name
-            for loop in context.listing.loops(assignment)
-            for name in assigns(getattr(loop, "target", loop))
-        }
-        has_other_use = (
-            root_name(assignment.targets[0]) in walkers or root_name(assignment.value) not in walkers
-        )
-        if root_name(assignment.value) and has_other_use:
-            patches = context.patch.exchange(assignment.targets[0], assignment.value)
-            yield context.edit("wrong_name", 3.2, assignment, *patches)
+        walkers = loop_variables(context.listing.loops(assignment))
+        target, value = assignment.targets[0], assignment.value
+        if root_name(value) and (root_name(target) in walkers or root_name(value) not in walkers):
+            yield context.exchange("wrong_name", 3.2, assignment, target, value)

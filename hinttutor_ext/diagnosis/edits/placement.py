@@ -1,4 +1,4 @@
-"""Statements that are indented wrongly or come in the wrong order."""
+"""Statements that are indented wrongly, come in the wrong order, or should not be there."""
 
 import ast
 from collections.abc import Iterator
@@ -6,11 +6,13 @@ from itertools import takewhile
 from textwrap import indent
 
 from hinttutor_ext.diagnosis.code.flow import always_leaves
-from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of
+from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of, last_line
 from hinttutor_ext.diagnosis.code.names import possibly_changed, reads
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 from hinttutor_ext.exercises.outcome import ENDLESS
+
+_REMOVABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Delete, ast.Return, ast.Break, ast.Continue, ast.If)
+_MAX_LINES = 3
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -22,7 +24,8 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _else_moved_out(context, owner)
     for holder in [context.listing.tree, *context.functions(), *owners]:
         for block in blocks_of(holder):
-            yield from _reordered(context, [s for s in block if context.listing.is_editable(s)])
+            yield from _reordered(context, context.listing.editable(block))
+    yield from _removed(context)
 
 
 def _pattern(statement: ast.stmt, left: ast.stmt) -> str:
@@ -43,11 +46,8 @@ def _moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
     outer_loops = context.listing.loops(owner)[:2]
     for first in block[-3:] if len(block) > 3 else block[1:] or block:
         code, removal = patch.lifted(first, block[-1]), patch.remove(first, block[-1])
-        cost = (
-            2.2
-            if isinstance(owner, Loop) and isinstance(first, ast.Return)
-            else 3 + 0.4 * (first is not block[-1])
-        )
+        is_early_return = isinstance(owner, Loop) and isinstance(first, ast.Return)
+        cost = 2.2 if is_early_return else 3 + 0.4 * (first is not block[-1])
         if first is not block[0]:
             yield context.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
         for loop in outer_loops:
@@ -57,13 +57,8 @@ def _moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
         if isinstance(statement, ast.Assign):
             is_reset = statement in context.flagged("lost_accumulation", ast.Assign)
             pattern, cost = ("lost_accumulation", EVIDENT) if is_reset else ("misplaced_statement", 3.5)
-            yield context.edit(
-                pattern,
-                cost,
-                statement,
-                patch.before(owner, patch.lifted(statement)),
-                patch.remove(statement),
-            )
+            hoisted = patch.before(owner, patch.lifted(statement))
+            yield context.edit(pattern, cost, statement, hoisted, patch.remove(statement))
 
 
 def _else_moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
@@ -71,25 +66,18 @@ def _else_moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit
     loops, patch = context.listing.loops(owner), context.patch
     if not owner.orelse or context.listing.is_elif(owner.orelse[0]):
         return
-    code, last = patch.lifted(owner.orelse[0], owner.orelse[-1]), owner.orelse[-1]
+    first, last = owner.orelse[0], owner.orelse[-1]
+    code, removal = patch.lifted(first, last), patch.remove_else(owner)
     if loops and isinstance(last, ast.Return):
         following = context.listing.siblings(loops[0])[-1]
-        yield context.edit("early_return", 2.6, last, patch.remove_else(owner))
+        yield context.edit("early_return", 2.6, last, removal)
         if following is loops[0] or isinstance(following, ast.Pass):
-            yield context.edit("early_return", 2, last, patch.remove_else(owner), patch.after(loops[0], code))
+            yield context.edit("early_return", 2, last, removal, patch.after(loops[0], code))
     else:
-        yield context.edit(
-            "branch_structure", 3.6, owner.orelse[0], patch.remove_else(owner), patch.after(owner, code)
-        )
-        yield context.edit("extra_step", 4, owner.orelse[0], patch.remove_else(owner))
+        yield context.edit("branch_structure", 3.6, first, removal, patch.after(owner, code))
+        yield context.edit("extra_step", 4, first, removal)
         if loops:
-            yield context.edit(
-                "misplaced_statement",
-                3.4,
-                owner.orelse[0],
-                patch.remove_else(owner),
-                patch.after(loops[0], code),
-            )
+            yield context.edit("misplaced_statement", 3.4, first, removal, patch.after(loops[0], code))
 
 
 def _moved_in(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
@@ -115,17 +103,36 @@ def _moved_in(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
 
 
 def _reordered(context: EditContext, block: list[ast.stmt]) -> Iterator[Edit]:
+    patch = context.patch
     for position, statement in enumerate(block):
         if isinstance(statement, Function | ast.ClassDef | ast.Pass | ast.Import | ast.ImportFrom):
             continue
-        code, removal = context.patch.lifted(statement), context.patch.remove(statement)
+        code, removal = patch.lifted(statement), patch.remove(statement)
         is_early_exit = isinstance(statement, ast.Return)
         for distance, later in enumerate(block[position + 1 : position + 5]):
             cost = 2.4 if is_early_exit and later is block[-1] else 3.3 + 0.4 * distance
-            yield context.edit(
-                "misplaced_statement", cost, statement, removal, context.patch.after(later, code)
-            )
+            yield context.edit("misplaced_statement", cost, statement, removal, patch.after(later, code))
         for earlier in block[max(position - 4, 0) : max(position - 1, 0)]:
-            yield context.edit(
-                "misplaced_statement", 4, statement, context.patch.before(earlier, code), removal
-            )
+            yield context.edit("misplaced_statement", 4, statement, patch.before(earlier, code), removal)
+
+
+def _removed(context: EditContext) -> Iterator[Edit]:
+    """A statement too many."""
+    statements: list[ast.stmt] = context.find(*_REMOVABLE)
+    for statement in statements:
+        is_short = last_line(statement) - statement.lineno < _MAX_LINES
+        if is_short and not context.listing.is_elif(statement):
+            pattern, cost = _removal_pattern_and_cost(context, statement)
+            yield context.edit(pattern, cost, statement, context.patch.remove(statement))
+
+
+def _removal_pattern_and_cost(context: EditContext, statement: ast.stmt) -> tuple[str, float]:
+    function = context.listing.function(statement)
+    if isinstance(statement, ast.Return) and function and function.name == "__init__":
+        return "extra_step", EVIDENT
+    if isinstance(statement, ast.Return | ast.Break) and context.listing.loops(statement):
+        return "early_return", 3
+    if isinstance(statement, ast.Delete) and isinstance(statement.targets[0], ast.Name):
+        return "extra_step", EVIDENT if context.raised("NameError", "UnboundLocalError") else 3
+    is_stray = function is None and any(error.line == statement.lineno for error in context.errors)
+    return "extra_step", 2.8 if is_stray else 3.5

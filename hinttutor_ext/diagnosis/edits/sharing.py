@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import Function, Located
 from hinttutor_ext.diagnosis.code.names import called_name, changed_names, parameters, reads
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -16,10 +15,8 @@ def propose(context: EditContext) -> Iterator[Edit]:
         elif finding.pattern == "mutable_default" and isinstance(finding.node, ast.expr):
             yield from _fresh_default(context, finding.node, finding.variable)
     for rows in context.flagged("aliasing", ast.BinOp):
-        row = context.text(rows.left)[1:-1]
-        yield context.replace(
-            "aliasing", EVIDENT, rows, f"[{row} for _ in range({context.text(rows.right)})]"
-        )
+        row, count = context.text(rows.left)[1:-1], context.text(rows.right)
+        yield context.replace("aliasing", EVIDENT, rows, f"[{row} for _ in range({count})]")
     for name in context.loads():
         parent = context.listing.parent[name]
         is_stored = isinstance(parent, ast.Assign | ast.List) or called_name(parent) == "append"
@@ -28,12 +25,10 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield context.replace("aliasing", 3.4, name, f"[row[:] for row in {name.id}]")
     for function in context.functions():
         yield from _own_copy(context, function)
-    for product_ in context.find(ast.BinOp):
-        match product_:
-            case ast.BinOp(left=ast.List(elts=[ast.Name(id=row)]), op=ast.Mult(), right=count):
-                yield context.replace(
-                    "aliasing", 2, product_, f"[{row}[:] for _ in range({context.text(count)})]"
-                )
+    for rows in context.find(ast.BinOp):
+        match rows:
+            case ast.BinOp(left=ast.List(elts=[ast.Name(id=row)]), op=ast.Mult(), right=size):
+                yield context.replace("aliasing", 2, rows, f"[{row}[:] for _ in range({context.text(size)})]")
 
 
 def _over_a_copy(context: EditContext, change: Located, collection: str | None) -> Iterator[Edit]:
@@ -46,11 +41,10 @@ def _over_a_copy(context: EditContext, change: Located, collection: str | None) 
 
 def _fresh_default(context: EditContext, default: ast.expr, name: str | None) -> Iterator[Edit]:
     function = context.listing.function(default)
-    for first in [s for s in function.body if context.listing.is_editable(s)][:1] if function else ():
-        fresh = context.patch.before(
-            first, f"if {name} is None:\n{context.patch.step}{name} = {context.text(default)}"
-        )
-        yield context.edit("mutable_default", EVIDENT, default, context.patch.replace(default, "None"), fresh)
+    for first in context.listing.editable(function.body)[:1] if function else ():
+        fresh = f"if {name} is None:\n{context.patch.step}{name} = {context.text(default)}"
+        patches = context.patch.replace(default, "None"), context.patch.before(first, fresh)
+        yield context.edit("mutable_default", EVIDENT, default, *patches)
 
 
 def _own_copy(context: EditContext, function: Function) -> Iterator[Edit]:

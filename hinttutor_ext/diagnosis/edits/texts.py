@@ -9,8 +9,7 @@ from functools import lru_cache
 from hinttutor_ext.diagnosis.code.names import reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import literal_pattern
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.exercises.shown import show
 
 _CHECKS_READ = 4
@@ -28,13 +27,10 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _as_expected(context, text)
     yield from _ignoring_case(context)
     yield from _other_keys(context, literals)
-    for update in context.find(ast.AugAssign):
-        for separator in dict.fromkeys(
-            new for _, old, new, _ in _slips(context) if not old and not new.isalnum()
-        ):
-            yield context.replace(
-                "missing_step", 3.4, update.value, f"{context.text(update.value)} + {separator!r}"
-            )
+    for added in (update.value for update in context.find(ast.AugAssign)):
+        for separator in dict.fromkeys(new for _, old, new, _ in _slips(context) if not old):
+            if not separator.isalnum():
+                yield context.replace("missing_step", 3.4, added, f"{context.text(added)} + {separator!r}")
 
 
 def _other_keys(context: EditContext, literals: list[ast.Constant]) -> Iterator[Edit]:
@@ -43,9 +39,8 @@ def _other_keys(context: EditContext, literals: list[ast.Constant]) -> Iterator[
         keys = [key.value for key in table.keys if isinstance(key, ast.Constant)][:_KEYS_TRIED]
         for use in literals:
             if use.value in keys and isinstance(context.listing.parent[use], ast.Subscript | ast.Call):
-                yield from (
-                    context.replace("wrong_index", 3, use, repr(key)) for key in keys if key != use.value
-                )
+                others = [key for key in keys if key != use.value]
+                yield from (context.replace("wrong_index", 3, use, repr(key)) for key in others)
 
 
 def _unquoted(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit]:
@@ -64,16 +59,8 @@ def _unquoted(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit
 
 def _reworded(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit]:
     pattern = literal_pattern(context.listing, node)
-    near = [
-        value.lower(),
-        value.upper(),
-        value.capitalize(),
-        value.strip(),
-        value + " ",
-        " " + value,
-        "",
-        " ",
-    ]
+    near = [value.lower(), value.upper(), value.capitalize()]
+    near += [value.strip(), value + " ", " " + value, "", " "]
     near += [value + value.swapcase(), value[::-1], value[:-1], value[1:]]
     if len(value) < 16:
         near += [value[:cut] + value[cut + 1 :] for cut in range(len(value))]
@@ -112,20 +99,18 @@ def _slips(context: EditContext) -> list[tuple[str, str, str, str]]:
 @lru_cache(maxsize=64)
 def _differences(got: str, expected: str) -> list[tuple[str, str, str, str]]:
     opcodes = SequenceMatcher(None, got, expected, autojunk=False).get_opcodes()
-    small = [
-        (i1, i2, j1, j2)
+    return [
+        (got[:i1], got[i1:i2], expected[j1:j2], got[i2:])
         for tag, i1, i2, j1, j2 in opcodes
         if tag != "equal" and max(i2 - i1, j2 - j1) <= _LONGEST_SLIP
-    ]
-    return [(got[:i1], got[i1:i2], expected[j1:j2], got[i2:]) for i1, i2, j1, j2 in small[:4]]
+    ][:4]
 
 
 def _ignoring_case(context: EditContext) -> Iterator[Edit]:
     has_capitals = any(re.search(r"""['"][^'"]*[A-Z]""", reading.call) for reading in context.wrong_answers)
     for comparison in context.find(ast.Compare) if has_capitals else ():
-        sides = [
-            s for s in (comparison.left, comparison.comparators[0]) if reads(s) and context.may_be(s, str)
-        ]
+        both = comparison.left, comparison.comparators[0]
+        sides = [side for side in both if reads(side) and context.may_be(side, str)]
         lowered = [context.patch.replace(side, f"{operand(context.text(side))}.lower()") for side in sides]
         for patches in dict.fromkeys([tuple(lowered[:1]), tuple(lowered)]) if lowered else ():
             yield context.edit("missing_case", 2.6, comparison, *patches)

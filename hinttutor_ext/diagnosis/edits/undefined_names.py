@@ -1,9 +1,11 @@
-"""Names that do not exist: misspelt, or never given a first value."""
+"""Names that do not exist: misspelt, never imported, or never given a first value."""
 
 import ast
 import re
+import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
+from importlib import import_module
 
 from hinttutor_ext.diagnosis.code.listing import own
 from hinttutor_ext.diagnosis.code.names import (
@@ -14,29 +16,34 @@ from hinttutor_ext.diagnosis.code.names import (
     defined_functions,
     variables,
 )
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.code.patches import Patch
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 
 _MISSING = re.compile(r"(?:name|variable) '(\w+)'")
+
+_NICKNAMES = {"np": "import numpy as np", "pd": "import pandas as pd"}
+_HOMES = ("math", "collections", "itertools", "functools", "statistics", "string", "random")
+_WELL_KNOWN = (*_HOMES, "datetime", "time", "json", "csv", "re", "os", "sys", "numpy", "pandas")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
     yield from _builtins_as_values(context)
-    for name, use, is_unbound in missing_names(context):
+    for name, use, is_unbound in _missing_names(context):
+        if not (use and is_unbound):
+            yield from _imported(context, name, use)
         yield from _variable(context, use, is_unbound) if use else _renamed_definitions(context, name)
+    for error in context.errors:
+        if found := re.fullmatch(r"No module named '(\w+)'", error.message):
+            yield from _respelt_module(context, found[1], error.line)
 
 
-def missing_names(context: EditContext) -> Iterator[tuple[str, ast.Name | None, bool]]:
-    """Each with its use, unless that is in a check, and whether it is a local that has no value yet."""
+def _missing_names(context: EditContext) -> Iterator[tuple[str, ast.Name | None, bool]]:
+    """Each name that has no value, its use unless that is in a check, and whether it is a local."""
     yield from ((name.id, name, False) for name in _not_yet_reached(context))
     for error in context.errors:
         found = _MISSING.search(error.message)
         if found and error.kind in ("NameError", "UnboundLocalError"):
-            uses = (
-                use
-                for use in context.listing.find(ast.Name)
-                if (use.id, use.lineno) == (found[1], error.line)
-            )
+            uses = (use for use in context.listing.uses(found[1]) if use.lineno == error.line)
             yield found[1], next(uses, None), error.kind == "UnboundLocalError"
 
 
@@ -50,41 +57,25 @@ def _not_yet_reached(context: EditContext) -> list[ast.Name]:
 
 
 def _builtins_as_values(context: EditContext) -> Iterator[Edit]:
-    """`list` typed for `lst` raises no NameError, but it is the same slip."""
+    """A builtin in place of a variable: `list` for `lst` raises no NameError, but is the same slip."""
     for name in context.find(ast.Name):
-        parent = context.listing.parent[name]
-        is_callee = getattr(parent, "func", None) is name
-        if (
-            name.id in BUILTINS
-            and not is_callee
-            and context.raised("TypeError", at=name)
-            and name.id not in context.variables(name)
-        ):
-            yield from (
-                context.replace("wrong_name", 1.8, name, other) for other in context.variables(name)[:12]
-            )
+        is_value = name.id in BUILTINS and not context.listing.is_callee(name)
+        if is_value and context.raised("TypeError", at=name) and name.id not in context.variables(name):
+            for other in context.variables(name)[:12]:
+                yield context.replace("wrong_name", 1.8, name, other)
 
 
 def _variable(context: EditContext, here: ast.Name, is_unbound: bool) -> Iterator[Edit]:
-    missing, scope = here.id, context.listing.scope(here)
-    uses = [
-        use
-        for use in context.listing.find(ast.Name)
-        if use.id == missing and context.listing.scope(use) is scope
-    ]
-    is_called = getattr(context.listing.parent[here], "func", None) is here
+    missing, scope, is_called = here.id, context.listing.scope(here), context.listing.is_callee(here)
+    uses = [use for use in context.listing.uses(missing) if context.listing.scope(use) is scope]
     known = [*context.variables(here), *(bindings if is_called else variables)(context.listing.tree)]
     known = [name for name in dict.fromkeys(known) if name != missing]
-    close = get_close_matches(
-        missing, [*known, *(sorted(BUILTINS - {missing}) if is_called else [])], 2, 0.65
-    )
+    close = get_close_matches(missing, known + (sorted(BUILTINS - {missing}) if is_called else []), 2, 0.65)
     close += [name for name in [*known, "True", "False", "None"] if name.lower() == missing.lower()]
     for other in dict.fromkeys([*close, *known[:20]]):
         cost = EVIDENT if other in close and not is_unbound else 2 + is_unbound
         merging = 2 if is_unbound and other not in close else 0  # It would make two variables into one.
-        yield context.edit(
-            "wrong_name", cost + merging, here, *(context.patch.replace(name, other) for name in uses)
-        )
+        yield context.rename("wrong_name", cost + merging, here, uses, other)
         if len(uses) > 1:
             yield context.replace("wrong_name", cost + 0.8, here, other)
     if not is_unbound:
@@ -94,42 +85,55 @@ def _variable(context: EditContext, here: ast.Name, is_unbound: bool) -> Iterato
 
 
 def _renamed_definitions(context: EditContext, wanted: str) -> Iterator[Edit]:
-    """A check uses a name that the student spelt another way."""
+    """Renames what the student defined to the spelling that a check uses."""
     for name, function in defined_functions(context.listing).items():
-        calls = [
-            context.patch.replace(use, wanted) for use in context.listing.find(ast.Name) if use.id == name
-        ]
+        calls = [context.patch.replace(use, wanted) for use in context.listing.uses(name)]
         cost = EVIDENT if get_close_matches(wanted.lower(), [name.lower()]) else 2
         yield context.edit("wrong_name", cost, function, context.patch.rename(function, wanted), *calls)
     for name in get_close_matches(wanted, variables(context.listing.tree)):
-        uses = [use for use in context.listing.find(ast.Name) if use.id == name]
-        if uses:
-            yield context.edit(
-                "wrong_name", EVIDENT, uses[0], *(context.patch.replace(use, wanted) for use in uses)
-            )
+        if uses := context.listing.uses(name):
+            yield context.rename("wrong_name", EVIDENT, uses[0], uses, wanted)
 
 
 def _from_a_call(context: EditContext, use: ast.Name) -> Iterator[Edit]:
-    """The name is expected to hold what an earlier call worked out, though nothing kept that."""
+    """Gives the name the result of an earlier call, which nothing kept."""
     functions = defined_functions(context.listing)
     for statement in own(context.listing.scope(use), ast.Expr):
         function = functions.get(called_name(statement.value) or "")
         if function and statement.lineno < use.lineno:
             pattern = "scope" if use.id in variables(function) else "discarded_result"
-            yield context.edit(
-                pattern, 0.9, statement.value, context.patch.keyword(statement, "", f"{use.id} = ")
-            )
+            kept = context.patch.keyword(statement, "", f"{use.id} = ")
+            yield context.edit(pattern, 0.9, statement.value, kept)
 
 
 def _started(context: EditContext, use: ast.Name, pattern: str) -> Iterator[Edit]:
     first = next(name for name in own(context.listing.scope(use), ast.Name) if name.id == use.id)
     statement = context.listing.outermost(first)
-    if any(
-        isinstance(loop, ast.For) and use.id in assigns(loop.target)
-        for loop in own(context.listing.scope(use), ast.For)
-    ):
+    if any(use.id in assigns(loop.target) for loop in own(context.listing.scope(use), ast.For)):
         starts, cost = ["0", "-1"], 3.6
     else:
         starts, cost = ["0", "[]", "''", "1", "False", "True", "{}", "()"], 2.2
     for start in starts:
         yield context.edit(pattern, cost, use, context.patch.before(statement, f"{use.id} = {start}"))
+
+
+def _imported(context: EditContext, name: str, use: ast.Name | None) -> Iterator[Edit]:
+    """A module, or a name from one, that is used without being imported."""
+    if use and not isinstance(context.listing.parent[use], ast.Attribute):
+        lines = [f"from {home} import {name}" for home in _HOMES if hasattr(import_module(home), name)]
+    else:
+        is_known = name in sys.stdlib_module_names or name in _NICKNAMES
+        lines = [_NICKNAMES.get(name, f"import {name}")] if is_known else []
+    for line in lines:
+        if use:
+            patch = context.patch.before(context.listing.outermost(use), line)
+            yield context.edit("missing_import", EVIDENT, use, patch)
+        elif context.listing.tree.body:  # A check needs it.
+            yield context.add_before("missing_import", EVIDENT, context.listing.tree.body[0], line)
+
+
+def _respelt_module(context: EditContext, typed: str, line: int | None) -> Iterator[Edit]:
+    statement = context.listing.statement_at(line) if line else None
+    if statement and (meant := get_close_matches(typed.lower(), _WELL_KNOWN, 1)):
+        patches = [Patch(*use.span(), meant[0]) for use in re.finditer(rf"\b{typed}\b", context.listing.text)]
+        yield context.edit("missing_import", EVIDENT, statement, *patches)

@@ -1,12 +1,22 @@
-"""One of the student's variables in place of another."""
+"""One of the student's variables in place of another, in the same scope or in another."""
 
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
-from hinttutor_ext.diagnosis.code.names import assigns, called_name
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.code.listing import Function, own, within
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    called_name,
+    loop_variables,
+    parameters,
+    reads,
+    reads_after,
+    variables,
+)
+from hinttutor_ext.diagnosis.code.patches import operand
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 
 _MAX_VARIABLES = 14
 
@@ -23,8 +33,9 @@ def propose(context: EditContext) -> Iterator[Edit]:
                 repeats[group, name.id].append(name)
     for names in repeats.values():
         for other in _others(context, names[0]) if len(names) > 1 else ():
-            patches = [context.patch.replace(name, other) for name in names]
-            yield context.edit("wrong_name", _cost(context, names[0], other) + 1, names[0], *patches)
+            yield context.rename("wrong_name", _cost(context, names[0], other) + 1, names[0], names, other)
+    yield from _picked_items(context)
+    yield from _scopes(context)
 
 
 def _is_loop_target(context: EditContext, name: ast.Name) -> bool:
@@ -37,15 +48,14 @@ def _others(context: EditContext, name: ast.Name) -> list[str]:
 
 def _cost(context: EditContext, name: ast.Name, other: str) -> float:
     mine, theirs = context.types(name.id, name), context.types(other, name)
-    is_unlike = (
-        bool(mine and theirs) and not mine & theirs and not (mine | theirs) <= {list, tuple, int, float}
+    is_unlike = bool(mine and theirs) and (
+        (not mine & theirs and not (mine | theirs) <= {list, tuple, int, float})
+        or (mine <= {int, float}) != (theirs <= {int, float})
     )
-    is_unlike |= bool(mine and theirs) and (mine <= {int, float}) != (theirs <= {int, float})
-    is_blamed = isinstance(context.listing.parent[name], ast.Return) or any(
-        e.line == name.lineno for e in context.errors
-    )
+    parent = context.listing.parent[name]
+    is_blamed = isinstance(parent, ast.Return) or any(error.line == name.lineno for error in context.errors)
     cost = 3.2 + (1.6 if is_unlike and not is_blamed else 0) + (0.7 if isinstance(name.ctx, ast.Store) else 0)
-    attribute = getattr(next(iter(getattr(context.listing.parent[name], "targets", [])), None), "attr", None)
+    attribute = getattr(next(iter(getattr(parent, "targets", [])), None), "attr", None)
     cost += (name.id == attribute) - (other == attribute)  # `self.size = size` is how it is usually written.
     return cost - (1 if other in context.unread(name) else 0)
 
@@ -53,6 +63,70 @@ def _cost(context: EditContext, name: ast.Name, other: str) -> float:
 def _pattern(context: EditContext, name: ast.Name, other: str) -> str:
     for loop in context.listing.loops(name):
         is_counted = isinstance(loop, ast.For) and called_name(loop.iter) == "enumerate"
-        if is_counted and isinstance(loop, ast.For) and {name.id, other} == set(assigns(loop.target)):
+        if is_counted and {name.id, other} == set(loop_variables([loop])):
             return "index_vs_element"
     return "wrong_name"
+
+
+def _picked_items(context: EditContext) -> Iterator[Edit]:
+    """A loop that notes how good its best item is, but not which item that was."""
+    flagged = set(context.flagged("wrong_name", ast.Name))
+    for loop in context.find(ast.For) if flagged else ():
+        uses = reads_after(context.listing, loop, context.text(loop.target))
+        if flagged.isdisjoint(uses):
+            continue
+        item = uses[0].id
+        picked = f"picked_{item}"
+        renamed = [context.patch.replace(use, picked) for use in uses]
+        start = context.patch.before(loop, f"{picked} = {operand(context.text(loop.iter))}[0]")
+        for branch in loop.body:
+            if isinstance(branch, ast.If) and assigns(branch):
+                note = context.patch.after(branch.body[-1], f"{picked} = {item}")
+                yield context.edit("wrong_name", 3.0, uses[0], note, *renamed)
+                yield context.edit("wrong_name", 3.3, uses[0], start, note, *renamed)
+
+
+def _scopes(context: EditContext) -> Iterator[Edit]:
+    """Names that live in another scope than the student thinks, or that hide one another."""
+    for function in context.functions():
+        yield from _declared(context, function)
+        yield from _overwritten_parameters(context, function)
+    for name in context.flagged("shadowed_name", ast.Name):
+        scope = context.listing.scope(name)
+        uses = [use for use in within(scope, ast.Name) if use.id == name.id]
+        as_variable = [use for use in uses if not context.listing.is_callee(use)]
+        yield context.rename("shadowed_name", EVIDENT, name, as_variable, name.id + "_")
+    for loop in context.find(ast.For):
+        yield from _reused_loop_variable(context, loop)
+
+
+def _declared(context: EditContext, function: Function) -> Iterator[Edit]:
+    outer = context.listing.scope(function)
+    keyword = "global" if isinstance(outer, ast.Module) else "nonlocal"
+    shared = set(variables(outer)) - set(parameters(function))
+    for name in own(function, ast.Name):
+        if isinstance(name.ctx, ast.Store) and name.id in shared:
+            cost = EVIDENT if context.raised("UnboundLocalError", at=name) else 2.6
+            declaration = context.patch.before(function.body[0], f"{keyword} {name.id}")
+            yield context.edit("scope", cost, name, declaration)
+
+
+def _overwritten_parameters(context: EditContext, function: Function) -> Iterator[Edit]:
+    for statement in function.body:
+        overwritten = set(assigns(statement)) & set(parameters(function)) - set(reads(statement))
+        if isinstance(statement, ast.Assign) and overwritten:
+            cost = EVIDENT if context.raised("EOFError", at=statement) else 1.6
+            yield context.edit("shadowed_name", cost, statement, context.patch.remove(statement))
+
+
+def _reused_loop_variable(context: EditContext, loop: ast.For) -> Iterator[Edit]:
+    """Renames a loop's variable that hides another. Each use inside the loop may mean either."""
+    scope = context.listing.scope(loop)
+    earlier = {name.id for name in own(scope, ast.Name) if name.lineno < loop.lineno}
+    earlier |= set(parameters(scope) if isinstance(scope, Function) else ())
+    for target in within(loop.target, ast.Name):
+        uses = [n for statement in loop.body for n in within(statement, ast.Name) if n.id == target.id]
+        if target.id in earlier and len(uses) <= 4:
+            for count in range(len(uses) + 1):
+                for some in combinations(uses, count):
+                    yield context.rename("shadowed_name", 2.8, target, [target, *some], target.id + "_")

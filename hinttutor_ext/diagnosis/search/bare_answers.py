@@ -35,7 +35,7 @@ def asks_for_a_bare_answer(version: Version, profile: Profile) -> bool:
 
 
 def _bare_names(listing: Listing) -> set[str]:
-    statements = list(filter(listing.is_editable, listing.tree.body))
+    statements = listing.editable(listing.tree.body)
     given = [s for s in statements if isinstance(s, ast.Assign | ast.AnnAssign) and _is_plain(s.value)]
     worked_on = {name for s in statements if s not in given for name in changed_names(s)}
     names = {name for statement in given for name in assigns(statement)} - worked_on

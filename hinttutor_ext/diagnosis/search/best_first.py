@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from math import log
 
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
-from hinttutor_ext.diagnosis.reference.model_answer import ModelAnswer
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
@@ -40,7 +39,7 @@ class Found:
 
 
 class Search:
-    def __init__(self, harness: Harness, judge: Judge, answer: ModelAnswer | None, strength: float) -> None:
+    def __init__(self, harness: Harness, judge: Judge, answer: Reference | None, strength: float) -> None:
         self._harness, self._judge, self._answer, self._strength = harness, judge, answer, strength
         self._queue: list[tuple[float, int, Iterator[float]]] = []
         self._order = count()

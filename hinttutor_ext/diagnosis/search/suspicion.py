@@ -10,8 +10,7 @@ from operator import attrgetter, itemgetter
 
 from hinttutor_ext.diagnosis.code.listing import Listing, within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, defined_functions, reads
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import RARE, Edit
+from hinttutor_ext.diagnosis.context import RARE, Edit, EditContext
 from hinttutor_ext.diagnosis.inspection import collect
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.profile import Profile

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.edit import Edit
+from hinttutor_ext.diagnosis.context import Edit
 from hinttutor_ext.diagnosis.trials.plan import Test
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.readings import UNSET, Reading

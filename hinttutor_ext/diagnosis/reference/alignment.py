@@ -27,16 +27,14 @@ _WORDINGS_KEPT = 4
 
 
 @dataclass(frozen=True)
-class ModelAnswer:
+class Reference:
     listing: Listing
     twins: dict[tuple[str, str], list[str]]
     """For a function and one of the reference's variables, the student's that behave most like it."""
     _wordings: dict[Located, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def aligned(
-        cls, harness: Harness, reference: Version, student: Version, calls: list[str]
-    ) -> "ModelAnswer":
+    def aligned(cls, harness: Harness, reference: Version, student: Version, calls: list[str]) -> "Reference":
         theirs, mine = _histories(harness, reference, calls), _histories(harness, student, calls)
         twins: dict[tuple[str, str], list[str]] = {}
         own_functions = defined_functions(student.listing)

@@ -1,4 +1,4 @@
-"""A missing `self`, and the wrong attribute or a misspelt one."""
+"""A missing `self`, the wrong attribute or a misspelt one, and slips in a constructor."""
 
 import ast
 import re
@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from hinttutor_ext.diagnosis.code.listing import Function, own, within
-from hinttutor_ext.diagnosis.code.names import bindings, defined_functions, parameters
+from hinttutor_ext.diagnosis.code.names import bindings, defined_functions, parameters, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.context import EditContext
-from hinttutor_ext.diagnosis.edit import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 from hinttutor_ext.notebook.names import root_name
 
 _MISSING = re.compile(r"attribute '(\w+)'")
 _MAX_MEMBERS = 12
+
+_SPECIAL_METHODS = ("__init__", "__str__", "__repr__", "__len__", "__eq__", "__lt__", "__add__", "__iter__")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -22,6 +23,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
         for method in owner.body:
             if isinstance(method, Function):
                 yield from _with_self(context, method, members)
+        yield from _constructor(context, owner)
         for access in within(owner, ast.Attribute):
             if context.text(access.value) == "self":
                 others = sorted(members - {access.attr})[:_MAX_MEMBERS]
@@ -54,8 +56,33 @@ def _respelt(context: EditContext, missing: str, message: str) -> Iterator[Edit]
     if not uses:
         return
     known = {access.attr for access in accesses} | set(defined_functions(context.listing))
-    known |= {
-        name for kind in (str, list, dict, set) if f"'{kind.__name__}'" in message for name in dir(kind)
-    }
+    known.update(*(dir(kind) for kind in (str, list, dict, set) if f"'{kind.__name__}'" in message))
     for other in get_close_matches(missing, sorted(known - {missing}), 3):
         yield context.edit("wrong_name", 1.5, uses[0], *(context.patch.rename(use, other) for use in uses))
+
+
+def _constructor(context: EditContext, owner: ast.ClassDef) -> Iterator[Edit]:
+    """A constructor that is misspelt, skips its parent, or leaves a list to be shared by all instances."""
+    methods = {method.name: method for method in owner.body if isinstance(method, Function)}
+    constructor = methods.get("__init__")
+    for name, method in methods.items():
+        for meant in get_close_matches(f"__{name.strip('_')}__", _SPECIAL_METHODS, 1, 0.85):
+            if meant != name:
+                yield context.edit("wrong_name", 1.6, method, context.patch.rename(method, meant))
+    for member in owner.body:
+        if isinstance(member, ast.Assign) and isinstance(member.value, ast.List | ast.Dict):
+            yield _one_each(context, member, constructor)
+    if constructor and owner.bases and "super" not in reads(constructor):
+        names = parameters(constructor)[1:]
+        for count in range(len(names) + 1):
+            call = context.patch.before(constructor.body[0], f"super().__init__({', '.join(names[:count])})")
+            yield context.edit("missing_step", 2, constructor, call)
+
+
+def _one_each(context: EditContext, shared: ast.Assign, constructor: Function | None) -> Edit:
+    line = f"self.{context.text(shared)}"
+    if constructor is None:
+        indent = context.listing.indent(shared) + context.patch.step
+        return context.replace("aliasing", 1.8, shared, f"def __init__(self):\n{indent}{line}")
+    moved = context.patch.remove(shared), context.patch.before(constructor.body[0], line)
+    return context.edit("aliasing", 1.8, shared, *moved)
