@@ -34,7 +34,7 @@ def tokens(code: str) -> list[str]:
 
 
 def changes_between(before: str, after: str) -> tuple[Change, ...]:
-    """Blank lines, comments and spaces within a line are no change."""
+    """The runs of changed lines. Blank lines, comments and spaces within a line are no change."""
     old, new = _code_lines(before), _code_lines(after)
     past_the_end = old[-1][0] + 1 if old else 1
     return tuple(

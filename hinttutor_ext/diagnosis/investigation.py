@@ -1,4 +1,4 @@
-"""One version of the student's code that fails on the bench: its search, and the diagnosis that results."""
+"""One version of the student's code that fails in its trials: its search, and the diagnosis that results."""
 
 from dataclasses import replace
 
@@ -9,18 +9,15 @@ from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis, Fix
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
-from hinttutor_ext.diagnosis.search.bare_answers import asks_for_a_bare_answer
-from hinttutor_ext.diagnosis.search.best_first import Found, Search
+from hinttutor_ext.diagnosis.search.best_first import Candidate, Move, Search, SearchResult, strength_of
 from hinttutor_ext.diagnosis.search.blame import blame
-from hinttutor_ext.diagnosis.search.judge import Judge, prune
-from hinttutor_ext.diagnosis.search.trail import Move, Trail, strength_of
+from hinttutor_ext.diagnosis.search.judge import Judge, asks_for_a_bare_answer
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.baseline import fails_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
-from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, excusing, visible_calls
 from hinttutor_ext.diagnosis.trials.verdict import summarise
-from hinttutor_ext.diagnosis.unwritten import blank_lines_reached, excusing
 from hinttutor_ext.exercises.checks import Check
 
 _ALTERNATIVES_KEPT = 5
@@ -32,7 +29,7 @@ class Investigation:
     def __init__(self, harness: Harness, version: Version, profile: Profile) -> None:
         self._harness, self._version, self._profile = harness, version, profile
         self.outcome = summarise(version.tests, profile.verdicts, version.lines)
-        self._oracle, self._answer = self._consult_reference()
+        self._oracle, self._reference = self._consult_reference()
         self.judge = Judge(harness, version, profile, self._oracle)
 
     def _consult_reference(self) -> tuple[Oracle | None, Reference | None]:
@@ -40,43 +37,39 @@ class Investigation:
         reference = self._harness.version(text + "\n") if text else None
         if reference is None:
             return None, None
-        pairs = zip(self._version.tests, self._profile.verdicts, strict=True)
-        calls = list(
-            dict.fromkeys(r.call for test, verdict in pairs if not test.is_hidden for r in verdict.readings)
-        )
-        answer = Reference.aligned(self._harness, reference, self._version, calls[:_CALLS_ALIGNED_ON])
-        return Oracle.of(self._harness, reference.program, calls), answer
+        calls = list(dict.fromkeys(visible_calls(self._version, self._profile)))
+        aligned = Reference.aligned(self._harness, reference, self._version, calls[:_CALLS_ALIGNED_ON])
+        return Oracle.of(self._harness, reference.program, calls), aligned
 
-    def search(self, budget: int) -> Found:
+    def search(self, budget: int) -> SearchResult:
         if not self._may_search():
-            return Found()
+            return SearchResult()
         strength = strength_of(self._version.tests, self._profile)
-        return Search(self._harness, self.judge, self._answer, strength).run(
-            self._version, self._profile, budget
-        )
+        search = Search(self._harness, self.judge, self._reference, strength)
+        return search.run(self._version, self._profile, budget)
 
-    def weigh(self, text: str) -> Found:
+    def weigh(self, text: str) -> SearchResult:
         """Judge a fix that came from outside the search."""
         listing, changes = self._version.listing, changes_between(self._version.listing.text, text)
         size = sum(max(len(change.before), len(change.after)) for change in changes)
         is_allowed = 0 < size <= _MAX_PROPOSED_LINES and self._may_search()
         if not is_allowed or self.judge.objection(text) is None:
-            return Found()
+            return SearchResult()
         statement = listing.statement_at(changes[0].line) or listing.tree.body[-1]
         pattern = "unclassified" if changes[0].before else "missing_step"
-        move = Move(
-            Edit(pattern, 0, statement, ()), listing, frozenset(self._profile.failing), helps_others=False
-        )
-        return Found([Trail(text, (move,))])
+        edit, mended = Edit(pattern, 0, statement, ()), frozenset(self._profile.failing)
+        move = Move(edit, listing, mended, helps_others=False)
+        return SearchResult([Candidate(text, (move,))])
 
     def _may_search(self) -> bool:
-        return fails_reliably(self._harness, self._version) and not asks_for_a_bare_answer(
-            self._version, self._profile
-        )
+        version, profile = self._version, self._profile
+        return fails_reliably(self._harness, version) and not asks_for_a_bare_answer(version, profile)
 
-    def conclude(self, found: Found) -> Diagnosis:
+    def conclude(self, found: SearchResult) -> Diagnosis:
         listing, submission = self._version.listing, self._harness.submission
-        best = self._pruned(found.fixes[0]) if found.fixes else None
+        best = next(iter(found.fixes), None)
+        if best and len(best.moves) > 1:
+            best = replace(best, text=self.judge.pruned(best.text))
         blanks = {} if best else blank_lines_reached(listing, self._profile)
         if len(blanks) == len(self._profile.failing):
             profile, suspect = self._profile, Suspect("not_started", min(blanks.values()), "rule", 1)
@@ -92,22 +85,13 @@ class Investigation:
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 
     def _select(
-        self, profile: Profile, trail: Trail | None, excused: set[int], *, is_proven: bool
+        self, profile: Profile, candidate: Candidate | None, excused: set[int], *, is_proven: bool
     ) -> Suspect:
         version, kept = self._version, [n for n in range(len(profile.verdicts)) if n not in excused]
-        outcome = summarise(
-            [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept], version.lines
-        )
-        searched = blame(version.listing, profile, trail, is_proven) if trail else None
+        tests, verdicts = [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept]
+        outcome = summarise(tests, verdicts, version.lines)
+        searched = blame(version.listing, profile, candidate, is_proven) if candidate else None
         return select(version.listing, outcome, searched, profile.reached_by_failures)
-
-    def _pruned(self, fix: Trail) -> Trail:
-        if len(fix.moves) < 2:
-            return fix
-        text = prune(
-            self._version.listing.text, fix.text, lambda text: self.judge.objection(text) is not None
-        )
-        return replace(fix, text=text)
 
     def _varied(self, fixed: Version | None) -> list[Check]:
         if self._oracle is None or fixed is None:

@@ -86,7 +86,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Fix:
-    """Private: never shown, stored, logged or put in a hint's prompt."""
+    """A change that passes every check. It is never shown, stored, logged or put in a hint's prompt."""
 
     program: str
     """`Submission.code` with the fix made."""

@@ -44,9 +44,9 @@ _SYMPTOMS = (
 def select(
     listing: Listing, outcome: Outcome, searched: Suspect | None = None, reached: set[int] | None = None
 ) -> Suspect:
-    """`searched` is the search's fix or lead. `reached` holds the lines that failing checks ran, if it ran.
+    """The suspect with the most weight. A cause in the code beats a symptom in the error text.
 
-    Weights are such that a cause in the code beats a symptom in the error text.
+    `searched` is the search's fix or lead. `reached` holds the lines that failing checks ran, if it ran.
     """
     suspects = [*filter(None, [searched]), *_from_rules(listing, outcome, reached)]
     error = outcome.first_error
@@ -82,9 +82,8 @@ def _only_empty_inputs_fail(outcome: Outcome) -> bool:
 
 def _from_rules(listing: Listing, outcome: Outcome, reached: set[int] | None) -> Iterator[Suspect]:
     error = outcome.first_error
-    gives_none = any(check.got == "None" for check in outcome.failures[:1]) or "NoneType" in (
-        error.message if error else ""
-    )
+    meets_none = error is not None and "NoneType" in error.message
+    gives_none = meets_none or any(check.got == "None" for check in outcome.failures[:1])
     for finding in apply_rules(listing):
         node, weight = finding.node, finding.certainty
         if finding.pattern in ("missing_return", "print_for_return"):
@@ -104,12 +103,8 @@ def _last_result_line(listing: Listing, outcome: Outcome, reached: set[int] | No
     names = set(re.findall(r"\w+", " ".join(check.call for check in outcome.failures[:1])))
     functions = [function for name, function in defined_functions(listing).items() if name in names]
     endings = [statement for function in functions for statement in final_statements(function.body)]
-    endings = [
-        statement for statement in endings if reached is None or statement.lineno in reached
-    ] or endings
-    assigned = [
-        name for name in listing.find(ast.Name) if isinstance(name.ctx, ast.Store) and name.id in names
-    ]
+    endings = [ending for ending in endings if reached is None or ending.lineno in reached] or endings
+    assigned = [use for use in listing.find(ast.Name) if isinstance(use.ctx, ast.Store) and use.id in names]
     editable = listing.editable(listing.tree.body)
     return next((nodes[-1].lineno for nodes in (endings, assigned, editable, listing.tree.body) if nodes), 1)
 

@@ -33,7 +33,7 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
 
 
 def is_not_started(submission: Submission, outcome: Outcome) -> bool:
-    """Finished helpers in earlier cells do not make a start on the cell that was run."""
+    """Whether the cell that was run is still blank. Finished helpers in earlier cells make no start."""
     last = ast.parse(submission.cells[-1].source)
     return is_unstarted(last if last.body else ast.parse(submission.code), outcome)
 

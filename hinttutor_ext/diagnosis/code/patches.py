@@ -20,7 +20,7 @@ class Patch(NamedTuple):
 
 
 def apply_patches(text: str, patches: Iterable[Patch], offset: int = 0) -> str:
-    """`offset` is where `text` starts in the program that the patches were made for."""
+    """The patched text. `offset` is where it starts in the program that the patches were made for."""
     for start, end, new in sorted(patches, key=lambda patch: patch[:2])[::-1]:
         text = text[: start - offset] + new + text[end - offset :]
     return text
@@ -47,7 +47,7 @@ class Patcher:
         """One level of the student's own indentation."""
 
     def replace(self, node: Located, text: str) -> Patch:
-        """Adds parentheses where the surrounding expression would pull `text` apart."""
+        """Puts `text` in place of the node, in parentheses if the expression around would pull it apart."""
         parent = self._listing.parent[node]
         is_receiver = isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
         is_tight = is_receiver or isinstance(parent, ast.BinOp | ast.UnaryOp)

@@ -7,8 +7,7 @@ from itertools import dropwhile, takewhile
 from hinttutor_ext.diagnosis.changes import line_origins
 from hinttutor_ext.diagnosis.code import listing as code
 from hinttutor_ext.diagnosis.code.names import assigns
-from hinttutor_ext.diagnosis.evidence.departure import find_departure
-from hinttutor_ext.diagnosis.evidence.recording import Recording, record
+from hinttutor_ext.diagnosis.evidence.recording import Recording, find_departure, record
 from hinttutor_ext.diagnosis.places import code_of
 from hinttutor_ext.diagnosis.records import Evidence, Loop, Step
 from hinttutor_ext.diagnosis.selection import is_empty_call
@@ -32,7 +31,10 @@ def gather_evidence(
     fixed: Version | None,
     varied: list[Check],
 ) -> Evidence:
-    """`varied` holds checks made from the reference, which the student's code fails and the fix passes."""
+    """What the student's code does on the smallest input that shows the suspected bug.
+
+    `varied` holds checks made from the reference, which the student's code fails and the fix passes.
+    """
     pairs = _failing_tests(own, profile, fixed) + [
         (check.source, plan_checks(own.program, [check])[0], fixed and plan_checks(fixed.program, [check])[0])
         for check in varied
@@ -53,9 +55,8 @@ def gather_evidence(
         found.append((0 if shows_this_bug else 1 if evidence.line_runs else 2, evidence))
         if shows_this_bug or is_about_empty or (evidence.line_runs and not fixed):
             break
-    return (
-        _in_editor_lines(harness, min(found, key=lambda pair: pair[0])[1], suspect) if found else Evidence()
-    )
+    _, best = min(found, key=lambda pair: pair[0], default=(0, Evidence()))
+    return _in_editor_lines(harness, best, suspect)
 
 
 def _failing_tests(
@@ -73,8 +74,7 @@ def _failing_tests(
 
 def _earlier(version: Version, test: Test) -> list[Test]:
     """The checks before this one in the same run, unless top-level code, which must be seen, lies between."""
-    blocks = version.program.blocks
-    if not all(block.is_check or block.only_defines for block in blocks):
+    if not version.program.is_stateless:
         return []
     return [other for other in version.tests if other.chain is test.chain and other.position < test.position]
 
@@ -109,14 +109,12 @@ def _loop(listing: code.Listing, recording: Recording, line: int) -> Loop | None
     inside = takewhile(lambda moment: loop.lineno <= moment.line <= code.last_line(loop), same_call)
     passes = [m for m in inside if m.line == loop.lineno and m.next_line == loop.body[0].lineno]
     variable = None if isinstance(loop, ast.While) else next(iter(assigns(loop.target)), None)
-    taken = tuple(
-        moment.after[variable] for moment in passes[:_VALUES_TAKEN] if variable and variable in moment.after
-    )
+    taken = tuple(m.after[variable] for m in passes[:_VALUES_TAKEN] if variable and variable in m.after)
     return Loop(loop.lineno, len(passes), variable, taken)
 
 
 def _in_editor_lines(harness: Harness, evidence: Evidence, suspect: Suspect) -> Evidence:
-    """A departure in another cell is left out: its line would be read as one of this cell."""
+    """The evidence with lines as the editor counts them. A departure in another cell is left out."""
     locate = harness.submission.locate
     loop, departure = evidence.loop, evidence.departure
     is_here = departure is not None and locate(departure.line)[0] == locate(suspect.line)[0]

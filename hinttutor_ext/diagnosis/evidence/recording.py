@@ -1,12 +1,16 @@
-"""Records one test's run line by line, with the student's variables."""
+"""Records one test's run line by line, and finds where the student's run parts from the fixed one."""
 
+import ast
 import re
 from dataclasses import dataclass, field
 from inspect import CO_OPTIMIZED
+from itertools import zip_longest
 from types import FrameType, ModuleType
 from typing import Any
 
-from hinttutor_ext.diagnosis.code.names import variables
+from hinttutor_ext.diagnosis.code.listing import Listing, last_line
+from hinttutor_ext.diagnosis.code.names import reads, variables
+from hinttutor_ext.diagnosis.records import Departure
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.plan import Test
 from hinttutor_ext.diagnosis.trials.session import Session
@@ -44,19 +48,19 @@ class Recording:
 
 
 def record(harness: Harness, version: Version, test: Test, earlier: list[Test]) -> Recording | None:
-    """`earlier` tests run first, unrecorded, for the state that they leave."""
+    """Run the test and note each line. `earlier` tests run first, unrecorded, for the state they leave."""
 
     def run(session: Session) -> Recording:
         for other in earlier:
             session.run(other, _STEP_LIMIT)
-        recorder = _Recorder(version)
-        recorder.recording.verdict = session.run(test, _STEP_LIMIT, recorder.observe)
-        return recorder.recording
+        watcher = _LineWatcher(version)
+        watcher.recording.verdict = session.run(test, _STEP_LIMIT, watcher.observe)
+        return watcher.recording
 
     return harness.trial(version.program, run, seconds=2)
 
 
-class _Recorder:
+class _LineWatcher:
     def __init__(self, version: Version) -> None:
         self.recording = Recording()
         self._version = version
@@ -85,9 +89,8 @@ class _Recorder:
         if previous:
             previous.next_line = line
             del self._open[frame]
-        if line in version.lines.of_checks or version.listing.lines[line - 1].lstrip().startswith(
-            _DEFINITIONS
-        ):
+        lines = version.listing.lines
+        if line in version.lines.of_checks or lines[line - 1].lstrip().startswith(_DEFINITIONS):
             return
         self._open[frame] = Moment(line, self._frames.setdefault(frame, len(self._frames)), values, values)
         self.recording.moments.append(self._open[frame])
@@ -98,12 +101,68 @@ class _Recorder:
         if frame.f_code.co_name == "<module>":
             found = {name: found[name] for name in self._top_level if name in found}
         if "self" in found:
-            found |= {
-                f"self.{name}": value for name, value in getattr(found.pop("self"), "__dict__", {}).items()
-            }
+            attributes = getattr(found.pop("self"), "__dict__", {})
+            found |= {f"self.{name}": value for name, value in attributes.items()}
         kept = [
             (name, value)
             for name, value in found.items()
             if not callable(value) and not isinstance(value, ModuleType)
         ]
         return {name: _ADDRESS.sub("", show(value)) for name, value in kept[:_MAX_VARIABLES]}
+
+
+def find_departure(
+    listing: Listing, own: Recording, fixed: Recording, origins: dict[int, int]
+) -> Departure | None:
+    """Where the student's run first differs from the fixed one, told from the student's side only.
+
+    Its line counts in the whole program. `origins` maps the fix's lines to the student's.
+    """
+    theirs = [moment for moment in fixed.moments if moment.line in origins]
+    previous: Moment | None = None
+    for mine, other in zip_longest(own.moments, theirs):
+        if mine is None or other is None or mine.line != origins[other.line]:
+            # The paths have parted, so the line before chose wrongly.
+            is_unfinished = (mine is None and own.is_cut) or (other is None and fixed.is_cut)
+            return None if is_unfinished else _describe(listing, own, previous or mine)
+        if _differs(mine, other) and not _only_passes_on(listing, own, mine):
+            return _describe(listing, own, mine)
+        previous = mine
+    return _describe(listing, own, previous) if previous and not own.is_cut else None
+
+
+def _differs(mine: Moment, other: Moment) -> bool:
+    shared = mine.after.keys() & other.after.keys()
+    is_changed = any(mine.after[name] != other.after[name] for name in shared)
+    return is_changed or mine.raised != other.raised or mine.returned != other.returned
+
+
+def _only_passes_on(listing: Listing, own: Recording, moment: Moment) -> bool:
+    """Whether the line calls more of the student's code, in which case the cause lies deeper."""
+    position = own.moments.index(moment)
+    return any(later.frame > moment.frame for later in own.moments[position + 1 : position + 2])
+
+
+def _describe(listing: Listing, own: Recording, moment: Moment | None) -> Departure | None:
+    statement = listing.statement_at(moment.line) if moment else None
+    if moment is None or statement is None:
+        return None
+    head = getattr(statement, "test", None) or getattr(statement, "iter", None) or statement
+    names = reads(head) + ([listing.of(statement.target)] if isinstance(statement, ast.AugAssign) else [])
+    names += [listing.of(node) for node in ast.walk(head) if isinstance(node, ast.Attribute)]
+    before = tuple((name, value) for name, value in moment.before.items() if name in names)
+    upto = own.moments[: own.moments.index(moment) + 1]
+    visit = sum(earlier.line == moment.line for earlier in upto)
+    result = None if moment.raised else _result(listing, statement, moment)
+    return Departure(moment.line, visit, before, result)
+
+
+def _result(listing: Listing, statement: ast.stmt, moment: Moment) -> tuple[str, str] | None:
+    if isinstance(statement, ast.If | ast.While):
+        if statement.body[0].lineno == statement.lineno or statement.test.lineno != last_line(statement.test):
+            return None
+        return listing.of(statement.test), str(moment.next_line == statement.body[0].lineno)
+    if isinstance(statement, ast.Return) and statement.value and moment.returned:
+        return listing.of(statement.value), moment.returned
+    changes = ((name, value) for name, value in moment.after.items() if moment.before.get(name) != value)
+    return next(changes, None)

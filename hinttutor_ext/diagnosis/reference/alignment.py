@@ -28,6 +28,8 @@ _WORDINGS_KEPT = 4
 
 @dataclass(frozen=True)
 class Reference:
+    """The reference solution, with its variables matched to the student's."""
+
     listing: Listing
     twins: dict[tuple[str, str], list[str]]
     """For a function and one of the reference's variables, the student's that behave most like it."""
@@ -78,7 +80,7 @@ def _match(
 
 
 def _roles(function: Function, variable: str) -> set[str]:
-    """Stands in for behaviour where the student's run ends before the variable has shown any."""
+    """How a variable is named and set, which stands in for its values where a run ends before it has any."""
     is_walker = any(variable in assigns(loop.target) for loop in within(function, ast.For))
     return {f"<named {variable}>", "<loop variable>" if is_walker else "<assigned>"}
 

@@ -46,7 +46,7 @@ def _run(harness: Harness, program: Program, checks: list[Check]) -> list[Verdic
 
 
 def _as_literal(value: object) -> str | None:
-    """None where `==` with the written value would be an unfair test: floats, and no value at all."""
+    """The value as code. None where `==` with that would be an unfair test: floats, and no value at all."""
     try:
         tree = ast.parse(repr(value), mode="eval")
         ast.literal_eval(tree)

@@ -8,16 +8,25 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from math import log
 
+from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
-from hinttutor_ext.diagnosis.search.trail import Move, Trail
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
-from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
-from hinttutor_ext.diagnosis.unwritten import blank_lines_reached
+from hinttutor_ext.diagnosis.trials.plan import Test
+from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, take_profile
+from hinttutor_ext.exercises.readings import UNSET, Reading
+
+_TAKEN_ON_TRUST = 1.5
+_FREEDOM_TO_COMBINE = 0.6
+
+_WITHOUT_CHECKS = 1.2
+_BASE = 2.0
+_MOST = 6.5
+"""Beyond this a fix is a rewrite, however many checks it passes."""
 
 _MAX_EDITS = 5
 _EACH_FURTHER_EDIT = 0.8
@@ -29,32 +38,80 @@ _FIRST_EDIT = 1.5
 _STEPS_FOR_A_PROFILE = 10_000
 
 
+@dataclass(frozen=True, eq=False)
+class Move:
+    """One edit, and what it did for the tests."""
+
+    edit: Edit
+    listing: Listing
+    """The version that the edit was made to."""
+    mended: frozenset[int]
+    """The tests that it made pass."""
+    helps_others: bool
+    """Whether it also brought nearer a test that still fails."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A version of the program, with the edits that led to it."""
+
+    text: str
+    moves: tuple[Move, ...] = ()
+    cost: float = 0.0
+
+    def dearest_edit(self, strength: float) -> float:
+        """The most that a further edit may cost, if to pass checks of this strength is more than luck."""
+        costs = [move.edit.cost for move in self.moves]
+        used = sum(max(cost - _TAKEN_ON_TRUST, 0) + _FREEDOM_TO_COMBINE * (cost > 2) for cost in costs)
+        return _TAKEN_ON_TRUST + strength - used if used <= strength else 0
+
+
+def strength_of(tests: list[Test], profile: Profile) -> float:
+    """How much doubt about a fix, in units of cost, passing these checks can outweigh."""
+    if all(test.is_bare_run for test in tests):
+        return _WITHOUT_CHECKS
+    readings = {reading.call: reading for verdict in profile.verdicts for reading in verdict.readings}
+    never_started = sum(not verdict.readings for verdict in profile.verdicts)
+    further_asserts = sum(max(test.check.source.count("assert ") - 1, 0) for test in tests if test.check)
+    return min(_BASE + never_started + further_asserts + sum(map(_weight, readings.values())), _MOST)
+
+
+def _weight(reading: Reading) -> float:
+    expected = reading.expected
+    if isinstance(expected, bool | None):
+        return 0.45
+    return 1.0 if expected is UNSET or (isinstance(expected, int) and abs(expected) < 10) else 2.0
+
+
 @dataclass
-class Found:
-    fixes: list[Trail] = field(default_factory=list)
+class SearchResult:
+    fixes: list[Candidate] = field(default_factory=list)
     """Best first."""
-    lead: Trail | None = None
+    lead: Candidate | None = None
     """The single edit that did the most good without doing harm."""
     candidates_tried: int = 0
 
 
 class Search:
-    def __init__(self, harness: Harness, judge: Judge, answer: Reference | None, strength: float) -> None:
-        self._harness, self._judge, self._answer, self._strength = harness, judge, answer, strength
+    def __init__(self, harness: Harness, judge: Judge, reference: Reference | None, strength: float) -> None:
+        self._harness, self._judge, self._reference, self._strength = harness, judge, reference, strength
         self._queue: list[tuple[float, int, Iterator[float]]] = []
         self._order = count()
         self._seen: set[int] = set()
         self._behaviours: Counter[tuple[float, ...]] = Counter()
-        self._found = Found()
+        self._found = SearchResult()
         self._lead_merit = 0.0
         self._into_blanks: set[int] = set()
         """Tests of unwritten functions, some of which any constant would pass."""
 
-    def run(self, version: Version, profile: Profile, budget: int) -> Found:
-        """The queue holds a generator for each version: it tries one edit, and yields the next one's rank."""
+    def run(self, version: Version, profile: Profile, budget: int) -> SearchResult:
+        """Search until the budget is spent, or no better fix is likely.
+
+        The queue holds a generator for each version: it tries one edit, and yields the next one's rank.
+        """
         self._seen.add(hash(version.listing.text))
         self._into_blanks = set(blank_lines_reached(version.listing, profile))
-        self._enqueue(0, self._try_edits(Trail(version.listing.text), 0, version, profile))
+        self._enqueue(0, self._try_edits(Candidate(version.listing.text), 0, version, profile))
         work_limit, rank_limit = self._harness.spent + budget, float("inf")
         while self._queue and self._harness.spent < work_limit and not self._harness.trials.out_of_time():
             rank, _, edits = heapq.heappop(self._queue)
@@ -64,32 +121,29 @@ class Search:
             if (next_rank := next(edits, None)) is not None:
                 self._enqueue(next_rank, edits)
             for fix in self._found.fixes[known:]:
-                doubt = fix.cost - sum(move.edit.cost for move in fix.moves)
-                rank_limit = min(rank_limit, rank + _LOOK_ON + max(doubt, 0))
-                work_limit = min(
-                    work_limit, self._harness.spent + int(work.AFTER_FIRST_FIX * (1 + max(doubt, 0)))
-                )
+                doubt = max(fix.cost - sum(move.edit.cost for move in fix.moves), 0)
+                rank_limit = min(rank_limit, rank + _LOOK_ON + doubt)
+                work_limit = min(work_limit, self._harness.spent + int(work.AFTER_FIRST_FIX * (1 + doubt)))
         self._found.fixes.sort(key=lambda fix: fix.cost)
         return self._found
 
     def _enqueue(self, rank: float, edits: Iterator[float]) -> None:
         heapq.heappush(self._queue, (rank, next(self._order), edits))
 
-    def _expand(self, trail: Trail, base: float) -> Iterator[float]:
-        version = self._harness.version(trail.text)
+    def _expand(self, parent: Candidate, base: float) -> Iterator[float]:
+        version = self._harness.version(parent.text)
         profile = version and take_profile(self._harness, version, _STEPS_FOR_A_PROFILE, seconds=1)
         if version and profile and profile.failing:
-            yield from self._try_edits(trail, base, version, profile)
+            yield from self._try_edits(parent, base, version, profile)
 
-    def _try_edits(self, trail: Trail, base: float, version: Version, profile: Profile) -> Iterator[float]:
+    def _try_edits(
+        self, parent: Candidate, base: float, version: Version, profile: Profile
+    ) -> Iterator[float]:
         # What is kept from here on would make each full collection long enough to look like a hang.
         gc.freeze()
         self._harness.charge(work.SURVEYED_CHARACTER * len(version.listing.text))
-        context, max_cost = (
-            EditContext(version.listing, profile, self._answer),
-            trail.dearest_edit(self._strength),
-        )
-        edits = ranked_edits(context, self._harness.charge, max_cost)
+        context = EditContext(version.listing, profile, self._reference)
+        edits = ranked_edits(context, self._harness.charge, parent.dearest_edit(self._strength))
         screen = Screen(self._harness, version, profile)
         for cost, edit in edits:
             yield base + cost
@@ -99,29 +153,28 @@ class Search:
                 continue
             self._seen.add(hash(text))
             self._found.candidates_tried += 1
-            changed = (
-                new for new, old in zip(program.blocks, version.program.blocks, strict=True) if new is not old
-            )
-            self._harness.charge(work.COMPILED_CHARACTER * sum(len(block.text) for block in changed))
+            pairs = zip(program.blocks, version.program.blocks, strict=True)
+            changed = sum(len(new.text) for new, old in pairs if new is not old)
+            self._harness.charge(work.COMPILED_CHARACTER * changed)
             screened = screen(program, is_likely=edit.cost <= _LIKELY)
             if screened == Screened(None) and edit.cost > EVIDENT:
                 continue
             scores = screened.scores or profile.scores
             mended = frozenset(index for index in profile.failing if scores[index] == 1)
             helps = any(old + 0.05 < new < 1 for old, new in zip(profile.scores, scores, strict=True))
-            total = trail.cost + cost + (_EACH_FURTHER_EDIT if trail.moves else 0)
-            child = Trail(text, (*trail.moves, Move(edit, version.listing, mended, helps)), total)
-            self._follow(child, base + cost / 2, screened, profile)
+            total = parent.cost + cost + (_EACH_FURTHER_EDIT if parent.moves else 0)
+            child = Candidate(text, (*parent.moves, Move(edit, version.listing, mended, helps)), total)
+            self._follow(child, base + cost / 2, screened, profile.scores)
 
-    def _follow(self, child: Trail, base: float, screened: Screened, parent: Profile) -> None:
+    def _follow(self, child: Candidate, base: float, screened: Screened, before: list[float]) -> None:
         edit = child.moves[-1].edit
         if screened.scores and min(screened.scores) == 1:
             if (objection := self._judge.objection(child.text)) is not None:
                 self._found.fixes.append(replace(child, cost=child.cost + objection))
             return
         if len(child.moves) == 1 and screened.scores:
-            self._weigh_lead(child, screened.scores, parent.scores)
-        setback = self._setback(edit, screened, parent.scores)
+            self._weigh_lead(child, screened.scores, before)
+        setback = self._setback(edit, screened, before)
         has_room = len(child.moves) < _MAX_EDITS and child.dearest_edit(self._strength) >= EVIDENT
         if setback is not None and has_room:
             self._enqueue(base + setback + _FIRST_EDIT, self._expand(child, base + setback))
@@ -140,7 +193,7 @@ class Search:
         shortfall = min(-0.7 * log(gain), _NO_GAIN - 0.8) if gain > 0 else _NO_GAIN - 0.5
         return shortfall + (0.7 if harmed else 0) + 0.8 * log(self._behaviours[behaviour])
 
-    def _weigh_lead(self, child: Trail, scores: list[float], before: list[float]) -> None:
+    def _weigh_lead(self, child: Candidate, scores: list[float], before: list[float]) -> None:
         move = child.moves[0]
         if any(old == 1 > new for old, new in zip(before, scores, strict=True)):
             return

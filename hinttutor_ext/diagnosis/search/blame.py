@@ -1,4 +1,4 @@
-"""From a trail of edits to the one bug that the student hears about first."""
+"""From a candidate's edits to the one bug that the student hears about first."""
 
 import ast
 import re
@@ -9,7 +9,7 @@ from hinttutor_ext.diagnosis.changes import changes_between, line_origins, token
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
 from hinttutor_ext.diagnosis.context import EVIDENT
-from hinttutor_ext.diagnosis.search.trail import Move, Trail
+from hinttutor_ext.diagnosis.search.best_first import Candidate, Move
 from hinttutor_ext.diagnosis.selection import empty_case_pattern, is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.profile import Profile
@@ -32,10 +32,12 @@ _MAY_HANDLE_A_CASE = {
 }
 
 
-def blame(original: Listing, profile: Profile, trail: Trail, is_proven: bool) -> Suspect:
-    touched = _touched_lines(original, trail.text)
-    lines = {move: _original_line(original, move) for move in trail.moves}
-    needed = [move for move in trail.moves if _is_near(move, lines[move], touched)] or list(trail.moves)
+def blame(original: Listing, profile: Profile, candidate: Candidate, is_proven: bool) -> Suspect:
+    touched = _touched_lines(original, candidate.text)
+    lines = {move: _original_line(original, move) for move in candidate.moves}
+    needed = [move for move in candidate.moves if _is_near(move, lines[move], touched)] or list(
+        candidate.moves
+    )
     seen = profile.errors[profile.failing[0]]
 
     def precedence(move: Move) -> tuple[bool, bool, int]:
@@ -61,14 +63,13 @@ def _original_line(original: Listing, move: Move) -> int:
 
 
 def _pattern(original: Listing, profile: Profile, move: Move, line: int) -> str:
-    """Whatever the edit, if it only matters for one special input then that input was the oversight."""
+    """The edit's pattern, unless it only matters for one special input: then that was the oversight."""
     never_lands = any(error and error.kind == "RecursionError" for error in profile.errors)
     if never_lands and move.mended and move.edit.pattern in _MAY_MEND_RECURSION:
         return "base_case"
     is_all_there_is = len(move.mended) == len(profile.failing)
-    if (is_all_there_is or move.edit.pattern in _MAY_HANDLE_A_CASE) and _mends_only(
-        is_empty_call, move, profile
-    ):
+    may_handle_a_case = is_all_there_is or move.edit.pattern in _MAY_HANDLE_A_CASE
+    if may_handle_a_case and _mends_only(is_empty_call, move, profile):
         return empty_case_pattern(original, line)
     if move.edit.pattern in ("missing_return", "missing_step") and _mends_only(_has_zero, move, profile):
         return "missing_case"
@@ -86,9 +87,8 @@ def _touched_lines(original: Listing, fixed: str) -> set[int]:
     for change in changes_between(original.text, fixed):
         position = bisect_left(code_lines, change.line)
         end = position + len(change.before)
-        touched.update(
-            code_lines[position:end] if change.before else code_lines[max(position - 1, 0) : end + 1]
-        )
+        lines = code_lines[position:end] if change.before else code_lines[max(position - 1, 0) : end + 1]
+        touched.update(lines)
     return touched
 
 
@@ -107,12 +107,11 @@ def _mends_only(is_special: Callable[[str], bool], move: Move, profile: Profile)
 
 def _variable(move: Move) -> str | None:
     node, listing = move.edit.node, move.listing
+    if isinstance(node, ast.Name):
+        return node.id
     statement, known = listing.statement(node), variables(listing.scope(node))
     target = getattr(statement, "target", None) or next(iter(getattr(statement, "targets", [])), None)
     if isinstance(target, ast.Tuple) and node in (values := getattr(listing.parent[node], "elts", [])):
         target = dict(zip(values, target.elts, strict=False)).get(node)
-    names = [
-        *([node.id] if isinstance(node, ast.Name) else []),
-        *(assigns(target) + reads(target) if target else []),
-    ]
+    names = assigns(target) + reads(target) if target else []
     return next(iter(names + [name for name in reads(node) if name in known]), None)

@@ -1,22 +1,31 @@
 """Decides whether a candidate that passed screening is a fix, and one that a teacher would make."""
 
 import ast
+import re
 from collections import Counter
-from collections.abc import Callable
 
 from hinttutor_ext.diagnosis.changes import changes_between, line_origins, tokens
-from hinttutor_ext.diagnosis.code.listing import LOOPS, Listing, Loop
-from hinttutor_ext.diagnosis.code.names import changed_names, defined_functions, unread_variables
+from hinttutor_ext.diagnosis.code.listing import LOOPS, Function, Listing, Loop, is_docstring, within
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    changed_names,
+    defined_functions,
+    parameters,
+    unread_variables,
+    variables,
+)
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, passes_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+from hinttutor_ext.exercises.claims import is_hashed, is_literal
 from hinttutor_ext.exercises.shown import show
 from hinttutor_ext.notebook.statements import is_inline_check
 
 _EVERYDAY_VALUES = {"0", "1", "2", "''", '""'}
+_STEPS = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, *LOOPS)
 _LINE_NO_LONGER_RUN = 2.0
 _LINE_NEVER_RUN = 0.3
 _VARIABLE_NO_LONGER_USED = 2.0
@@ -46,33 +55,37 @@ class Judge:
             return None
         return sum(filter(None, costs))
 
+    def pruned(self, fixed: str) -> str:
+        """The fix without each change that it also passes without."""
+        # Seen from the fixed side, each change says how to go back.
+        ways_back = changes_between(fixed, self._original.listing.text)
+        for change in ways_back[::-1] if len(ways_back) > 1 else ():
+            lines = fixed.split("\n")
+            start, end = change.line - 1, change.line - 1 + len(change.before)
+            if [line.rstrip() for line in lines[start:end]] == list(change.before):
+                shorter = "\n".join([*lines[:start], *change.after, *lines[end:]])
+                fixed = fixed if self.objection(shorter) is None else shorter
+        return fixed
+
     def _memorises(self, text: str) -> bool:
         """Whether the fix brings in both a value from a check's input and one from what the check expects."""
         added = set(Counter(tokens(text)) - Counter(tokens(self._original.listing.text))) - _EVERYDAY_VALUES
         added = {token for token in added if token[0].isdigit() or token[0] in "'\""}
-        readings = (
-            [reading for verdict in self._profile.verdicts for reading in verdict.readings] if added else []
-        )
         added = {token.strip("'\"") for token in added}
-        return any(
-            _quoted(added, r.call) and _quoted(added, show(r.expected)) and len(added) > 1 for r in readings
-        )
+        readings = (reading for verdict in self._profile.verdicts for reading in verdict.readings)
+        copied = (_quoted(added, one.call) and _quoted(added, show(one.expected)) for one in readings)
+        return len(added) > 1 and any(copied)
 
     def _dead_code(self, fixed: Version, profile: Profile) -> float | None:
         origins, reached = line_origins(self._original.listing.text, fixed.listing.text), profile.reached
-        statements: list[ast.stmt] = fixed.listing.find(
-            ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, *LOOPS
-        )
+        statements: list[ast.stmt] = fixed.listing.find(*_STEPS)
         entered = {fixed.listing.scope(s) for s in statements if s.lineno in reached}
         in_use = [s for s in statements if fixed.listing.scope(s) in entered]
         dead = [s for s in in_use if s.lineno not in reached]
         reached_before = self._profile.reached
         lost = [s for s in statements if s.lineno not in reached and origins.get(s.lineno) in reached_before]
-        if (
-            len(lost) > _MOST_LINES_LOST
-            or any(isinstance(s, Loop) for s in lost)
-            or 2 * len(dead) > len(in_use)
-        ):
+        loses_a_loop = any(isinstance(statement, Loop) for statement in lost)
+        if loses_a_loop or len(lost) > _MOST_LINES_LOST or 2 * len(dead) > len(in_use):
             return None
         return _LINE_NO_LONGER_RUN * len(lost) + _LINE_NEVER_RUN * len(dead)
 
@@ -87,7 +100,7 @@ class Judge:
         return _VARIABLE_NO_LONGER_USED * len(wasted)
 
     def _disagreement(self, fixed: Version) -> float | None:
-        """Not all or nothing: a varied input may break the task's assumptions, or show a second bug."""
+        """The cost of differing from the reference, which a varied input or a second bug may excuse."""
         if self._oracle is None:
             return 0
         agreed = len(self._oracle.agreed(fixed.program))
@@ -98,7 +111,7 @@ class Judge:
 
 
 def _plain_faults(listing: Listing, profile: Profile) -> list[Finding]:
-    """A fix that leaves one of these in place, or brings one in, is likely to be only making up for it."""
+    """What the rules are sure of. A fix that leaves or brings in one is likely only making up for it."""
     reached = profile.reached
     return [
         found for found in apply_rules(listing) if found.certainty >= 0.7 and found.node.lineno in reached
@@ -121,13 +134,36 @@ def _unused(listing: Listing) -> set[tuple[str, str]]:
     }
 
 
-def prune(original: str, fixed: str, is_fix: Callable[[str], bool]) -> str:
-    # Seen from the fixed side, each change says how to go back.
-    ways_back = changes_between(fixed, original)
-    for change in ways_back[::-1] if len(ways_back) > 1 else ():
-        lines = fixed.split("\n")
-        start, end = change.line - 1, change.line - 1 + len(change.before)
-        if [line.rstrip() for line in lines[start:end]] == list(change.before):
-            shorter = "\n".join([*lines[:start], *change.after, *lines[end:]])
-            fixed = shorter if is_fix(shorter) else fixed
-    return fixed
+def asks_for_a_bare_answer(version: Version, profile: Profile) -> bool:
+    """Whether a failing check is on an answer such as `choice = "b"`, which a search would only guess."""
+    listing = version.listing
+    bare = _bare_names(listing)
+    classes = (owner.name for owner in listing.find(ast.ClassDef))
+    own_names = {*variables(listing.tree), *defined_functions(listing), *classes}
+    for index in profile.failing:
+        check = version.tests[index].check
+        text = " ".join([check.source if check else "", *(r.call for r in profile.verdicts[index].readings)])
+        checked = own_names & set(re.findall(r"\w+", text))
+        is_secret = is_hashed(text + listing.text) and not checked & set(defined_functions(listing))
+        if (checked and checked <= bare) or is_secret:
+            return True
+    return False
+
+
+def _bare_names(listing: Listing) -> set[str]:
+    statements = listing.editable(listing.tree.body)
+    given = [s for s in statements if isinstance(s, ast.Assign | ast.AnnAssign) and _is_plain(s.value)]
+    worked_on = {name for s in statements if s not in given for name in changed_names(s)}
+    names = {name for statement in given for name in assigns(statement)} - worked_on
+    return names | {s.name for s in statements if isinstance(s, Function) and _only_returns_a_literal(s)}
+
+
+def _is_plain(value: ast.expr | None) -> bool:
+    return value is not None and is_literal(value) and not within(value, ast.BinOp)
+
+
+def _only_returns_a_literal(function: Function) -> bool:
+    match [statement for statement in function.body if not is_docstring(statement)]:
+        case [ast.Return(value=value)]:
+            return not parameters(function) and _is_plain(value)
+    return False

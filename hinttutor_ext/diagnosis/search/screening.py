@@ -1,14 +1,13 @@
 """Runs one candidate as little as it takes to learn whether it is any better than its parent."""
 
+from functools import partial
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
-from hinttutor_ext.diagnosis.trials.nearness import score
-from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, score
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.session import Session
-from hinttutor_ext.diagnosis.unwritten import blank_lines_reached
 
 _FOCUS_SIZE = 3
 _MIN_STEPS = 1_500
@@ -28,18 +27,13 @@ class Screen:
     def __init__(self, harness: Harness, version: Version, profile: Profile) -> None:
         self._harness, self._tests, self._profile = harness, version.tests, profile
         self._focus = _focus(version, profile)
-        self._is_stateless = all(block.is_check or block.only_defines for block in version.program.blocks)
         finished = [verdict.steps for verdict in profile.verdicts if not verdict.was_stopped]
         self.patient_limit = min(_PATIENCE * max([_MIN_STEPS, *finished]), _MAX_STEPS)
         self.seconds = _MIN_SECONDS + 5 * profile.seconds
 
     def __call__(self, program: Program, is_likely: bool) -> Screened:
-        result = self._harness.trial(
-            program,
-            lambda session: self._run(session, is_likely),
-            self.seconds,
-            hasty=self._is_stateless,
-        )
+        run = partial(self._run, is_likely=is_likely)
+        result = self._harness.trial(program, run, self.seconds, skip_other_asserts=program.is_stateless)
         return result or Screened(None)
 
     def _run(self, session: Session, is_likely: bool) -> Screened:
@@ -59,9 +53,8 @@ class Screen:
         scores: list[float] = []
         for index in range(len(self._tests)):
             is_flawless = all(value == 1 for value in scores[-3:])
-            scores.append(
-                self._score(session, index, self.patient_limit // (1 if is_flawless else _PATIENCE // 2))
-            )
+            limit = self.patient_limit // (1 if is_flawless else _PATIENCE // 2)
+            scores.append(self._score(session, index, limit))
         return scores
 
     def _score(self, session: Session, index: int, limit: int) -> float:
@@ -76,7 +69,6 @@ def _focus(version: Version, profile: Profile) -> list[int]:
     telling = [index for index in profile.failing if index not in into_blanks] or profile.failing
     quickest = sorted(telling, key=lambda index: profile.verdicts[index].steps)
     for index in quickest:
-        by_kind.setdefault(
-            (profile.errors[index], frozenset(profile.coverage[index] - version.lines.of_checks)), index
-        )
+        path = frozenset(profile.coverage[index] - version.lines.of_checks)
+        by_kind.setdefault((profile.errors[index], path), index)
     return sorted(list(dict.fromkeys([*by_kind.values(), *quickest[:2]]))[:_FOCUS_SIZE])

@@ -2,7 +2,7 @@
 
 import ast
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from heapq import merge
 from math import sqrt
@@ -38,9 +38,7 @@ def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: 
     """Each edit with its cost, raised where its line is unlikely to be at fault; cheapest first."""
     penalties = _line_penalties(context)
     crashes = {error.line for error in context.errors}
-    drivers = {
-        statement for statement in driver_statements(context.listing) if statement.lineno not in crashes
-    }
+    drivers = {driver for driver in driver_statements(context.listing) if driver.lineno not in crashes}
 
     def ranked(families: list[Family]) -> list[Ranked]:
         edits = [edit for propose in families for edit in propose(context)]
@@ -80,7 +78,7 @@ def _penalty(context: EditContext, edit: Edit, penalties: dict[int, float]) -> f
 
 
 def _repeated(edits: list[Edit]) -> Iterator[Edit]:
-    """A misconception shows wherever it applies, so plain edits of one kind are also tried all at once."""
+    """The plain edits of each kind all at once, since a misconception shows wherever it applies."""
     by_pattern: dict[str, list[Edit]] = defaultdict(list)
     for edit in sorted((edit for edit in edits if edit.cost <= _PLAIN), key=attrgetter("cost")):
         group = by_pattern[edit.pattern]
@@ -89,9 +87,8 @@ def _repeated(edits: list[Edit]) -> Iterator[Edit]:
     for group in by_pattern.values():
         if len(group) > 1:
             first = min(group, key=lambda edit: edit.node.lineno)
-            yield first._replace(
-                cost=group[-1].cost + 0.1, patches=tuple(p for e in group for p in e.patches)
-            )
+            patches = tuple(patch for edit in group for patch in edit.patches)
+            yield first._replace(cost=group[-1].cost + 0.1, patches=patches)
 
 
 def _overlap(one: Edit, other: Edit) -> bool:
@@ -100,20 +97,16 @@ def _overlap(one: Edit, other: Edit) -> bool:
 
 def suspicion(profile: Profile) -> dict[int, float]:
     """Ochiai's measure for each line that a failing test ran, scaled so that the highest is 1."""
-    failing = set(profile.failing)
-    in_failing: dict[int, int] = {}
-    in_any: dict[int, int] = {}
-    for index, lines in enumerate(profile.coverage):
-        for line in lines:
-            in_any[line] = in_any.get(line, 0) + 1
-            if index in failing:
-                in_failing[line] = in_failing.get(line, 0) + 1
+    failing = profile.failing
+    in_failing = Counter(line for index in failing for line in profile.coverage[index])
+    in_any = Counter(line for lines in profile.coverage for line in lines)
     values = {line: count / sqrt(len(failing) * in_any[line]) for line, count in in_failing.items()}
     highest = max(values.values(), default=1)
     return {line: value / highest for line, value in values.items()}
 
 
 def driver_statements(listing: Listing) -> set[ast.stmt]:
+    """The top-level statements that only feed or call the student's code."""
     functions = defined_functions(listing)
     own_code = {*functions, *(owner.name for owner in listing.find(ast.ClassDef))}
     read_by_functions = {name for function in functions.values() for name in reads(function)}
@@ -126,9 +119,8 @@ def driver_statements(listing: Listing) -> set[ast.stmt]:
             return True
         if not is_literal(value) or within(value, ast.BinOp) or names & in_a_loop:
             return False
-        is_data = isinstance(value, ast.List | ast.Tuple | ast.Set | ast.Dict) and bool(
-            within(value, ast.Constant)
-        )
+        is_collection = isinstance(value, ast.List | ast.Tuple | ast.Set | ast.Dict)
+        is_data = is_collection and bool(within(value, ast.Constant))
         return bool(names & read_by_checks) or ((is_data or bool(own_code)) and not names & read_by_functions)
 
     return {s for s in listing.tree.body if isinstance(s, ast.Assign | ast.Expr) and is_driver(s)}

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
-from hinttutor_ext.diagnosis.trials.nearness import score
-from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
+from hinttutor_ext.diagnosis.trials.profile import Profile, score, take_profile
 from hinttutor_ext.diagnosis.trials.session import Session
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 
@@ -16,7 +15,7 @@ _REPEATS_WITH_CHANCE = 30
 
 
 def take_baseline(harness: Harness, version: Version) -> Profile | None:
-    """None where the run hangs or takes the process down."""
+    """Profile the code as it was written. None where the run hangs or takes the process down."""
     profile = take_profile(harness, version, STEP_LIMIT, _SECONDS)
     observed = harness.submission.observed
     if profile is None or (observed and any(kind == ENDLESS for _, kind in _failures(observed))):

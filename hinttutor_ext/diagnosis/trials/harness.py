@@ -1,4 +1,4 @@
-"""Runs versions of one submission on the bench, and keeps account of the work done."""
+"""Runs versions of one submission in trials, and keeps account of the work done."""
 
 import linecache
 import re
@@ -45,9 +45,7 @@ class Harness:
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
         self._may_sleep = "sleep" in everything
-        self._may_read_source = (
-            "inspect" in everything or "getsource" in everything or bool(submission.variables)
-        )
+        self._may_read_source = bool(submission.variables or re.search("inspect|getsource", everything))
 
     @property
     def spent(self) -> int:
@@ -71,10 +69,10 @@ class Harness:
         use: Callable[[Session], Result],
         seconds: float,
         seed: int = 0,
-        hasty: bool = False,
+        skip_other_asserts: bool = False,
     ) -> Result | None:
-        """None where the program does not compile, or hangs in a way that steps cannot count."""
-        conditions = Conditions(seed if self.may_use_chance else None, hasty)
+        """Run the program once, confined. None if it does not compile, or hangs where steps cannot count."""
+        conditions = Conditions(seed if self.may_use_chance else None, skip_other_asserts)
         self.charge(work.TRIAL + work.BLOCK * len(program.blocks))
         self.charge(len(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)
         try:

@@ -1,20 +1,29 @@
-"""A full run of one version: verdicts, the lines that each test reached, and the variables' types."""
+"""A full run of one version: how near each test came to passing, the lines it reached, and the types seen."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import islice, pairwise
 from time import process_time
 from types import FrameType
 from typing import Any
 
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.code.names import defined_functions
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
-from hinttutor_ext.diagnosis.trials.nearness import score
 from hinttutor_ext.diagnosis.trials.session import Session
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.exercises.outcome import Raised
+from hinttutor_ext.exercises.readings import UNSET, Reading, Stopped
+from hinttutor_ext.exercises.starter import is_blank_function
 
 _STEPS_AFTER_ONE_ENDLESS_TEST = 5_000
 _RETURNS_SAMPLED = 20
+
+_COMPARED_ITEMS = 60
+_COLLECTIONS = (list, tuple, str, set, frozenset)
 
 
 @dataclass
@@ -43,10 +52,6 @@ class Profile:
     def reached_by_failures(self) -> set[int]:
         return set().union(*(self.coverage[index] for index in self.failing))
 
-    @property
-    def first_error(self) -> Raised | None:
-        return next(filter(None, self.errors), None)
-
 
 def take_profile(harness: Harness, version: Version, limit: int, seconds: float) -> Profile | None:
     def run(session: Session) -> Profile:
@@ -65,7 +70,7 @@ def take_profile(harness: Harness, version: Version, limit: int, seconds: float)
             profile.verdicts.append(verdict)
             profile.scores.append(score(verdict))
             profile.errors.append(version.lines.raised(verdict))
-            profile.coverage.append(watcher.lines | shared)
+            profile.coverage.append(shared.union(watcher.lines))
             if verdict.was_stopped:
                 allowed = min(allowed, max(limit // 10, _STEPS_AFTER_ONE_ENDLESS_TEST))
         return profile
@@ -75,16 +80,14 @@ def take_profile(harness: Harness, version: Version, limit: int, seconds: float)
 
 class _Watcher:
     def __init__(self, profile: Profile) -> None:
-        self.lines: set[int] = set()
-        self._first_seen: list[int] = []
+        self.lines: dict[int, None] = {}
+        """In the order in which they were first reached."""
         self._profile = profile
         self._returns = 0
 
     def observe(self, frame: FrameType, event: str, argument: Any) -> None:
         if event == "line":
-            if frame.f_lineno not in self.lines:
-                self.lines.add(frame.f_lineno)
-                self._first_seen.append(frame.f_lineno)
+            self.lines[frame.f_lineno] = None
         elif event == "return":
             self._sample_types(frame)
         elif event == "exception":
@@ -105,9 +108,91 @@ class _Watcher:
     def top_level_lines(self, version: Version) -> set[int]:
         """Lines that ran before the check began, definitions aside."""
         lines: set[int] = set()
-        for line in self._first_seen:
+        for line in self.lines:
             if line in version.lines.of_checks:
                 break
             if not version.listing.lines[line - 1].lstrip().startswith(("def ", "async def ", "class ")):
                 lines.add(line)
         return lines
+
+
+def visible_calls(version: Version, profile: Profile) -> list[str]:
+    """The calls that the visible checks made."""
+    pairs = zip(version.tests, profile.verdicts, strict=True)
+    return [reading.call for test, verdict in pairs if not test.is_hidden for reading in verdict.readings]
+
+
+def blank_lines_reached(listing: Listing, profile: Profile) -> dict[int, int]:
+    """For each failing test that runs into a blank function, the line of that blank."""
+    functions = (f for name, f in defined_functions(listing).items() if name != "__init__")
+    blanks = {function.body[-1].lineno for function in functions if is_blank_function(function)}
+    reached = {index: profile.coverage[index] & blanks for index in profile.failing}
+    return {index: min(lines) for index, lines in reached.items() if lines}
+
+
+def excusing(profile: Profile, tests: set[int]) -> Profile:
+    """The profile as though these tests had passed, since they say nothing about the code that is written."""
+    return replace(profile, scores=[1 if n in tests else score for n, score in enumerate(profile.scores)])
+
+
+def score(verdict: Verdict) -> float:
+    """How near a test came to passing, which the search climbs where no new check passes.
+
+    1 for a pass. A crash scores least, and a little more the further it got.
+    """
+    if verdict.passed:
+        return 1.0
+    exception = verdict.exception
+    if isinstance(exception, Stopped | RecursionError | MemoryError):
+        return 0.0
+    if exception is not None:
+        return 0.01 + 0.04 * verdict.steps / (verdict.steps + 30)
+    return sum(map(_score_reading, verdict.readings)) / len(verdict.readings)
+
+
+def _score_reading(reading: Reading) -> float:
+    if reading.passed:
+        return 1.0
+    return reading.others_passed + (1 - reading.others_passed) * _score_value(reading)
+
+
+def _score_value(reading: Reading) -> float:
+    if reading.got is None or reading.got is UNSET:
+        return 0.1
+    try:
+        return 0.2 + 0.6 * nearness(reading.got, reading.expected)
+    except Exception:  # The student's own classes decide how they compare.
+        return 0.2
+
+
+def nearness(got: object, expected: object) -> float:
+    """How alike two values are: from 0 for different kinds of thing to 1 for all but equal."""
+    if hasattr(expected, "tolist") and hasattr(got, "tolist"):
+        got, expected = got.tolist(), expected.tolist()
+    if isinstance(got, bool) or isinstance(expected, bool):
+        return 0.3 * (type(got) is type(expected))
+    if isinstance(got, int | float) and isinstance(expected, int | float):
+        distance = abs(float(got) - float(expected))
+        return 0.3 + 0.3 / (1 + distance) if distance >= 0 else 0.0  # NaN is no distance.
+    if isinstance(got, dict) and isinstance(expected, dict):
+        return 0.3 + 0.7 * _overlap(_items(got.items()), _items(expected.items()))
+    if isinstance(got, _COLLECTIONS) and isinstance(expected, _COLLECTIONS):
+        return 0.2 * (type(got) is type(expected)) + 0.8 * _likeness(_items(got), _items(expected))
+    return 0.3 * (type(got) is type(expected)) + 0.6 * (str(got) == str(expected))
+
+
+def _items(collection: Iterable[object]) -> tuple[str, ...]:
+    return tuple(map(repr, islice(collection, _COMPARED_ITEMS)))
+
+
+@lru_cache(maxsize=1024)  # Most candidates give a value that another has given before.
+def _likeness(got: tuple[str, ...], expected: tuple[str, ...]) -> float:
+    longer = max(len(got), len(expected), 1)
+    in_place = sum(one == other for one, other in zip(got, expected, strict=False)) / longer
+    neighbours = _overlap(*([min(pair) + max(pair) for pair in pairwise(side)] for side in (got, expected)))
+    same_length = min(len(got), len(expected)) / longer
+    return 0.4 * _overlap(got, expected) + 0.25 * in_place + 0.2 * neighbours + 0.15 * same_length
+
+
+def _overlap(got: Sequence[str], expected: Sequence[str]) -> float:
+    return (Counter(got) & Counter(expected)).total() / max(len(got), len(expected), 1)

@@ -6,10 +6,11 @@ from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from hinttutor_ext.diagnosis.code.listing import Function, Listing, is_docstring, last_line
+from hinttutor_ext.diagnosis.code.listing import Listing, is_docstring, last_line
 from hinttutor_ext.diagnosis.code.patches import Patch, apply_patches
 from hinttutor_ext.exercises.probes import probe_asserts
 from hinttutor_ext.exercises.running import compile_cell
+from hinttutor_ext.notebook.names import DefinitionNode
 from hinttutor_ext.notebook.statements import is_inline_check
 
 STUDENT_FILE = "<student>"
@@ -46,6 +47,11 @@ class Program:
     def text(self) -> str:
         return "".join(block.text for block in self.blocks)
 
+    @property
+    def is_stateless(self) -> bool:
+        """Whether it holds only definitions and checks."""
+        return all(block.is_check or block.only_defines for block in self.blocks)
+
     def patched(self, patches: tuple[Patch, ...]) -> "Program":
         blocks, start, pending = list(self.blocks), 0, sorted(patches, key=lambda patch: patch[:2])
         for index, block in enumerate(self.blocks):
@@ -53,9 +59,7 @@ class Program:
             is_last = index == len(blocks) - 1
             here = [patch for patch in pending if is_last or _belongs(patch, end, block, blocks[index + 1])]
             if here:
-                blocks[index] = Block(
-                    apply_patches(block.text, here, start), block.is_check, block.only_defines
-                )
+                blocks[index] = block._replace(text=apply_patches(block.text, here, start))
                 pending = pending[len(here) :]
             if not pending:
                 break
@@ -63,7 +67,7 @@ class Program:
         return Program(tuple(blocks))
 
     def compiled(self) -> list[CodeType]:
-        """Raises SyntaxError."""
+        """Each block's code, with the program's line numbers. Raises SyntaxError."""
         codes, line, header = [], 0, ""
         for block in self.blocks:
             codes.append(_compile(header + "\n" * line + block.text, block.is_check))
@@ -74,16 +78,14 @@ class Program:
 
 
 def _belongs(patch: Patch, end: int, block: Block, following: Block) -> bool:
-    """Text inserted between two blocks continues the first, unless only the second may be changed."""
+    """Whether the patch is for this block. Text between two continues the first, unless that is a check."""
     if patch.start == patch.end == end:
         return not block.is_check or following.is_check
     return patch.start < end
 
 
 def _defines(statement: ast.stmt) -> bool:
-    return isinstance(statement, Function | ast.ClassDef | ast.Import | ast.ImportFrom) or is_docstring(
-        statement
-    )
+    return isinstance(statement, DefinitionNode | ast.Import | ast.ImportFrom) or is_docstring(statement)
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ Observer = Callable[[FrameType, str, Any], None]
 
 
 class StepCounter:
-    """Steps, unlike seconds, come out the same on every machine and under any load."""
+    """Counts steps, which unlike seconds come out the same on every machine and under any load."""
 
     def __init__(self) -> None:
         self.steps = 0
@@ -22,7 +22,7 @@ class StepCounter:
         """Runs that the clock had to stop, because their time went into too few steps."""
 
     def run(self, action: Callable[[], None], limit: int | None, observer: Observer | None) -> None:
-        """With no limit, nothing is counted or observed, and the code runs at full speed."""
+        """Run the action and count its steps. With no limit it is not traced, and runs at full speed."""
         if limit is None:
             return action()
         steps = library_calls = 0
