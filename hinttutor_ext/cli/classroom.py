@@ -1,4 +1,4 @@
-"""`hinttutor classroom`: a trial class on this machine."""
+"""`hinttutor classroom`: a class on this machine, to try the tutor out."""
 
 import os
 import socket
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from hinttutor_ext.cli._extras import require_hub_extra
+from hinttutor_ext.cli.serve import require_hub_extra
 from hinttutor_ext.hub.classroom.config import COHORT, HOST, INSTRUCTOR, MIN_PASSWORD_LENGTH, classroom_config
 from hinttutor_ext.hub.classroom.course import copy_course, example_course
 from hinttutor_ext.hub.settings import SERVICE_NAME

@@ -43,7 +43,7 @@ def delete() -> None:
 
 
 def _ask_the_hub(method: str, gives: type[Any]) -> Any:
-    """None off a Hub."""
+    """Make a request about the student's records on the class's service. None off a Hub."""
     if not os.environ.get(URL_VARIABLE, "").strip():
         return None
     with closing(Line.from_environment()) as line:

@@ -1,16 +1,20 @@
 """`hinttutor doctor`."""
 
+import ast
 import os
+import subprocess
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Literal
 
 import click
+import msgspec
+from jupyter_client.kernelspec import NoSuchKernel
+from jupyter_client.manager import KernelManager
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.config import get_page_config
 
-from hinttutor_ext.cli._kernel_visit import KernelTrouble, Visit, visit_kernel
 from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.model import Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
@@ -22,9 +26,55 @@ from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.database import transaction
 from hinttutor_ext.tutor.store.log import Store, default_path
 
+_WAIT_SECONDS = 60
+_LOAD = """\
+%load_ext hinttutor_ext
+import sys
+from hinttutor_ext.kernel.settings import HintTutor
+settings = HintTutor(parent=get_ipython()).trait_values(config=True)
+"""
+
 _WIDGET_MANAGER = "@jupyter-widgets/jupyterlab-manager"
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 _FULL_BARRIERS = (["Landlock", "seccomp"], ["the macOS sandbox"])
+
+
+@dataclass(frozen=True)
+class KernelSettings:
+    python: str
+    model: str
+    model_url: str
+    model_timeout: float
+
+
+class KernelTrouble(Exception):
+    """The kernel does not start or load the tutor. The message says why, and what to do."""
+
+
+def _kernel_settings() -> KernelSettings:
+    """Start the kernel that a notebook would get, load the tutor there and read its settings."""
+    manager = KernelManager()
+    try:
+        with ExitStack() as cleanup:
+            manager.start_kernel(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            cleanup.callback(manager.shutdown_kernel, now=True)
+            client = manager.client()
+            client.start_channels()
+            cleanup.callback(client.stop_channels)
+            client.wait_for_ready(_WAIT_SECONDS)
+            wanted = {"settings": "settings | {'python': sys.executable}"}
+            reply = client.execute(
+                _LOAD, store_history=False, user_expressions=wanted, reply=True, timeout=_WAIT_SECONDS
+            )["content"]
+    except (NoSuchKernel, OSError, RuntimeError) as error:
+        remedy = "To make it this Python, run: python -m ipykernel install --user"
+        raise KernelTrouble(f"The default kernel does not start ({error}). {remedy}") from error
+    if reply["status"] != "ok":
+        lacks_tutor = reply["ename"] == "ModuleNotFoundError"
+        remedy = "Run `%pip install hinttutor-ext` in a notebook" if lacks_tutor else "Check your settings"
+        raise KernelTrouble(f"The tutor does not load in the default kernel ({reply['evalue']}). {remedy}.")
+    shown = reply["user_expressions"]["settings"]["data"]["text/plain"]
+    return msgspec.convert(ast.literal_eval(shown), KernelSettings)
 
 
 @dataclass(frozen=True)
@@ -37,18 +87,18 @@ class Checkup:
 def command() -> None:
     """Say what works and what to do next. The exit status is 1 if anything fails."""
     failed = False
-    for part, finding in _examine():
-        state = click.style(f"{finding.state:<4}", fg=_COLOURS[finding.state])
-        click.echo(f"{state}  {part:<11}  {finding.text}")
-        failed |= finding.state == "FAIL"
+    for part, checkup in _examine():
+        state = click.style(f"{checkup.state:<4}", fg=_COLOURS[checkup.state])
+        click.echo(f"{state}  {part:<11}  {checkup.text}")
+        failed |= checkup.state == "FAIL"
     raise click.exceptions.Exit(int(failed))
 
 
 def _examine() -> Iterator[tuple[str, Checkup]]:
-    visit = None
+    settings = None
     try:
-        visit = visit_kernel()
-        yield "kernel", Checkup("ok", f"The tutor loads in {visit.python}.")
+        settings = _kernel_settings()
+        yield "kernel", Checkup("ok", f"The tutor loads in {settings.python}.")
     except KernelTrouble as trouble:
         yield "kernel", Checkup("FAIL", str(trouble))
     yield "widgets", _widgets()
@@ -58,7 +108,7 @@ def _examine() -> Iterator[tuple[str, Checkup]]:
     yield "confinement", _confinement()
     yield (
         "model",
-        _model(visit) if visit else Checkup("note", "Not tried: its settings come from the kernel."),
+        _model(settings) if settings else Checkup("note", "Not tried: its settings come from the kernel."),
     )
 
 
@@ -111,7 +161,7 @@ def _confinement() -> Checkup:
     return Checkup("note", f"{held} That stops accidents. Use a container to review code that you distrust.")
 
 
-def _model(settings: Visit) -> Checkup:
+def _model(settings: KernelSettings) -> Checkup:
     if not settings.model:
         return Checkup(
             "ok", f"None is set, so hints come from templates. For one: hinttutor model {SUGGESTED}"

@@ -14,7 +14,7 @@ if __import__("importlib.util").util.find_spec("hinttutor_ext"):
 
 
 def startup_file() -> Path:
-    """IPython runs this folder's files in each kernel of the environment, whatever the user's own profile."""
+    """The file that IPython runs in each kernel of the environment, whatever the user's own profile."""
     return Path(sys.prefix, "etc", "ipython", "startup", "hinttutor.py")
 
 

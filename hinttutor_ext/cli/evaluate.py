@@ -7,7 +7,7 @@ import click
 import msgspec
 from tqdm import tqdm
 
-from hinttutor_ext.cli._ipython_config import config_file, saved_model
+from hinttutor_ext.cli.model import config_file, saved_model
 from hinttutor_ext.exercises.cases import BadCase, read_cases
 from hinttutor_ext.hints.models.advice import Advice, summarise
 from hinttutor_ext.instructor.batch import on_all_cores

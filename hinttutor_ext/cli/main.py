@@ -27,7 +27,7 @@ class _Subcommands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """Click suggests only among the commands that are loaded."""
+        """Suggest the nearest command, which Click does only among those that are loaded."""
         names = self.list_commands(ctx)
         if (
             args[0] not in names

@@ -1,12 +1,12 @@
 """`hinttutor serve`: the JupyterHub service."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
-from hinttutor_ext.cli._extras import require_hub_extra
 from hinttutor_ext.hints.models.names import parse_model_name
 from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.tutor.refusals import Unavailable
@@ -19,6 +19,9 @@ _FROM_THE_HUB = (
     "JUPYTERHUB_SERVICE_PREFIX",
     "JUPYTERHUB_SERVICE_URL",
 )
+
+_HUB_MODULES = ("cachetools", "jupyterhub")
+_CLASSROOM_MODULES = ("configurable_http_proxy", "nativeauthenticator")
 
 
 def _check_model(_: click.Context, __: click.Parameter, name: str) -> str:
@@ -67,3 +70,9 @@ def command(**options: Any) -> None:
         serve(ServiceSettings(**options), os.environ["JUPYTERHUB_SERVICE_URL"])
     except (Unavailable, OSError) as trouble:
         raise click.ClickException(str(trouble)) from trouble
+
+
+def require_hub_extra(*, with_classroom: bool = False) -> None:
+    """Say which extra the command needs, in place of a traceback."""
+    if not all(map(find_spec, _HUB_MODULES + _CLASSROOM_MODULES * with_classroom)):
+        raise click.ClickException('This command needs the extra: pip install "hinttutor-ext[hub]"')

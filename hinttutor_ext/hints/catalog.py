@@ -65,7 +65,7 @@ def shared() -> SharedWordings:
 
 
 def title_of(pattern: str) -> str:
-    """A store may hold a pattern from another version, which is then shown by its own name."""
+    """What dashboards call the pattern. One from another version's store goes by its own name."""
     return template_of(pattern).title if pattern in patterns() else pattern.replace("_", " ")
 
 

@@ -4,7 +4,7 @@ import re
 
 from hinttutor_ext.hints.catalog import shared, template_of
 from hinttutor_ext.hints.facts import facts_of
-from hinttutor_ext.hints.facts.failure import shown_check
+from hinttutor_ext.hints.facts.run import shown_check
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.prose import Prose, spelled_out, stem, without_line_numbers
 from hinttutor_ext.hints.records import HintRequest
@@ -25,7 +25,7 @@ _IN_WORDS = {
 
 
 def respond_to_edge_case(request: HintRequest) -> str:
-    """The answer is `request.hypothesis`."""
+    """The reply to an answer to a level 4 hint, which is in `request.hypothesis`."""
     submission, diagnosis = request.submission, request.diagnosis
     replies = shared().replies
     facts, guard = facts_of(submission, diagnosis), Guard(submission, diagnosis, level=4)
@@ -51,9 +51,8 @@ def _judge(request: HintRequest) -> str:
             return "case_as_now"
         if check.call in answer and check.expected.isdecimal() and re.fullmatch(r"\D*\d+\W*", claim):
             return "case_other"
-    if diagnosis.basis == "proven" and Prose(answer).mentions_any(
-        template_of(diagnosis.pattern).described_as
-    ):
+    descriptions = template_of(diagnosis.pattern).described_as
+    if diagnosis.basis == "proven" and Prose(answer).mentions_any(descriptions):
         return "case_understood"
     return "case_unclear"
 

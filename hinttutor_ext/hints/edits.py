@@ -45,7 +45,7 @@ class EditKinds:
 
 
 def read_edit(changes: Iterable[Change]) -> EditKinds:
-    """The changes are those of one fix, so that a line taken from here and put there reads as a move."""
+    """The kinds of edit in one fix. A line taken from here and put there reads as a move."""
     changes = tuple(filter(is_small, changes))
     before = [line for change in changes for line in change.before]
     after = [line for change in changes for line in change.after]
@@ -81,7 +81,7 @@ def is_small(change: Change) -> bool:
 
 
 def changed_lines(changes: Iterable[Change]) -> set[int]:
-    """An insertion counts for the lines on both sides of it."""
+    """The lines that the changes touch. An insertion counts for those on both sides of it."""
     return {
         line
         for change in changes

@@ -30,26 +30,20 @@ class Response:
 
 
 def respond_to_hypothesis(request: HintRequest) -> Response:
-    """Empty where nothing is proven, or where the sentence gives nothing to judge."""
+    """A verdict on the student's theory. Empty where nothing is proven, or it gives nothing to judge."""
     submission, diagnosis = request.submission, request.diagnosis
-    if (
-        not request.hypothesis
-        or diagnosis.basis != "proven"
-        or not diagnosis.fix
-        or diagnosis.status != "failed"
-    ):
+    theory = request.hypothesis
+    if diagnosis.basis != "proven" or diagnosis.status != "failed" or not diagnosis.fix:
         return Response()
-    if not Prose(request.hypothesis).is_english(submission.code):
-        return Response()
-    if _PASTED_ERROR.match(request.hypothesis):
+    if not theory or _PASTED_ERROR.match(theory) or not Prose(theory).is_english(submission.code):
         return Response()
     facts = facts_of(submission, diagnosis)
     # Another fix may be as good as the chosen one, so a theory about either is on the track.
     changes = diagnosis.fix.changes + diagnosis.fix.alternatives
-    found = relevance(request.hypothesis, submission, changes, diagnosis.pattern, diagnosis.place)
+    found = relevance(theory, submission, changes, diagnosis.pattern, diagnosis.place)
     doubts = _doubts(request, facts)
     warmth = _warmth(found, is_refuted=bool(doubts))
-    if _proposes_a_change(request.hypothesis, submission.code):
+    if _proposes_a_change(theory, submission.code):
         # Only its place is judged, or guesses at the fix could be tried here one by one.
         warmth = "partly" if found.place else "cold" if found.elsewhere else None
         wordings = shared().replies["proposal_in_place" if found.place else "proposal"]

@@ -11,8 +11,6 @@ from hinttutor_ext.hints.records import HintRequest, Score, ScoredReply
 from hinttutor_ext.hints.relevance import Relevance, relevance
 from hinttutor_ext.hints.wording import choose
 
-__all__ = ["ScoredReply", "score_explanation"]
-
 MIN_ANCHORED_WORDS = 4
 MIN_UNANCHORED_WORDS = 7
 """A cause that names nothing in the code has to say more to count."""

@@ -47,7 +47,7 @@ class Prose:
         return len({word for start, word in starts if any(self._matches(parts, start) for parts in patterns)})
 
     def is_english(self, context: str = "") -> bool:
-        """Words of `context`, such as the student's code, and single letters count for neither side."""
+        """Whether it is English. Single letters and the words of `context` count for neither side."""
         words = [word for word in self._stems if word.isalpha() and word not in _unusual_stems(context)]
         words = [word for word in words if len(word) > 1 or not word.isascii()]
         if len(words) < 3:
@@ -67,7 +67,7 @@ class Prose:
 
 
 def spelled_out(text: str) -> str:
-    """In lower case, with contractions undone, whether or not they were typed with an apostrophe."""
+    """The text in lower case, with contractions undone, whether or not they have an apostrophe."""
     text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     text = re.sub(r"\bwon'?t\b", "will not", re.sub(r"\bcan(?:'|no)?t\b", "can not", text))
     text = _NEGATION.sub(r"\1 not", text).replace("let's", "let us")

@@ -78,14 +78,14 @@ def relevance(
 
 
 def _numbered(text: str, submission: Submission, near: int) -> list[int]:
-    """The student counts lines in the cell that they are looking at."""
+    """The lines that the text gives by number, which the student counts in the cell before them."""
     cell, _ = submission.locate(near)
     named, in_cell = named_lines(text), range(1, submission.cells[cell].line_count + 1)
     return [submission.offset(cell) + line for line in in_cell if any(line in lines for lines in named)]
 
 
 def _blamed(prose: Prose, lines: dict[int, str], here: set[str]) -> list[int]:
-    """To mention a variable is often only to describe the symptom, so that counts only with a theory."""
+    """The lines that it blames by a name. A variable counts only with a theory, as it may be the symptom."""
     has_theory = any(prose.mentions_any(template_of(pattern).described_as) for pattern in patterns())
     blamed = []
     for number, line in lines.items():

@@ -18,9 +18,14 @@ _CONDITIONS = re.compile(r"\[([\w! ]+)\] ")
 _SENTENCE_BREAK = re.compile(r"(?<=[.?]) (?=[A-Z])")
 _SLOT = re.compile(r"\{(\w+)\}")
 
+MAX_QUOTED_CHARACTERS = 70
+
 
 def fill(wording: str, facts: Facts) -> str | None:
-    """A slot with a capital, such as `{Line}`, starts a sentence. An unknown fact raises KeyError."""
+    """The wording with its facts put in, or None if it does not apply.
+
+    A slot with a capital, such as `{Line}`, starts a sentence. An unknown fact raises KeyError.
+    """
     conditions = _CONDITIONS.match(wording)
     text = wording[conditions.end() :] if conditions else wording
     needs = [*(conditions[1].split() if conditions else ()), *slots_of(text)]
@@ -62,3 +67,10 @@ def pick(wordings: Iterable[str], facts: Facts, request: HintRequest, guard: Gua
         ),
         None,
     )
+
+
+def quoted(text: str | None) -> str | None:
+    """The text as a code span, or None where it would not read well inside a sentence."""
+    if not text or len(text) > MAX_QUOTED_CHARACTERS or "`" in text or "\n" in text or " at 0x" in text:
+        return None
+    return f"`{text}`"

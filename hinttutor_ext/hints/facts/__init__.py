@@ -3,14 +3,14 @@
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.causes import explain_cause
-from hinttutor_ext.hints.facts.failure import failure_facts
 from hinttutor_ext.hints.facts.place import place_facts
-from hinttutor_ext.hints.facts.run import run_facts
+from hinttutor_ext.hints.facts.run import failure_facts, run_facts
+from hinttutor_ext.hints.wording import Facts
 
 _IS = {"proven": "is", "rule": "seems to be"}
 
 
-def facts_of(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | bool | None]:
+def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     is_certain = diagnosis.status == "syntax_error"
     place, explanation = place_facts(submission, diagnosis.place), explain_cause(diagnosis)
     return {

@@ -5,7 +5,7 @@ import re
 from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.records import Place, Region
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.facts.phrasing import quoted
+from hinttutor_ext.hints.wording import Facts, quoted
 
 _NOWHERE = Place(cell=0, line=0, code="", region=Region("cell", 0, 0))
 _USES_A_NAME = re.compile(r"\b(?!True|False|None)[A-Za-z_]")
@@ -27,7 +27,7 @@ _FOCUS_SHAPES = {
 }
 
 
-def place_facts(submission: Submission, known: Place | None) -> dict[str, str | bool | None]:
+def place_facts(submission: Submission, known: Place | None) -> Facts:
     place = known or _NOWHERE
     line = line_in_cell(submission, place, place.line) if known else None
     function = place.region.function

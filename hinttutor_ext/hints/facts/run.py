@@ -1,12 +1,23 @@
-"""Facts about the student's own run on the smallest failing input."""
+"""Facts about the check that fails, and the student's own run on it. None comes from a hidden check."""
 
 import re
+from collections.abc import Sequence
 
 from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Loop, Values
-from hinttutor_ext.exercises.outcome import ENDLESS
+from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.facts.phrasing import listed, quoted, times
 from hinttutor_ext.hints.facts.place import line_in_cell
+from hinttutor_ext.hints.wording import Facts, quoted
+
+_EMPTY = frozenset(("[]", "()", "{}", "''", '""', "set()"))
+_RELATION = re.compile(r"(?:about|anything but|(?:less|more) than|at (?:most|least)|(?:one|none) of) ")
+_ERRORS = {
+    "name_error": ("NameError",),
+    "unbound": ("UnboundLocalError",),
+    "type_error": ("TypeError", "AttributeError"),
+    "recursion_error": ("RecursionError",),
+    "endless": (ENDLESS,),
+}
 
 MAX_NAMED_VALUES = 3
 MAX_LISTED_PASSES = 6
@@ -14,19 +25,88 @@ MAX_LISTED_PASSES = 6
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 
 
-def run_facts(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | bool | None]:
+def shown_check(diagnosis: Diagnosis) -> CheckResult | None:
+    """The failing check that the hints talk about."""
+    checks = (diagnosis.evidence.check, *diagnosis.outcome.failures)
+    return next((check for check in checks if check and not check.hidden and not check.passed), None)
+
+
+def failure_facts(diagnosis: Diagnosis) -> Facts:
+    check = shown_check(diagnosis)
+    error = check.error if check else diagnosis.outcome.error
+    call = quoted(check.call) if check and re.fullmatch(r"(?:await )?[\w.]+\(.*\)", check.call) else None
+    got = check.got if check and not error else None
+    arguments = diagnosis.evidence.arguments
+    empty = next((f"`{name}` is `{value}`" for name, value in arguments if value in _EMPTY), None)
+    unknown = re.search(r"(?:name|variable) '(\w+)'", error.message) if error else None
+    return {
+        "call": call,
+        "case": call or "the failing case",
+        "got": quoted(got),
+        "expected": _expected(check),
+        "symptom": _symptom(diagnosis, check, error),
+        "got_none": got == "None",
+        "got_value": got not in (None, "None"),
+        "got_data": bool(quoted(got)) and got not in ("None", "True", "False"),
+        "raised": bool(error),
+        "error": _error_name(error) if error and error.kind not in (ENDLESS, "AssertionError") else None,
+        "unknown_name": quoted(unknown[1]) if unknown else None,
+        "empty_argument": empty,
+        "full_arguments": bool(arguments) and not empty,
+        "some_pass": any(result.passed and not result.hidden for result in diagnosis.outcome.checks),
+        **{name: bool(error and error.kind in kinds) for name, kinds in _ERRORS.items()},
+    }
+
+
+def _symptom(diagnosis: Diagnosis, check: CheckResult | None, error: Raised | None) -> str | None:
+    """A sentence, without its full stop, that says what goes wrong."""
+    subject = quoted(check.call) if check and check.call != "the printed output" else None
+    if error and error.kind == ENDLESS:
+        return f"{subject or 'your code'} does not finish"
+    if error and error.kind != "AssertionError":
+        return f"{subject or 'your code'} stops with {_error_name(error)}"
+    if not check:
+        return "your code fails a check that is not shown" if diagnosis.outcome.failures else None
+    got, expected = quoted(check.got), _expected(check)
+    if check.got is None and error and (message := quoted(error.message)):
+        return f"a check fails with the message {message}"
+    if check.got is None:
+        return f"the check {subject} fails" if subject else "one of the checks fails"
+    verb = "gives" if check.call.endswith(")") else "is"
+    unnamed = "your code prints" if check.call == "the printed output" else "the result is"
+    start = f"{subject} {verb}" if subject else unnamed
+    if got and expected:
+        return f"{start} {got} where {expected} is expected"
+    if got:
+        return f"{start} {got}, which is not what is expected"
+    return f"{start} something other than what is expected"
+
+
+def _expected(check: CheckResult | None) -> str | None:
+    if not check or not check.expected:
+        return None
+    relation = found[0] if (found := _RELATION.match(check.expected)) else ""
+    value = quoted(check.expected.removeprefix(relation))
+    return value and relation + value
+
+
+def _error_name(error: Raised) -> str:
+    if not re.fullmatch(r"[A-Za-z]{1,21}", error.kind):
+        return "an error"
+    return f"{'an' if error.kind[0] in 'AEIOU' else 'a'} {error.kind}"
+
+
+def run_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     place, check = diagnosis.place, diagnosis.evidence.check
     evidence = diagnosis.evidence if place and not (check and check.hidden) else Evidence()
     error = check.error if check else diagnosis.outcome.error
     # A count from a run that was cut short says more about the limit than about the code.
     is_cut = bool(error and error.kind in (ENDLESS, "RecursionError"))
-    is_header = bool(
-        place and re.match(r"(?:async def|def|class|else|try|finally|import|from)\b", place.code)
-    )
+    is_header = place and re.match(r"(?:async def|def|class|else|try|finally|import|from)\b", place.code)
     runs = None if is_cut or is_header else evidence.line_runs
     departure = evidence.departure
     return {
-        "runs": times(runs) if runs else None,
+        "runs": _times(runs) if runs else None,
         "never_runs": runs == 0,
         "raised_here": bool(place and error and error.line == submission.offset(place.cell) + place.line),
         "loop": f"the loop on {line_in_cell(submission, place, evidence.loop.line)}"
@@ -37,19 +117,19 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> dict[str, str | b
     }
 
 
-def _loop_facts(known: Loop | None, *, is_counted: bool) -> dict[str, str | bool | None]:
+def _loop_facts(known: Loop | None, *, is_counted: bool) -> Facts:
     loop = known or Loop(line=0, passes=-1)
     taken = [value for value in map(quoted, loop.taken) if value]
     is_whole = is_counted and len(taken) == loop.passes <= MAX_LISTED_PASSES
     return {
-        "passes": times(loop.passes) if is_counted and loop.passes >= 0 else None,
+        "passes": _times(loop.passes) if is_counted and loop.passes >= 0 else None,
         "no_pass": is_counted and loop.passes == 0,
         "loop_variable": quoted(loop.variable),
-        "taken": f"{'only ' * (len(taken) == 1)}{listed(taken)}" if is_whole and taken else None,
+        "taken": f"{'only ' * (len(taken) == 1)}{_listed(taken)}" if is_whole and taken else None,
     }
 
 
-def _moment_facts(known: Departure | None, runs: int | None) -> dict[str, str | bool | None]:
+def _moment_facts(known: Departure | None, runs: int | None) -> Facts:
     """The visit to the bug's line at which the run first goes astray."""
     departure = known or Departure(line=0, visit=0, before=())
     ordinal = _ORDINALS.get(departure.visit)
@@ -67,4 +147,12 @@ def _state(values: Values) -> str | None:
     readable = [
         f"{quoted(name)} is {quoted(value)}" for name, value in values if quoted(name) and quoted(value)
     ]
-    return listed([phrase for phrase in readable if " is `<" not in phrase][:MAX_NAMED_VALUES])
+    return _listed([phrase for phrase in readable if " is `<" not in phrase][:MAX_NAMED_VALUES])
+
+
+def _listed(items: Sequence[str]) -> str | None:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:]))) or None
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")

@@ -32,7 +32,7 @@ def sentences(text: str) -> list[str]:
 
 
 def mood_of(sentence: str, names: frozenset[str] = frozenset()) -> Mood:
-    """`sentence` comes from `sentences`. `names` are the student's own, which are no unknown verbs."""
+    """How much a sentence from `sentences` presses for a change. The student's `names` are no verbs."""
     if grammar.SUGGESTION.search(sentence):
         return Mood.PRESCRIPTION
     moods = [_asks(found[1]) for found in grammar.TRYING.finditer(sentence)]
@@ -64,7 +64,7 @@ def _clauses(sentence: str) -> list[str]:
 
 
 def _commands(clause: str, names: frozenset[str]) -> Mood | None:
-    """None unless the clause opens with a verb in its bare form."""
+    """The mood of a clause that opens with a verb in its bare form; None for any other."""
     clause = grammar.OPENER.sub("", clause)
     verb, _, rest = clause.partition(" ")
     if not rest or grammar.PREDICATE.match(rest) or clause.startswith("have you"):
@@ -90,7 +90,7 @@ def _asks(phrase: str) -> Mood:
 
 
 def _supposes(sentence: str) -> Mood:
-    """Supposing another input is fair; supposing that the code did something else is not."""
+    """The mood of a "what if": to suppose another input is fair, and to suppose other code is not."""
     is_supposed = grammar.SUPPOSITION.search(sentence)
     if found := grammar.IF_YOU.search(sentence):
         is_rewrite = _known_verbs().get(stem(found[1].split()[0])) in verbs().rewriting

@@ -56,7 +56,7 @@ class Quoting:
         return any(fragment in bare for fragment in self._fragments)
 
     def masked(self, text: str) -> str:
-        """With a placeholder for each value, and for each piece of code that is longer than a word."""
+        """The text with a placeholder for each value, and for each piece of code longer than a word."""
         text = _EMPHASIS.sub(r"\2", SPAN.sub(lambda span: self._placeholder(span[1]), text))
         return _BARE_VALUE.sub(lambda found: VALUE if self._is_value(found[0]) else found[0], text)
 
@@ -71,7 +71,7 @@ class Quoting:
         return f"{CODE} {span}" if len(tokens(span)) == 1 else CODE
 
     def _is_own(self, span: str) -> bool:
-        """Comments and the insides of strings do not count: a student could plant guesses there."""
+        """Whether the student wrote it, outside comments and strings, where guesses could be planted."""
         return "#" not in re.sub(r"'.*'|\".*\"", "", span) and _joined(tokens(span)) in self._own_tokens
 
     def _is_new(self, span: str) -> bool:

@@ -1,16 +1,28 @@
-"""What must not be said about one bug, worked out from the edits that would mend it."""
+"""What must not be said about one bug, and whether a text says it in plain English.
 
+The secret is worked out from the edits that would mend the bug. The harder a sentence presses, the less
+of it the sentence may hold.
+"""
+
+import re
 from dataclasses import dataclass
 
 from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.edits import is_small, read_edit
-from hinttutor_ext.hints.lexicon import Phrases, edit_words, english, spoken
-from hinttutor_ext.hints.prose import Prose
+from hinttutor_ext.hints.guard.mood import CODE, VALUE, Mood, invites, mood_of, sentences
+from hinttutor_ext.hints.lexicon import Phrases, code_words, edit_words, english, spoken, verbs
+from hinttutor_ext.hints.prose import Prose, without_line_numbers
 
 MAX_REFERENCE_TOKENS = 14
 """A reference that differs by more is another solution, and no edit of the student's."""
+
+MIN_WORDS_IN_A_DESCRIPTION = 3
+"""A plain statement with this many of the edit's words describes the mended code."""
+
+_A_SYMPTOM = re.compile(rf"{VALUE}|\b(?:never|error|fail\w*|this kind)\b")
+_ABOUT_THEIR_RUN = re.compile(rf"\byour?\b|{VALUE}|\b(?:never|not|error|fail\w*)\b")
 
 
 @dataclass(frozen=True)
@@ -78,7 +90,7 @@ def _towards_reference(submission: Submission) -> tuple[Change, ...]:
 
 
 def _flush(code: str) -> str:
-    """With each depth as one space, since the reference may be indented in another style."""
+    """The code with each depth as one space, since the reference may be indented in another style."""
     lines = [line.expandtabs() for line in code.split("\n")]
     widths = [len(line) - len(line.lstrip()) for line in lines]
     open_blocks, flushed = [0], []
@@ -87,3 +99,56 @@ def _flush(code: str) -> str:
             open_blocks = [*(outer for outer in open_blocks if outer < width), width]
         flushed.append(" " * (len(open_blocks) - 1) + line.strip())
     return "\n".join(flushed)
+
+
+def prescribes(text: str, secret: Secret, names: frozenset[str], *, is_hint: bool) -> bool:
+    """Whether the text, with its code and values masked, says the fix in words."""
+    names = frozenset(map(str.lower, names))
+    said = sentences(without_line_numbers(text))
+    if is_hint and not any(map(invites, said)) and any(_lectures(sentence, secret) for sentence in said):
+        return True
+    return any(_gives_away(sentence, secret, names) for sentence in said)
+
+
+def _lectures(sentence: str, secret: Secret) -> bool:
+    """Whether it touches the edit, which a hint that leaves the student nothing to find out must not."""
+    if secret.is_over or _A_SYMPTOM.search(sentence):
+        return False
+    return mood_of(sentence) > Mood.STATEMENT or Prose(sentence).mentions_any(
+        secret.leaning + secret.operands + secret.removed
+    )
+
+
+def _gives_away(sentence: str, secret: Secret, names: frozenset[str]) -> bool:
+    mood, prose = mood_of(sentence, names), Prose(sentence)
+    if mood is Mood.PRESCRIPTION or prose.mentions_any(secret.new_names + secret.telling):
+        return True
+    if mood is Mood.OPEN_QUESTION or secret.is_over:
+        return False
+    if mood is Mood.STATEMENT:
+        return _describes_the_edit(sentence, prose, secret)
+    if mood is Mood.LEANING:
+        return prose.mentions_any(secret.operands) or _joins_two(prose, secret.leaning, secret)
+    return not secret.changes or prose.mentions_any(
+        (*secret.leaning, *secret.operands, *code_words().parts, CODE)
+    )
+
+
+def _joins_two(prose: Prose, words: Phrases, secret: Secret) -> bool:
+    """Whether one of `words` comes with a second word of the edit, or with a piece of the program."""
+    parts = tuple(part for part in code_words().parts if part != "line")
+    return (
+        prose.mentions_any(words)
+        and prose.count(secret.leaning + secret.operands + secret.removed + parts) > 1
+    )
+
+
+def _describes_the_edit(sentence: str, prose: Prose, secret: Secret) -> bool:
+    is_inquiry = sentence.partition(" ")[0] in verbs().inquiring | {"go"} and " that " not in sentence
+    if is_inquiry or _ABOUT_THEIR_RUN.search(sentence):
+        return False
+    if any(prose.mentions_any(old) and prose.mentions_any(new) for old, new in secret.renamings):
+        return not re.search(r"\d|\?$", sentence)
+    if not sentence.endswith("?") and _joins_two(prose, secret.operands, secret):
+        return True
+    return prose.count(secret.leaning + secret.operands) >= MIN_WORDS_IN_A_DESCRIPTION

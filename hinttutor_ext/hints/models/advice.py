@@ -43,7 +43,7 @@ class Stopwatch:
 
 
 def summarise(advice: Iterable[Advice]) -> dict[str, float]:
-    """Over the hints that the model was asked for. A figure with nothing to count is left out."""
+    """Mean figures over the hints that the model was asked for. One with nothing to count is left out."""
     asked = [one for one in advice if one.seconds_by_stage]
     samples: dict[str, list[float]] = {
         "first_draft_refused_percent": [100 * bool(one.hint.drafts_refused) for one in asked if one.drafts],

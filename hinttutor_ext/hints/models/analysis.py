@@ -33,7 +33,7 @@ _EVERYDAY_VALUES = {"", " ", "0", "1", "2"}
 
 
 @dataclass(frozen=True)
-class _Finding:
+class _Opinion:
     reason: str
     line: str
     bug_type: str
@@ -46,20 +46,20 @@ def analyse(
     place = diagnosis.place
     around = submission.offset(place.cell) + place.line if place else submission.code.count("\n")
     lines = material.numbered_lines(submission.code, around)
-    finding = ask_for(_Finding, model, _question(submission, diagnosis, lines), deadline)
-    if isinstance(finding, Trouble):
-        return finding
-    number = next((n for n in _code_lines(lines) if finding.line.partition(":")[0].strip() == str(n)), None)
+    opinion = ask_for(_Opinion, model, _prompt(submission, diagnosis, lines), deadline)
+    if isinstance(opinion, Trouble):
+        return opinion
+    number = next((n for n in _code_lines(lines) if opinion.line.partition(":")[0].strip() == str(n)), None)
     if number is None:
         return MALFORMED
-    for program in programs_to_try(submission.code, number, finding.replacement, diagnosis.outcome):
+    for program in programs_to_try(submission.code, number, opinion.replacement, diagnosis.outcome):
         tried = prove(program, deadline.left) if prove and deadline.left else None
         if tried and tried.basis == "proven":
             return tried
-    return _with_guess(diagnosis, submission, number, finding.bug_type)
+    return _with_guess(diagnosis, submission, number, opinion.bug_type)
 
 
-def _question(submission: Submission, diagnosis: Diagnosis, lines: dict[int, str]) -> Prompt:
+def _prompt(submission: Submission, diagnosis: Diagnosis, lines: dict[int, str]) -> Prompt:
     # A small model finds the line far more often when it reasons first and then picks the line's text.
     choices = [f"{number}: {lines[number].strip()}" for number in _code_lines(lines)]
     return Prompt(
@@ -84,7 +84,7 @@ def _code_lines(lines: dict[int, str]) -> list[int]:
 
 
 def _with_guess(diagnosis: Diagnosis, submission: Submission, number: int, bug_type: str) -> Diagnosis:
-    """An unproven opinion fills in only for a diagnosis that names no pattern."""
+    """The diagnosis with the model's unproven opinion, which fills in only where it names no pattern."""
     if diagnosis.pattern not in (None, FALLBACK):
         return diagnosis
     pattern = bug_type if bug_type in _bug_types() else FALLBACK
@@ -109,7 +109,7 @@ def programs_to_try(code: str, number: int, replacement: str, outcome: Outcome) 
 
 
 def _copies_the_checks(old: str, new: str, outcome: Outcome) -> bool:
-    """A table of answers, or an input with its answer, passes the checks and mends nothing."""
+    """Whether the edit holds a table of answers, or an input with its answer, which mends nothing."""
     checked = _literals("\n".join(f"{check.call} {check.expected}" for check in outcome.checks))
     return len((_literals(new) - _literals(old) - _EVERYDAY_VALUES) & checked) > 1
 

@@ -1,4 +1,4 @@
-"""Puts one question to a model, within a deadline. Every fault comes back as a `Trouble`."""
+"""Puts one prompt to a model, within a deadline. Every fault comes back as a `Trouble`."""
 
 import asyncio
 from queue import Empty, SimpleQueue
@@ -25,7 +25,7 @@ _BY_STATUS = {
 
 Record = TypeVar("Record")
 
-_QUESTION = Prompt("Answer in one short sentence.", "What is a loop in Python?", temperature=0, max_tokens=60)
+_CHECK_UP = Prompt("Answer in one short sentence.", "What is a loop in Python?", temperature=0, max_tokens=60)
 
 
 class Deadline:
@@ -37,18 +37,20 @@ class Deadline:
         return max(0.0, self._end - monotonic())
 
 
-def ask(model: Model, question: Prompt, deadline: Deadline) -> str | Trouble:
-    """The libraries' timeouts count for each read, so they would let a trickling server go on for ever.
+def ask(model: Model, prompt: Prompt, deadline: Deadline) -> str | Trouble:
+    """The model's answer, or `SLOW` once the deadline has passed.
+
+    The libraries' timeouts count for each read, so they would let a trickling server go on for ever.
 
     The call has a thread of its own because a kernel's thread already runs an event loop, and because
     neither an import nor the look-up of a host can be cancelled.
     """
-    if len((question.instructions + question.material).encode(errors="replace")) > MAX_PROMPT_BYTES:
+    if len((prompt.instructions + prompt.material).encode(errors="replace")) > MAX_PROMPT_BYTES:
         return troubles.TOO_LONG
     if not deadline.left:
         return troubles.SLOW
     answers: SimpleQueue[str | Trouble] = SimpleQueue()
-    call = _answer(model, question, deadline)
+    call = _answer(model, prompt, deadline)
     Thread(target=lambda: answers.put(asyncio.run(call)), name="hinttutor-model", daemon=True).start()
     try:
         return answers.get(timeout=deadline.left)
@@ -56,8 +58,8 @@ def ask(model: Model, question: Prompt, deadline: Deadline) -> str | Trouble:
         return troubles.SLOW
 
 
-def ask_for(record: type[Record], model: Model, question: Prompt, deadline: Deadline) -> Record | Trouble:
-    answer = ask(model, question, deadline)
+def ask_for(record: type[Record], model: Model, prompt: Prompt, deadline: Deadline) -> Record | Trouble:
+    answer = ask(model, prompt, deadline)
     if isinstance(answer, Trouble):
         return answer
     try:
@@ -75,9 +77,9 @@ def schema_of(**fields: list[str] | None) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": [*fields], "additionalProperties": False}
 
 
-async def _answer(model: Model, question: Prompt, deadline: Deadline) -> str | Trouble:
+async def _answer(model: Model, prompt: Prompt, deadline: Deadline) -> str | Trouble:
     try:
-        answer = await asyncio.wait_for(model.answer(question), deadline.left)
+        answer = await asyncio.wait_for(model.answer(prompt), deadline.left)
     except TimeoutError:
         return troubles.SLOW
     except Exception as error:  # All three libraries put `status_code` on the errors that a server reports.
@@ -90,5 +92,5 @@ async def _answer(model: Model, question: Prompt, deadline: Deadline) -> str | T
 def check_up(model: Model, seconds: float) -> float | Trouble:
     """How long a short answer took. One that runs over its length still shows that the model works."""
     started = perf_counter()
-    answer = ask(model, _QUESTION, Deadline(seconds))
+    answer = ask(model, _CHECK_UP, Deadline(seconds))
     return answer if isinstance(answer, Trouble) and answer != CUT_OFF else perf_counter() - started

@@ -11,10 +11,10 @@ from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.models.advice import Advice, Stopwatch
 from hinttutor_ext.hints.models.analysis import Prove, analyse
 from hinttutor_ext.hints.models.asking import Deadline, ask
-from hinttutor_ext.hints.models.drafting import hint_question, refusal_of, tidied
+from hinttutor_ext.hints.models.drafting import hint_prompt, refusal_of, tidied
 from hinttutor_ext.hints.models.model import CUT_OFF, MALFORMED, Model, Trouble
 from hinttutor_ext.hints.models.names import open_model
-from hinttutor_ext.hints.models.scoring import judge
+from hinttutor_ext.hints.models.scoring import score_by_model
 from hinttutor_ext.hints.records import Hint, HintRequest, ScoredReply
 
 MAX_DRAFTS = 3
@@ -65,14 +65,14 @@ class ModelCoach:
         self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
     ) -> ScoredReply:
         plain = postmortem.score_explanation(text, before, after, diagnosis)
-        judged = judge(self._model, text, before, after, diagnosis, Deadline(self._timeout))
+        scored = score_by_model(self._model, text, before, after, diagnosis, Deadline(self._timeout))
         # Small models are easily talked into full marks, so these need the other scorer not to object.
-        if judged is None or (judged.score, plain.score) == ("explained", "not_yet"):
+        if scored is None or (scored.score, plain.score) == ("explained", "not_yet"):
             return plain
-        return judged
+        return scored
 
     def _analyse(self, request: HintRequest, prove: Prove | None) -> Diagnosis:
-        """Recent answers are kept, so that all hints on one attempt are about the same line."""
+        """The model's diagnosis. Recent ones are kept, so that all hints on an attempt are about one line."""
         submission, diagnosis = request.submission, request.diagnosis
         for code, given, bettered in self._analysed.copy():
             if code == submission.code and diagnosis in (given, bettered):
@@ -90,7 +90,7 @@ class ModelCoach:
         refusals: list[str] = []
         while len(refusals) < MAX_DRAFTS:
             with watch.timing("drafting"):
-                answer = ask(self._model, hint_question(request, refusals), deadline)
+                answer = ask(self._model, hint_prompt(request, refusals), deadline)
             if isinstance(answer, Trouble):
                 return answer, len(refusals)
             with watch.timing("guard"):

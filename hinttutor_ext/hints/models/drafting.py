@@ -28,7 +28,7 @@ _VERDICT = re.compile(
 _LINK = re.compile(r"(?i)\bhttps?://|\bwww\.")
 
 
-def hint_question(request: HintRequest, refusals: Sequence[str]) -> Prompt:
+def hint_prompt(request: HintRequest, refusals: Sequence[str]) -> Prompt:
     submission, diagnosis, place = request.submission, request.diagnosis, request.diagnosis.place
     cell = submission.cells[place.cell if place else -1]
     rules = [_aim(request)]
@@ -72,13 +72,13 @@ def _aim(request: HintRequest) -> str:
 
 
 def tidied(draft: str) -> str:
-    """Without the label and the quotation marks that models like to add."""
+    """The draft without the label and the quotation marks that models like to add."""
     text = re.sub(r"(?i)^\W*hint\W*:\W*?\s", "", draft.strip()).strip()
     return text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text
 
 
 def refusal_of(draft: str, request: HintRequest, guard: Guard) -> str | None:
-    """Each reason goes into the next prompt, so none may depend on the fix."""
+    """Why the draft will not do. The reason goes into the next prompt, so it never depends on the fix."""
     if len(draft) > _MAX_CHARACTERS:
         return "It is too long."
     if reason := guard.refusal(draft):

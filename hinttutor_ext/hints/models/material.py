@@ -15,7 +15,7 @@ def sections(**texts: str) -> str:
 
 
 def brief(text: str) -> str:
-    """Cut by characters: `textwrap.shorten` would drop all of a script that is written without spaces."""
+    """The text, cut by characters: `textwrap.shorten` would drop a script that has no spaces."""
     return text if len(text) <= _SECTION_CHARACTERS else text[:_SECTION_CHARACTERS] + " [...]"
 
 

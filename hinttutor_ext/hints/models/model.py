@@ -29,7 +29,7 @@ class Trouble:
 
 
 class Model(Protocol):
-    async def answer(self, question: Prompt) -> str | Trouble:
+    async def answer(self, prompt: Prompt) -> str | Trouble:
         """May raise whatever its library does. Cancelling it closes the connection."""
 
 

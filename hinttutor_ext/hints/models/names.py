@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from hinttutor_ext.hints.models.clients.anthropic import AnthropicModel
-from hinttutor_ext.hints.models.clients.ollama import OllamaModel
-from hinttutor_ext.hints.models.clients.openai import OpenAIModel
+from hinttutor_ext.hints.models.clients import AnthropicModel, OllamaModel, OpenAIModel
 from hinttutor_ext.hints.models.model import Model
 
 SUGGESTED = "ollama:qwen3:4b-instruct"
@@ -28,6 +26,6 @@ def parse_model_name(setting: str) -> tuple[str, str]:
 
 
 def open_model(setting: str, url: str | None) -> Model:
-    """This contacts nothing. Without a `url`, each library goes to its own default."""
+    """A client for the setting, which has contacted nothing. With no `url`, its library's default holds."""
     protocol, name = parse_model_name(setting)
     return _CLIENTS[protocol](name, (url or "").strip() or None)

@@ -29,19 +29,19 @@ class _Judgement:
     reply: str
 
 
-def judge(
+def score_by_model(
     model: Model, text: str, before: Submission, after: Submission, diagnosis: Diagnosis, deadline: Deadline
 ) -> ScoredReply | None:
-    """None where the model gives no verdict that the student may see."""
+    """The model's score and reply, or None where it gives none that the student may see."""
     _, _, *change = [*unified_diff(before.code.split("\n"), after.code.split("\n"), lineterm="")] or ("", "")
-    question = Prompt(
+    prompt = Prompt(
         _INSTRUCTIONS,
         material.sections(change="\n".join(change), failure=material.failure(diagnosis), explanation=text),
         temperature=0,
         max_tokens=300,
         schema=schema_of(reason=None, score=["explained", "partly", "not_yet"], reply=None),
     )
-    judgement = ask_for(_Judgement, model, question, deadline)
+    judgement = ask_for(_Judgement, model, prompt, deadline)
     if isinstance(judgement, Trouble) or not (reply := judgement.reply.strip()):
         return None
     return (

@@ -1,1 +1,0 @@
-"""One file a protocol. Each imports its library when it is first asked, inside the deadline."""
