@@ -40,10 +40,10 @@ assert runs("q") == ["q1"]
 """
 
 
-class PlainBench:
+class PlainTrials:
     """Only for counting the candidates of `HOPELESS`, which is this file's own code."""
 
-    def trial(self, run: Callable[[], object], seconds: float) -> object:
+    def run(self, run: Callable[[], object], seconds: float) -> object:
         return run()
 
     def out_of_time(self) -> bool:
@@ -53,7 +53,7 @@ class PlainBench:
 def candidates_in_the_budget() -> int:
     """The budget counts steps, so the worker tries the same ones."""
     submission = Submission((Cell(HOPELESS),))
-    harness, version = Harness(submission, PlainBench()), Version(submission.code, submission)
+    harness, version = Harness(submission, PlainTrials()), Version(submission.code, submission)
     return (
         Investigation(harness, version, take_baseline(harness, version)).search(work.BUDGET).candidates_tried
     )

@@ -26,9 +26,9 @@ CASES = {
         ("failed", "wrong_operator", "return x + x"),
     ),
     "mean": (
-        ["marks = [2, 4, 9]", "count = len(marks) + 1", "mean = sum(marks) / count"],
-        ["assert mean == 5", "assert count == 3"],
-        ("failed", "off_by_one", "count = len(marks) + 1"),
+        ["marks = [2, 4, 9]", "whole = max(marks)", "mean = whole / len(marks)"],
+        ["assert mean == 5", "assert whole == 15"],
+        ("failed", "wrong_function", "whole = max(marks)"),
     ),
     "last": (
         ["def last(xs):\n    return xs[len(xs)]"],

@@ -1,13 +1,12 @@
 """The difference between two versions of a program, in lines and in tokens."""
 
-import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
 
-_TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d+\.\d+|\w+|[-+*/%<>=!]=|\*\*=?|//=?|\S""")
+from hinttutor_ext.notebook.text import tokens
 
 
 @dataclass(frozen=True)
@@ -26,11 +25,6 @@ class Change:
         old, new = tokens("\n".join(self.before)), tokens("\n".join(self.after))
         opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
         return [(old[i1:i2], new[j1:j2]) for tag, i1, i2, j1, j2 in opcodes if tag != "equal"]
-
-
-def tokens(code: str) -> list[str]:
-    """Tokens without comments. Unlike `tokenize`, this also reads fragments and broken code."""
-    return [token for token in _TOKEN.findall(code) if not token.startswith("#")]
 
 
 def changes_between(before: str, after: str) -> tuple[Change, ...]:
@@ -77,3 +71,12 @@ def _code_lines(code: str) -> list[tuple[int, str]]:
 
 def _key(line: str) -> tuple[str, ...]:
     return (line[: len(line) - len(line.lstrip())], *tokens(line))
+
+
+def changed_lines(changes: Iterable[Change]) -> set[int]:
+    """The lines that the changes touch. An insertion counts for those on both sides of it."""
+    return {
+        line
+        for change in changes
+        for line in range(change.line - (not change.before), change.line + max(len(change.before), 1))
+    }

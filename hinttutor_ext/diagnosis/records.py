@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hinttutor_ext.diagnosis.changes import Change
+from hinttutor_ext.diagnosis.changes import Change, changed_lines
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 
 Status = Literal["passed", "failed", "syntax_error", "not_started", "error"]
@@ -34,6 +34,13 @@ class Place:
     """The part of the line in question, where that is less than all of it."""
     variable: str | None = None
     """The student's variable that the bug is most about."""
+
+    def is_touched_by(self, changes: tuple[Change, ...], start: int, basis: Basis | None) -> bool:
+        """Whether the student's changes mended this bug, and no other. Its cell follows line `start`."""
+        suspected = {start + self.line}
+        if basis == "proven":
+            suspected.update(range(start + self.region.first, start + self.region.last + 2))
+        return not changes or bool(suspected & changed_lines(changes))
 
 
 @dataclass(frozen=True)

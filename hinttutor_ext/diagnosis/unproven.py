@@ -3,7 +3,6 @@
 import ast
 import re
 
-from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Cause, Diagnosis, Evidence
@@ -13,6 +12,7 @@ from hinttutor_ext.diagnosis.syntax.mending import Mended, mend, syntax_error
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.notebook.text import tokens
 
 
 def diagnose_without_running(submission: Submission) -> Diagnosis:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hinttutor_ext.diagnosis.changes import Change, tokens
+from hinttutor_ext.diagnosis.changes import Change
 from hinttutor_ext.hints.lexicon import EditWords, edit_words
+from hinttutor_ext.notebook.text import tokens
 
 MAX_EDIT_TOKENS = 300
 """A longer change is a rewrite, and comparing it token by token would take quadratic time."""
@@ -78,15 +79,6 @@ def stop_shift(change: Change) -> int:
 
 def is_small(change: Change) -> bool:
     return len(tokens("\n".join(change.before + change.after))) <= MAX_EDIT_TOKENS
-
-
-def changed_lines(changes: Iterable[Change]) -> set[int]:
-    """The lines that the changes touch. An insertion counts for those on both sides of it."""
-    return {
-        line
-        for change in changes
-        for line in range(change.line - (not change.before), change.line + max(len(change.before), 1))
-    }
 
 
 def _kinds_of(old: list[str], new: list[str]) -> Iterator[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from hinttutor_ext.hints.catalog import Wordings, patterns, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
-from hinttutor_ext.hints.guard import LINE_LEVEL, Guard
+from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.guard.quoting import squeezed
 from hinttutor_ext.hints.prose import Prose, spelled_out
-from hinttutor_ext.hints.records import HintRequest, Warmth
+from hinttutor_ext.hints.records import LINE_LEVEL, HintRequest, Warmth
 from hinttutor_ext.hints.relevance import Relevance, relevance, without_dismissals
 from hinttutor_ext.hints.wording import Facts, choose, fill
 

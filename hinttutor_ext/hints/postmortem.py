@@ -4,7 +4,7 @@ from hinttutor_ext.diagnosis.changes import Change, changes_between
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import lesson_of, shared
-from hinttutor_ext.hints.edits import changed_lines, stop_shift
+from hinttutor_ext.hints.edits import stop_shift
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.records import HintRequest, Score, ScoredReply
@@ -31,7 +31,8 @@ _SCORES: dict[str, Score] = {
 
 def score_explanation(text: str, before: Submission, after: Submission, diagnosis: Diagnosis) -> ScoredReply:
     changes = changes_between(before.code, after.code)
-    is_about = _is_about(changes, before, diagnosis)
+    found = diagnosis.place
+    is_about = not found or found.is_touched_by(changes, before.offset(found.cell), diagnosis.basis)
     pattern, place = (diagnosis.pattern, diagnosis.place) if is_about else (None, None)
     reply = _judge(Prose(text), relevance(text, before, changes, pattern, place), before, changes)
     lines = {before.locate(change.line)[1] for change in changes}
@@ -45,18 +46,6 @@ def score_explanation(text: str, before: Submission, after: Submission, diagnosi
     return ScoredReply(
         _SCORES[reply], choose(shared().replies[reply], facts, HintRequest(after, passing, 4), guard) or ""
     )
-
-
-def _is_about(changes: tuple[Change, ...], before: Submission, diagnosis: Diagnosis) -> bool:
-    """Whether the student mended the bug that was diagnosed, and not some other."""
-    place = diagnosis.place
-    if not place or not changes:
-        return True
-    start = before.offset(place.cell)
-    suspected = {start + place.line}
-    if diagnosis.basis == "proven":
-        suspected.update(range(start + place.region.first, start + place.region.last + 2))
-    return bool(suspected & changed_lines(changes))
 
 
 def _judge(prose: Prose, found: Relevance, before: Submission, changes: tuple[Change, ...]) -> str:

@@ -6,6 +6,10 @@ from typing import Literal
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 
+LINE_LEVEL = 2
+CLASS_LEVEL = 3
+"""The levels from which a hint may name the line, and the class of bug."""
+
 Warmth = Literal["warm", "partly", "cold"]
 Score = Literal["explained", "partly", "not_yet", "unscored"]
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hinttutor_ext.diagnosis.changes import Change, tokens
+from hinttutor_ext.diagnosis.changes import Change, changed_lines
 from hinttutor_ext.diagnosis.records import Place
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import patterns, template_of
-from hinttutor_ext.hints.edits import PUNCTUATION, changed_lines, read_edit
+from hinttutor_ext.hints.edits import PUNCTUATION, read_edit
 from hinttutor_ext.hints.lexicon import english, spoken
 from hinttutor_ext.hints.prose import Prose, named_lines, spelled_out, without_line_numbers
+from hinttutor_ext.notebook.text import tokens
 
 MIN_REASONING_WORDS = 9
 MIN_CLAIM_WORDS = 4

@@ -10,10 +10,10 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.facts.place import is_wide
-from hinttutor_ext.hints.guard import CLASS_LEVEL, LINE_LEVEL, Guard
+from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.prose import Prose
-from hinttutor_ext.hints.records import Hint, HintRequest, Mark
+from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL, Hint, HintRequest, Mark
 from hinttutor_ext.hints.wording import Facts, choose, fill, pick, quoted, slots_of
 from hinttutor_ext.notebook.text import parse
 

@@ -48,6 +48,11 @@ class CellToIdentify(AnswerCell):
 
 
 @dataclass(frozen=True)
+class InCourse:
+    course: str
+
+
+@dataclass(frozen=True)
 class Look(About):
     wait: bool = False
 

@@ -104,7 +104,8 @@ def changed_in_place(code: ast.AST) -> frozenset[str]:
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
                 targets.append(node)
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=receiver, attr=method))):
-                targets += [] if _ONLY_LOOKS.fullmatch(method) else [receiver]
+                # Nobody looks something up just to throw it away, so a bare `get` is a queue's.
+                targets += [] if _ONLY_LOOKS.fullmatch(method) and method != "get" else [receiver]
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name) as function):
                 is_in_place = _CHANGES.fullmatch(name) or any(word.arg == "inplace" for word in node.keywords)
                 targets += [function] if is_in_place and isinstance(function, ast.Attribute) else []

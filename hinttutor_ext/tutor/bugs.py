@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from hinttutor_ext.diagnosis.changes import changes_between
-from hinttutor_ext.diagnosis.records import Diagnosis, Place
+from hinttutor_ext.diagnosis.records import Place
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import title_of
-from hinttutor_ext.hints.guard import CLASS_LEVEL
-from hinttutor_ext.hints.postmortem import _is_about
+from hinttutor_ext.hints.records import CLASS_LEVEL
 from hinttutor_ext.tutor.events import UNCLASSIFIED, Ran
 from hinttutor_ext.tutor.history import Episode, History
 from hinttutor_ext.tutor.records import PastBug, WeakSpot
@@ -124,9 +123,8 @@ def _bug_of(history: History, episode: Episode, run: Ran) -> Bug | None:
     if is_left_behind or not (found and episode.fixed_by):
         return bug
     before, after = Submission(run.cells), Submission(episode.fixed_by.cells)
-    if _is_about(
-        changes_between(before.code, after.code), before, Diagnosis("failed", None, found.basis, found.place)
-    ):
+    changes = changes_between(before.code, after.code)
+    if not found.place or found.place.is_touched_by(changes, before.offset(found.place.cell), found.basis):
         return bug
     return replace(bug, pattern=UNCLASSIFIED, place=None) if is_last else None
 

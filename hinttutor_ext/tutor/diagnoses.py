@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
-from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
+from hinttutor_ext.diagnosis.changes import Change, changes_between
 from hinttutor_ext.diagnosis.records import Diagnosis, Place
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.events import UNCLASSIFIED, Diagnosed, Ran
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.runs import submission_of

@@ -4,12 +4,12 @@ import ast
 from dataclasses import replace
 from hashlib import sha256
 
-from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
 from hinttutor_ext.exercises.running import compile_cell
 from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.events import Ran, State, Typo, Unmet
 from hinttutor_ext.tutor.records import Rules, Work
 

@@ -9,6 +9,7 @@ from hinttutor_ext.diagnosis.entry import start_proof, start_search
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
+from hinttutor_ext.hints.causes import explain_cause
 
 SUM_TO_N = dedent("""\
     def sum_to_n(n):
@@ -112,7 +113,7 @@ def test_stale_state_is_named_as_the_cause(diagnose):
     stale = (StaleName("sum", "shadows_builtin"),)
     diagnosis = diagnose("def total(xs):\n    return sum(xs)\n", observed=observed, stale=stale)
     assert (diagnosis.pattern, diagnosis.place.line) == ("stale_state", 2)
-    assert "`sum`" in diagnosis.explanation
+    assert "`sum`" in explain_cause(diagnosis)
 
 
 def test_code_that_passes_by_chance_is_never_proven(diagnose):

@@ -32,7 +32,9 @@ ANSWERS = {
     "wrong": "def wrong(n):\n    return 2 + n\nassert wrong(3) == 6\nwrong = lambda n: 2 * n",
     "unstarted": "def unstarted(n):\n    raise NotImplementedError()",
 }
-SPY = "import psutil, sys\nprint(psutil.Process().children(), 'hinttutor_ext.kernel.dispatcher' in sys.modules)"
+SPY = (
+    "import psutil, sys\nprint(psutil.Process().children(), 'hinttutor_ext.kernel.dispatcher' in sys.modules)"
+)
 
 
 class Assignment:

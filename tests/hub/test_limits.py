@@ -16,7 +16,7 @@ from hinttutor_ext.exercises.identity import AnswerCell
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.records import HintRequest
-from hinttutor_ext.hub import allowances, wire
+from hinttutor_ext.hub import callers, wire
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.health import Health
@@ -72,8 +72,8 @@ def test_the_doctor_says_whether_the_service_knows_you(hub, classroom, monkeypat
 
 def test_one_student_who_floods_is_refused_and_others_are_not(hub, classroom, monkeypatch):
     now = 0
-    monkeypatch.setattr(allowances, "BURST", 3)
-    monkeypatch.setattr(hub.service, "allowances", allowances.Allowances(lambda: now))
+    monkeypatch.setattr(callers, "BURST", 3)
+    monkeypatch.setattr(hub.service, "allowances", callers.Allowances(lambda: now))
     for _ in range(3):
         classroom.tutor.status(TOTAL)
     with pytest.raises(Unavailable, match="too many requests"):
@@ -85,10 +85,10 @@ def test_one_student_who_floods_is_refused_and_others_are_not(hub, classroom, mo
 
 
 def test_one_student_holds_only_a_few_threads():
-    limits = allowances.Allowances()
+    limits = callers.Allowances()
     with ExitStack() as held:
-        granted = [held.enter_context(limits.spending("one")) for _ in range(allowances.AT_ONCE + 1)]
-    assert granted == [True] * allowances.AT_ONCE + [False]
+        granted = [held.enter_context(limits.spending("one")) for _ in range(callers.AT_ONCE + 1)]
+    assert granted == [True] * callers.AT_ONCE + [False]
 
 
 def test_a_burst_gets_hints_from_rules_while_the_cores_are_taken(hub, work, sandbox, monkeypatch):

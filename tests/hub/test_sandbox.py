@@ -81,7 +81,8 @@ def test_a_hidden_check_fails_and_the_hint_is_proven_without_its_values(classroo
 
 def test_an_exam_runs_no_hidden_check(classroom, work):
     write_exercise(classroom.folder, exam=True)
-    assert classroom.tutor.submit(TOTAL, work(total("1, min(n, 9) + 1"))).state == "passing"
+    run = classroom.tutor.submit(TOTAL, work(total("1, min(n, 9) + 1"))).run
+    assert (run.state, run.failed, [check.reason for check in run.not_run]) == ("unchecked", 0, ["exam"])
 
 
 def test_a_cell_with_no_checks_gets_those_of_the_service(classroom, work):

@@ -14,6 +14,7 @@ from hinttutor_ext.notebook.slices import Slice
     [
         ("df.head()", ""),
         ("q.put(1)", "q"),
+        ("q.get()", "q"),
         ("top = stack.pop()", "stack"),
         ("mean = df.mean()", ""),
         ("df.dropna(inplace=True)", "df"),

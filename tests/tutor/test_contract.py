@@ -156,7 +156,7 @@ def test_a_fixed_bug_asks_for_a_post_mortem_even_after_a_restart(classroom, run,
     assert not run(sum_to_n(FIXED), Exercise("course", "first try")).asks_why
     run(sum_to_n())
     run(sum_to_n("0, n"))
-    assert spots() == [("off_by_one", 1, 0, 1)]
+    assert spots() == [("not_named_yet", 1, 0, 1)]
     assert classroom.tutor.explain(SUM, "too soon") == NotNow("no_question")
     classroom.restart()
     assert run(sum_to_n(FIXED)).asks_why
@@ -185,7 +185,7 @@ def test_deleting_the_checks_fixes_nothing(run, spots):
     run(sum_to_n())
     status = run(sum_to_n("n", checks=""))
     assert (status.state, status.asks_why) == ("unchecked", False)
-    assert spots() == [("off_by_one", 1, 0, 1)]
+    assert spots() == [("not_named_yet", 1, 0, 1)]
 
 
 def test_two_courses_keep_their_exercises_apart(classroom, run):

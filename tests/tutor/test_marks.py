@@ -75,8 +75,9 @@ def test_each_past_bug_keeps_its_own_theory_and_an_open_one_stays_hidden():
         passing(20),
         *hinted_run(AT_END, hypothesis="still open"),
     ]
-    (spot,) = weak_spots_of({Exercise("course", "q1"): History(events)})
-    assert (spot.times, spot.explained, spot.still_open) == (3, 1, 1)
+    spot, unnamed = weak_spots_of({Exercise("course", "q1"): History(events)})
+    assert (spot.times, spot.explained, spot.still_open) == (2, 1, 0)
+    assert (unnamed.title, unnamed.still_open, unnamed.bugs) == ("not named yet", 1, ())
     assert spot.bugs == (
         PastBug("off_by_one", "q1", 20, "", "", "", is_explained=False),
         PastBug("off_by_one", "q1", 10, "it stops early", IN_LOOP.code, "the end is left out", True),

@@ -16,6 +16,11 @@ def failing(number):
     return f"x = [{number}][1]"
 
 
+def patterns_found(classroom):
+    classroom.tutor.weak_spots()  # This waits for the searches.
+    return sorted(row["data"]["pattern"] for row in classroom.store.export() if row["kind"] == "diagnosed")
+
+
 @pytest.fixture
 def next_job(monkeypatch):
     started = Queue()
@@ -34,7 +39,7 @@ def test_a_newer_attempt_cancels_the_search_and_neither_waits_for_it(classroom, 
     classroom.tutor.submit(ONE, work(failing(2)))
     assert first.wait(30) == CANCELLED
     next_job().finish(Diagnosis("failed", "wrong_index"))
-    assert [spot.pattern for spot in classroom.tutor.weak_spots()] == ["wrong_index"]
+    assert patterns_found(classroom) == ["wrong_index"]
 
 
 def test_another_exercise_waits_its_turn(classroom, work, next_job):
@@ -43,7 +48,7 @@ def test_another_exercise_waits_its_turn(classroom, work, next_job):
     classroom.tutor.submit(OTHER, work(failing(2)))
     first.finish(Diagnosis("failed", "boundary"))
     next_job().finish(Diagnosis("failed", "scope"))
-    assert [spot.pattern for spot in classroom.tutor.weak_spots()] == ["boundary", "scope"]
+    assert patterns_found(classroom) == ["boundary", "scope"]
 
 
 @pytest.mark.parametrize("result", [LATE, Diagnosis("passed")])

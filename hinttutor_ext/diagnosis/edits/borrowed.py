@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import product
 
-from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, own
 from hinttutor_ext.diagnosis.code.names import defined_functions
 from hinttutor_ext.diagnosis.code.phrases import is_starting_value
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
+from hinttutor_ext.notebook.text import tokens
 
 _ROLES = {"test": "wrong_condition", "iter": "wrong_value", "value": "wrong_value"}
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)

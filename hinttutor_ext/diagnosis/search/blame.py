@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 
-from hinttutor_ext.diagnosis.changes import changes_between, line_origins, tokens
+from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
 from hinttutor_ext.diagnosis.context import EVIDENT
@@ -14,6 +14,7 @@ from hinttutor_ext.diagnosis.selection import empty_case_pattern, is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import ENDLESS
+from hinttutor_ext.notebook.text import tokens
 
 _MAY_MEND_RECURSION = {"wrong_condition", "boundary", "wrong_value", "off_by_one", "wrong_operator"}
 _HANG = (ENDLESS, "endless_loop")

@@ -4,7 +4,7 @@ import ast
 import re
 from collections import Counter
 
-from hinttutor_ext.diagnosis.changes import changes_between, line_origins, tokens
+from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import LOOPS, Function, Listing, Loop, is_docstring, within
 from hinttutor_ext.diagnosis.code.names import (
     assigns,
@@ -23,6 +23,7 @@ from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
 from hinttutor_ext.exercises.claims import is_hashed, is_literal
 from hinttutor_ext.exercises.shown import show
 from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.notebook.text import tokens
 
 _EVERYDAY_VALUES = {"0", "1", "2", "''", '""'}
 _STEPS = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, *LOOPS)

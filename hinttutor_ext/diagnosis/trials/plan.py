@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from hinttutor_ext.diagnosis.trials.program import Program
-from hinttutor_ext.exercises.checks import Check, docstring_checks
+from hinttutor_ext.exercises.checks import Check, chains_of, docstring_checks
 
 Item = int | Check | None
 """A block of the program by its index, a check from outside it, or the end of the program."""
@@ -46,13 +46,7 @@ def plan_tests(program: Program, tree: ast.Module, checks: tuple[Check, ...]) ->
 
 def plan_checks(program: Program, checks: list[Check]) -> list[Test]:
     code = [index for index, block in enumerate(program.blocks) if not block.is_check]
-    groups: list[list[Check]] = []
-    for check in checks:
-        if check.continues and groups:
-            groups[-1].append(check)
-        else:
-            groups.append([check])
-    chains: list[tuple[Item, ...]] = [(*code, *group) for group in groups]
+    chains: list[tuple[Item, ...]] = [(*code, *group) for group in chains_of(checks)]
     return [Test(chain, position) for chain in chains for position in range(len(code), len(chain))]
 
 

@@ -1,20 +1,17 @@
 """Writes imported exercises, and never over a person's edits."""
 
 import os
-import re
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from hinttutor_ext.exercises.files.course import KEYS, files_of
+from hinttutor_ext.exercises.files.course import KEYS, STAMP, files_of
 from hinttutor_ext.exercises.files.records import AnswerKey
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.files.writing import as_toml
 
 Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
 """A file that is `edited`, or `taken` by an exercise from elsewhere, was left as it is."""
-
-_STAMP = re.compile(r"# Imported from (?P<origin>.*) \((?P<digest>[0-9a-f]{12})\)\n")
 
 
 def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool) -> dict[Path, Saved]:
@@ -65,7 +62,7 @@ def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
     if not path.exists():
         return "wrote"
     old = path.read_text("utf-8-sig", errors="replace")
-    stamp = _STAMP.match(old)
+    stamp = STAMP.match(old)
     body = old[stamp.end() :] if stamp else old
     if body == text:
         return "unchanged"

@@ -2,10 +2,10 @@
 
 import re
 
-from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.records import Place, Region
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.wording import Facts, quoted
+from hinttutor_ext.notebook.text import tokens
 
 _NOWHERE = Place(cell=0, line=0, code="", region=Region("cell", 0, 0))
 _USES_A_NAME = re.compile(r"\b(?!True|False|None)[A-Za-z_]")

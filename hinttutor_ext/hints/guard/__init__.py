@@ -5,22 +5,20 @@ import re
 import unicodedata
 import warnings
 
-from hinttutor_ext.diagnosis.changes import tokens
+from hinttutor_ext.diagnosis.changes import changed_lines
 from hinttutor_ext.diagnosis.code.listing import last_line
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import template_of
 from hinttutor_ext.hints.causes import explain_cause
-from hinttutor_ext.hints.edits import changed_lines
 from hinttutor_ext.hints.guard.mood import CODE, VALUE, sentences
 from hinttutor_ext.hints.guard.quoting import Quoting, squeezed
 from hinttutor_ext.hints.guard.secret import prescribes, secret_of
 from hinttutor_ext.hints.prose import Prose, named_lines, without_line_numbers
-from hinttutor_ext.notebook.text import parse
+from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL
+from hinttutor_ext.notebook.text import parse, tokens
 
 MAX_CHARACTERS = 2000
-LINE_LEVEL = 2
-CLASS_LEVEL = 3
 
 _ODD_FORMS = {
     "spaced letters": r"(?<!\S)(?:[^\s,]\s+){4,}[^\s,](?![\w'])",

@@ -6,13 +6,13 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.guard.mood import CODE, VALUE
 from hinttutor_ext.hints.guard.secret import Secret
 from hinttutor_ext.hints.lexicon import code_words
 from hinttutor_ext.hints.prose import stem
+from hinttutor_ext.notebook.text import tokens
 
 MIN_LINE_TOKENS = 3
 """A shorter line, such as `else:`, is also ordinary prose."""

@@ -7,13 +7,14 @@ of it the sentence may hold.
 import re
 from dataclasses import dataclass
 
-from hinttutor_ext.diagnosis.changes import Change, changes_between, tokens
+from hinttutor_ext.diagnosis.changes import Change, changes_between
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.edits import is_small, read_edit
 from hinttutor_ext.hints.guard.mood import CODE, VALUE, Mood, invites, mood_of, sentences
 from hinttutor_ext.hints.lexicon import Phrases, code_words, edit_words, english, spoken, verbs
 from hinttutor_ext.hints.prose import Prose, without_line_numbers
+from hinttutor_ext.notebook.text import tokens
 
 MAX_REFERENCE_TOKENS = 14
 """A reference that differs by more is another solution, and no edit of the student's."""

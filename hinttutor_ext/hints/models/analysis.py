@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from textwrap import dedent, indent
 
-from hinttutor_ext.diagnosis.changes import tokens
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
@@ -15,6 +14,7 @@ from hinttutor_ext.hints.catalog import FALLBACK, patterns
 from hinttutor_ext.hints.models import material
 from hinttutor_ext.hints.models.asking import Deadline, ask_for, schema_of
 from hinttutor_ext.hints.models.model import MALFORMED, Model, Prompt, Trouble
+from hinttutor_ext.notebook.text import tokens
 
 Prove = Callable[[str, float], Diagnosis | None]
 """Runs the checks on a whole proposed program, within so many seconds."""

@@ -42,7 +42,7 @@ class HubTutor:
             return found.assignment or assignment_of(exercise, Course.around(folder))
 
     def awaited(self, course: str) -> tuple[str, ...]:
-        return self._line.call("awaited", _without_home(Path(course)), tuple[str, ...])
+        return self._line.call("awaited", wire.InCourse(_without_home(Path(course))), tuple[str, ...])
 
     def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         wire.check_size(work.submission)

@@ -44,7 +44,7 @@ def _with_text(method: Callable[[ClassTutor, Exercise, str], Any]) -> Call:
 
 CALLS = {
     "identify": Call(wire.CellToIdentify, _identify),
-    "awaited": Call(str, ClassTutor.awaited),
+    "awaited": Call(wire.InCourse, lambda tutor, sent: tutor.awaited(sent.course)),
     "submit": Call(wire.Run, _submit),
     "report": Call(
         wire.Report, lambda tutor, sent: tutor.take_report(sent.exercise, sent.run, sent.diagnosis)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from hinttutor_ext.hints.catalog import lesson_of
 from hinttutor_ext.kernel.display.blocks import Bar, Block, Code, Group, Heading, Link, Quote, Say, Section
 from hinttutor_ext.kernel.display.results import counted
+from hinttutor_ext.tutor.bugs import UNNAMED
 from hinttutor_ext.tutor.records import PastBug, WeakSpot
 
 WEEKS_IN_VIEW = 8
@@ -26,7 +27,11 @@ def _dashboard(spots: Sequence[WeakSpot]) -> Iterator[Block]:
     most = max(spot.times for spot in spots)
     for spot in spots:
         yield Bar(spot.title, spot.tally, spot.times / most, spot.explained / most)
-        yield _details(spot)
+        yield (
+            Say("I name a bug once you are past it, or at the third hint.", is_aside=True)
+            if spot.pattern == UNNAMED
+            else _details(spot)
+        )
     if bugs := [bug for spot in spots for bug in spot.bugs]:
         yield Section("Bugs fixed, week by week")
         yield from _trend(bugs)
