@@ -29,7 +29,13 @@ def test_the_steps_work_in_an_empty_folder(tmp_path, monkeypatch):
             result = CliRunner().invoke(main, arguments, catch_exceptions=False)
             assert re.fullmatch(".*".join(map(re.escape, text.split("...\n"))), result.stdout, re.DOTALL)
     assert "line 6" in Path("review/hints/first.py.txt").read_text()
-    assert Course.around(tmp_path).settings().exam
+
+
+def test_the_exam_step_keeps_a_courses_other_settings(tmp_path):
+    page = (DOCS / "instructors.md").read_text("utf-8")
+    line = re.search(r"Add this line to the `hinttutor.toml`.*?```toml\n(.*?)```", page, re.DOTALL)[1]
+    (tmp_path / "hinttutor.toml").write_text(f"watch = true\n{line}")
+    assert Course.around(tmp_path).settings() == CourseSettings(watch=True, exam=True)
 
 
 def test_the_format_page_has_every_key_and_a_sound_example():
