@@ -10,8 +10,8 @@ from hub.samples import THEORY, total
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub import wire
+from hinttutor_ext.hub.web.api import CALLS
 from hinttutor_ext.hub.web.base import InstructorHandler
-from hinttutor_ext.hub.web.calls import CALLS
 from hinttutor_ext.hub.web.serving import ROUTES
 
 PRIVATE = Exercise("private course", "total")

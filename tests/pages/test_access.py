@@ -1,7 +1,7 @@
 import pytest
 from hub_servers import xsrf_in
 
-from hinttutor_ext.hub.pages.routes import PAGES
+from hinttutor_ext.hub.web.serving import PAGES
 
 OF_RED = [
     pattern.replace("([^/]+)", "red", 1).replace("([^/]+)", "off_by_one") + "?course=intro&name=sum_to_n"

@@ -13,12 +13,18 @@ from tornado.httpserver import HTTPServer
 from tornado.log import access_log
 from tornado.web import Application, RequestHandler
 
-from hinttutor_ext.hub.pages.routes import PAGES, NoSuchPage
+from hinttutor_ext.hub.pages.base import Page
+from hinttutor_ext.hub.pages.editor import EditorPage, TryPage
+from hinttutor_ext.hub.pages.exercises import ExercisesPage
+from hinttutor_ext.hub.pages.figures import BeliefsPage, ClassPage, HealthPage, LessonPage, TrendsPage
+from hinttutor_ext.hub.pages.students import OwnRecordsPage, QuestionsPage, ViewAsPage
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.hub.web import api
-from hinttutor_ext.hub.web.base import Route
+from hinttutor_ext.hub.web.base import Refused, Route
 from hinttutor_ext.notebook.files import MAX_NOTEBOOK_BYTES
+
+_COHORT = "cohorts/([^/]+)"
 
 MAX_BODY_BYTES = MAX_NOTEBOOK_BYTES * 5 // 4
 """Past this the connection is dropped, so there is room for an upload to be refused with its cause."""
@@ -28,6 +34,33 @@ _BACKLOG = 1024
 """A whole class may connect in the same moment."""
 
 _log = logging.getLogger(__name__)
+
+
+class FirstPage(Page):
+    def get(self) -> None:
+        teaches = self.caller.teaches
+        self.redirect(self.link("class", cohort=teaches[0]) if teaches else f"{self.prefix}me")
+
+
+class NoSuchPage(Page):
+    def get(self) -> None:
+        raise Refused(404, "There is no page at this address.")
+
+
+PAGES: list[Route] = [
+    ("", FirstPage),
+    ("me", OwnRecordsPage),
+    (f"{_COHORT}/class", ClassPage),
+    (f"{_COHORT}/beliefs", BeliefsPage),
+    (f"{_COHORT}/lessons/([^/]+)", LessonPage),
+    (f"{_COHORT}/trends", TrendsPage),
+    (f"{_COHORT}/questions", QuestionsPage),
+    (f"{_COHORT}/exercises", ExercisesPage),
+    (f"{_COHORT}/editor", EditorPage),
+    (f"{_COHORT}/try", TryPage),
+    (f"{_COHORT}/health", HealthPage),
+    (f"{_COHORT}/view-as", ViewAsPage),
+]
 
 
 class Alive(RequestHandler):

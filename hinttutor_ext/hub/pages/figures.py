@@ -1,6 +1,7 @@
-"""Class: what to teach next, and the figures behind it."""
+"""The pages of a cohort's figures: Class, Beliefs with its mini-lessons, Trends and Health."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any
 
@@ -8,12 +9,17 @@ from markupsafe import Markup
 
 from hinttutor_ext.hub.insights.callouts import callouts_of
 from hinttutor_ext.hub.insights.disclosure import Share
+from hinttutor_ext.hub.insights.lessons import lesson_notebook
 from hinttutor_ext.hub.insights.outcomes import LIVE_MINUTES, ExerciseFigures, Stuck, outcomes_of, stuck_now
 from hinttutor_ext.hub.insights.patterns import Spread, spreads_of, students_in
-from hinttutor_ext.hub.insights.records import PROGRESS
-from hinttutor_ext.hub.pages.base import CohortPage
-from hinttutor_ext.hub.pages.rendering import counted
+from hinttutor_ext.hub.insights.quality import Quality, quality_of
+from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS
+from hinttutor_ext.hub.insights.summaries import names_in
+from hinttutor_ext.hub.insights.theories import most_puzzling, theories_of
+from hinttutor_ext.hub.insights.trends import Stage, recurrence_trend, warmth_trend
+from hinttutor_ext.hub.pages.base import CohortPage, counted
 from hinttutor_ext.hub.storage.questions import waiting_in
+from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, Stack, Tone, bar_chart, stacked_chart
 from hinttutor_ext.tutor.events import UNCLASSIFIED
 
@@ -26,6 +32,16 @@ _LEVELS: tuple[tuple[str, Tone], ...] = (
     ("Level 4", "step4"),
     ("Withheld", "muted"),
 )
+
+EXERCISES_AT_FIRST = 4
+THEORIES_AT_FIRST = 6
+
+_ENDINGS: dict[str, tuple[str, Tone]] = {
+    "proven": ("Proved a fix", "good"),
+    "unproven": ("Found no fix", "plain"),
+    "shed": ("Skipped under load", "fair"),
+    "failed": ("Failed", "poor"),
+}
 
 
 class ClassPage(CohortPage):
@@ -108,3 +124,86 @@ def _level_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
 
 def _tone_of(pattern: str) -> Tone:
     return "muted" if pattern == UNCLASSIFIED else "plain"
+
+
+class _WithLessons(CohortPage):
+    def teachable(self, connection: Connection) -> list[Spread]:
+        spreads = spreads_of(self.work(connection, PROGRESS), self.minimum)
+        return [spread for spread in spreads if spread.pattern != UNCLASSIFIED]
+
+
+class BeliefsPage(_WithLessons):
+    async def get(self) -> None:
+        self.show("beliefs.html", **await self.read(self._figures))
+
+    def _figures(self, connection: Connection) -> dict[str, Any]:
+        work, names = self.work(connection, BELIEFS), names_in(connection, self.cohort)
+        subjects, chosen = most_puzzling(work, self.minimum), self.get_query_argument("exercise", "")
+        shown = [each for each in subjects if each == chosen] if chosen else subjects[:EXERCISES_AT_FIRST]
+        return {
+            "subjects": subjects,
+            "chosen": chosen,
+            "most": None if chosen else THEORIES_AT_FIRST,
+            "theories": {subject: theories_of(work[subject], names, self.minimum) for subject in shown},
+            "spreads": self.teachable(connection),
+        }
+
+
+class LessonPage(_WithLessons):
+    async def get(self, pattern: str) -> None:
+        spread = next((each for each in await self.read(self.teachable) if each.pattern == pattern), None)
+        if spread is None:
+            raise Refused(404, "Too few students of this cohort have met that pattern for a mini-lesson.")
+        notebook = await self.in_thread(lambda: lesson_notebook(spread))
+        self.download(f"lesson_{pattern}.ipynb", "application/x-ipynb+json", notebook)
+
+
+class TrendsPage(CohortPage):
+    async def get(self) -> None:
+        warmth, recurrence = await self.read(self._trends)
+        self.show(
+            "trends.html",
+            warmth=[stage for stage in warmth if stage.share],
+            recurrence=[stage for stage in recurrence if stage.share],
+            warmth_chart=_chart(
+                "On the track, by the order of each student's own hypotheses", warmth, "good"
+            ),
+            recurrence_chart=_chart(
+                "Back again, by exercise after the one where it first showed", recurrence, "fair"
+            ),
+        )
+
+    def _trends(self, connection: Connection) -> tuple[list[Stage], list[Stage]]:
+        return (
+            warmth_trend(self.work(connection, HINTS), self.minimum),
+            recurrence_trend(self.work(connection, PROGRESS), self.minimum),
+        )
+
+
+def _chart(caption: str, stages: Sequence[Stage], tone: Tone) -> Markup:
+    def bar(stage: Stage) -> Bar:
+        plain = share_bar(stage.label, stage.share, tone)
+        return (
+            replace(plain, note=f"{plain.note}, {counted(stage.students, 'student')}")
+            if stage.students
+            else plain
+        )
+
+    return bar_chart(caption, map(bar, stages))
+
+
+class HealthPage(CohortPage):
+    async def get(self) -> None:
+        health = self.service.health
+        total = sum(health.counts[ending] for ending in _ENDINGS)
+        bars = (Bar(label, health.counts[key], total, tone=tone) for key, (label, tone) in _ENDINGS.items())
+        self.show(
+            "health.html",
+            health=health,
+            model=self.service.settings.model,
+            search_chart=bar_chart("How the searches ended", bars) if total else None,
+            quality=await self.read(self._quality),
+        )
+
+    def _quality(self, connection: Connection) -> Quality:
+        return quality_of(self.work(connection, PROGRESS), self.work(connection, HINTS), self.minimum)

@@ -1,4 +1,4 @@
-"""One student's records: for the student, and where a deployment allows it, for their instructor."""
+"""The pages that show a named student's work: their records, and the questions that they hand to a TA."""
 
 import json
 from sqlite3 import Connection
@@ -7,12 +7,13 @@ from typing import Any, ClassVar
 from hinttutor_ext.hub.pages.base import CohortPage, Page
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
-from hinttutor_ext.hub.storage.questions import questions_of
+from hinttutor_ext.hub.storage.questions import questions_of, reply_to, waiting_in
 from hinttutor_ext.hub.storage.students import View, log_view, views_of
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, bar_chart
 from hinttutor_ext.tutor.bugs import weak_spots_of
 from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, refuse_text
 
 
 class OwnRecordsPage(Page):
@@ -82,3 +83,32 @@ def _records(service: Service, student: str) -> dict[str, Any]:
         "questions": questions,
         "spot_chart": bar_chart("How often each kind of bug came up", bars) if spots else None,
     }
+
+
+class QuestionsPage(CohortPage):
+    notices: ClassVar[dict[str, str]] = {"replied": "Your reply is on its way to the student's panel."}
+
+    async def get(self) -> None:
+        await self._show()
+
+    async def post(self) -> None:
+        number, text = self.typed("question"), self.typed("reply").strip()
+        if refuse_text(text):
+            problem = f"A reply needs between 1 and {MAX_TEXT_CHARACTERS:,} characters."
+            await self._show(problem, {number: text})
+        elif await self._reply(number, text):
+            self.done("replied")
+        else:
+            await self._show("That question has been answered or withdrawn meanwhile.", {number: text})
+
+    async def _reply(self, number: str, text: str) -> bool:
+        def reply(connection: Connection) -> bool:
+            waiting = {str(question.id): question.id for question in waiting_in(connection, self.cohort)}
+            by, now = self.caller.name, self.service.clock()
+            return number in waiting and reply_to(connection, self.cohort, waiting[number], text, by, now)
+
+        return await self.change(reply)
+
+    async def _show(self, problem: str = "", drafts: dict[str, str] | None = None) -> None:
+        questions = await self.read(lambda connection: waiting_in(connection, self.cohort))
+        self.show("questions.html", problem=problem, questions=questions, drafts=drafts or {})
