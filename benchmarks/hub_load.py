@@ -26,7 +26,7 @@ from hinttutor_ext.exercises.files.saving import save_imported
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.exercises.outcome import Outcome
-from hinttutor_ext.hub.sandbox import records, tasks
+from hinttutor_ext.hub.sandbox import tasks
 from hinttutor_ext.hub.teaching.courses import Courses
 from hinttutor_ext.tutor.events import Hinted
 from hinttutor_ext.tutor.history import History
@@ -58,7 +58,7 @@ def failing_work(cases, course):
     """Each case as an exercise with its reference on the service, and the run that a kernel would send."""
     for number, case in enumerate(cases):
         submission = replace(case.submission, reference=None)
-        observed = tasks.run_checks(records.Case(submission))
+        observed = tasks.run_checks(tasks.KeyedSubmission(submission))
         if isinstance(observed, Outcome) and observed.failed:
             sheet = Sheet(setup=submission.setup, checks=case.tests, struggle_minutes=0, typos="gated")
             spec = ExerciseSpec(f"q{number}", sheet, AnswerKey(reference=case.reference or ""))

@@ -9,8 +9,15 @@ from pathlib import Path
 import click
 
 from hinttutor_ext.cli.serve import require_hub_extra
-from hinttutor_ext.hub.classroom.config import COHORT, HOST, INSTRUCTOR, MIN_PASSWORD_LENGTH, classroom_config
-from hinttutor_ext.hub.classroom.course import copy_course, example_course
+from hinttutor_ext.hub.classroom.config import (
+    COHORT,
+    HOST,
+    INSTRUCTOR,
+    MIN_PASSWORD_LENGTH,
+    classroom_config,
+    copy_course,
+    example_course,
+)
 from hinttutor_ext.hub.settings import SERVICE_NAME
 from hinttutor_ext.hub.teaching.courses import Courses
 from hinttutor_ext.tutor.refusals import Unavailable

@@ -17,12 +17,11 @@ from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up
 from hinttutor_ext.hub.sandbox.queue import Sandbox
 from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, ServiceSettings
+from hinttutor_ext.hub.storage.cohorts import all_cohorts, enrol
 from hinttutor_ext.hub.storage.database import Database
-from hinttutor_ext.hub.storage.members import all_cohorts, enrol
 from hinttutor_ext.hub.storage.students import StudentStore
-from hinttutor_ext.hub.teaching.coach import BoundedCoach
 from hinttutor_ext.hub.teaching.courses import COHORTS, Courses
-from hinttutor_ext.hub.teaching.tutor import ClassServices, ClassTutor
+from hinttutor_ext.hub.teaching.tutor import BoundedCoach, ClassServices, ClassTutor
 from hinttutor_ext.hub.wire import check_size
 from hinttutor_ext.instructor.executors import close_runners, open_cores
 from hinttutor_ext.notebook.text import plain_source, read_tutor_cell

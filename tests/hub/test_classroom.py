@@ -16,11 +16,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from hinttutor_ext.cli.classroom import PASSWORD_VARIABLE, command
 from hinttutor_ext.exercises.files.course import Course
-from hinttutor_ext.hub.classroom import demo, stories
-from hinttutor_ext.hub.classroom.config import free_ports
-from hinttutor_ext.hub.classroom.course import copy_course, example_course
+from hinttutor_ext.hub.classroom import demo
+from hinttutor_ext.hub.classroom.config import copy_course, example_course, free_ports
+from hinttutor_ext.hub.classroom.demo import labs
+from hinttutor_ext.hub.storage.cohorts import Override, set_override
 from hinttutor_ext.hub.storage.database import Database
-from hinttutor_ext.hub.storage.overrides import Override, set_override
 from hinttutor_ext.hub.teaching.courses import Courses
 
 CELL = "%%tutor days_to_finish"
@@ -113,7 +113,7 @@ def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_pa
 
 
 def test_the_simulated_class_goes_through_the_real_pipeline(tmp_path, sandbox, monkeypatch):
-    monkeypatch.setattr(demo, "labs", lambda: stories.labs()[:1])
+    monkeypatch.setattr(demo, "labs", lambda: labs()[:1])
     monkeypatch.setattr(demo, "STUDENTS", demo.STUDENTS[:4])
     copy_course(example_course(), Courses(tmp_path).folder(demo.DEMO_COHORT), for_instructor=True)
     told = []
@@ -127,7 +127,7 @@ def test_the_simulated_class_goes_through_the_real_pipeline(tmp_path, sandbox, m
 
 
 def test_each_scripted_bug_can_be_planted_in_the_example_course():
-    for lab in stories.labs():
+    for lab in labs():
         reference = Course((example_course(),)).find(lab.exercise, with_key=True).reference
         assert [reference.count(bug.right) for bug in lab.bug] == [1, 1]
 

@@ -11,7 +11,7 @@ from hub.samples import SECRET, THEORY, TOTAL, total, write_exercise
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.hub import wire
-from hinttutor_ext.hub.storage.overrides import Override, set_exempt, set_override
+from hinttutor_ext.hub.storage.cohorts import Override, set_exempt, set_override
 from hinttutor_ext.tutor.events import Hinted
 from hinttutor_ext.tutor.refusals import KeepTrying, NotNow, Unavailable
 

@@ -21,7 +21,7 @@ from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox import queue, tasks
-from hinttutor_ext.hub.teaching.coach import MODEL_REQUESTS, BoundedCoach
+from hinttutor_ext.hub.teaching.tutor import MODEL_REQUESTS, BoundedCoach
 from hinttutor_ext.runner.client import Failure
 from hinttutor_ext.tutor.events import Hinted
 from hinttutor_ext.tutor.records import Work

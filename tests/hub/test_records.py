@@ -11,7 +11,7 @@ from hub.samples import THEORY, TOTAL, total
 from hinttutor_ext.cli.data import command
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.storage.database import Database
-from hinttutor_ext.hub.storage.questions import reply_to, waiting_in
+from hinttutor_ext.hub.storage.students import reply_to, waiting_in
 from hinttutor_ext.tutor.records import Referral
 from hinttutor_ext.tutor.refusals import Unavailable
 

@@ -13,8 +13,7 @@ from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub.sandbox import queue, tasks
-from hinttutor_ext.hub.sandbox.narrowing import narrowed
-from hinttutor_ext.hub.sandbox.records import Key, KeyedSubmission
+from hinttutor_ext.hub.sandbox.tasks import Key, KeyedSubmission, narrowed
 from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import Unavailable
 

@@ -7,8 +7,8 @@ from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Caller
 from hinttutor_ext.hub.insights.records import PROGRESS
 from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up, work_of
+from hinttutor_ext.hub.storage.cohorts import enrol
 from hinttutor_ext.hub.storage.database import Database
-from hinttutor_ext.hub.storage.members import enrol
 from hinttutor_ext.hub.storage.students import StudentStore
 
 

@@ -1,10 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hinttutor_ext.hub.insights.callouts import callouts_of
+from hinttutor_ext.hub.insights.class_figures import Stuck, callouts_of, outcomes_of, spreads_of, stuck_now
 from hinttutor_ext.hub.insights.disclosure import Share, large_parts
-from hinttutor_ext.hub.insights.outcomes import Stuck, outcomes_of, stuck_now
-from hinttutor_ext.hub.insights.patterns import spreads_of
 from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS
 from hinttutor_ext.hub.insights.summaries import prepare_summaries
 

@@ -7,9 +7,9 @@ import pytest
 from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import lesson_of, patterns
+from hinttutor_ext.hub.insights.class_figures import Spread
 from hinttutor_ext.hub.insights.disclosure import Share
 from hinttutor_ext.hub.insights.lessons import code_of, lesson_notebook
-from hinttutor_ext.hub.insights.patterns import Spread
 from hinttutor_ext.runner.client import Runner
 
 

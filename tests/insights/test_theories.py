@@ -1,6 +1,5 @@
 from hinttutor_ext.hub.insights.records import Belief
-from hinttutor_ext.hub.insights.terms import terms_of
-from hinttutor_ext.hub.insights.theories import theories_of
+from hinttutor_ext.hub.insights.theories import terms_of, theories_of
 
 STOPS_EARLY = [
     "the last number is left out",

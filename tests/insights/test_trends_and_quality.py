@@ -1,7 +1,13 @@
 from hinttutor_ext.hub.insights.disclosure import Share
-from hinttutor_ext.hub.insights.quality import ModelUse, Quality, quality_of
+from hinttutor_ext.hub.insights.effects import (
+    ModelUse,
+    Quality,
+    Stage,
+    quality_of,
+    recurrence_trend,
+    warmth_trend,
+)
 from hinttutor_ext.hub.insights.records import HINTS
-from hinttutor_ext.hub.insights.trends import Stage, recurrence_trend, warmth_trend
 
 ONE_HINT = [("a theory", None)]
 

@@ -1,23 +1,33 @@
-"""The classroom Hub's configuration. Every address in it is on loopback."""
+"""Sets the classroom up: its Hub, with every address on loopback, and its copies of the example course."""
 
+import shutil
 import socket
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from importlib.metadata import files
 from pathlib import Path
 from typing import Any
 
 from traitlets.config import Config
 
+from hinttutor_ext.exercises.files.course import KEYS
+from hinttutor_ext.exercises.files.finding import SETTINGS_FILE
 from hinttutor_ext.hub.classroom import proxy
-from hinttutor_ext.hub.classroom.course import COURSE, copy_course
 from hinttutor_ext.hub.config import add_hinttutor
 from hinttutor_ext.hub.teaching.courses import Courses
+from hinttutor_ext.tutor.refusals import Unavailable
 
 HOST = "127.0.0.1"
 COHORT = "class"
 INSTRUCTOR = "instructor"
 MIN_PASSWORD_LENGTH = 8
+
+COURSE = "course"
+
+_IN_A_CHECKOUT = Path(__file__).parents[3] / "example_notebooks"
+_CLUTTER = (".*", "__pycache__", "conftest.py")
+_FOR_INSTRUCTORS = (KEYS, "*instructors.ipynb")
 
 
 def free_ports(how_many: int) -> list[int]:
@@ -75,3 +85,23 @@ def _with_servers(c: Config, folder: Path) -> None:
     c.Spawner.args = ["--allow-root", "--log-level=ERROR", "--LabApp.extension_manager=readonly"]
     c.Spawner.default_url = f"/lab/tree/{COURSE}"
     c.Spawner.http_timeout = 120
+
+
+def example_course() -> Path:
+    installed = (
+        Path(str(file.locate())) for file in files("hinttutor-ext") or () if file.name == SETTINGS_FILE
+    )
+    for settings in (_IN_A_CHECKOUT / SETTINGS_FILE, *installed):
+        if settings.is_file():
+            return settings.parent
+    raise Unavailable("The example course is missing. Install hinttutor-ext again.")
+
+
+def copy_course(source: Path, into: Path, *, for_instructor: bool) -> None:
+    """A copy that is there already may have been edited, and is left alone."""
+    if (into / COURSE).exists():
+        return
+    left_out = _CLUTTER if for_instructor else (*_CLUTTER, *_FOR_INSTRUCTORS)
+    shutil.copytree(
+        source, into / COURSE, ignore=shutil.ignore_patterns(*left_out), copy_function=shutil.copyfile
+    )

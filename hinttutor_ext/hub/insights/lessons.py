@@ -6,7 +6,7 @@ from importlib.resources import files
 import msgspec
 
 from hinttutor_ext.hints.catalog import lesson_of
-from hinttutor_ext.hub.insights.patterns import Spread
+from hinttutor_ext.hub.insights.class_figures import Spread
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _PREDICT = "## Predict\n\nWrite down what this prints, and compare with your neighbour. Only then run it."

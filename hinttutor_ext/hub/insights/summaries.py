@@ -11,7 +11,7 @@ import msgspec
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.insights.records import Belief, Column, HintFacts, Part, PatternCount, Progress, Work
-from hinttutor_ext.hub.insights.terms import terms_of
+from hinttutor_ext.hub.insights.theories import terms_of
 from hinttutor_ext.tutor.bugs import Bug, counted_once
 from hinttutor_ext.tutor.events import KINDS, Hinted
 from hinttutor_ext.tutor.history import History

@@ -8,7 +8,7 @@ from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.exercises import CourseFiles, Texts
-from hinttutor_ext.hub.storage.overrides import Override, set_exempt, set_override
+from hinttutor_ext.hub.storage.cohorts import Override, set_exempt, set_override
 from hinttutor_ext.hub.teaching.cases import reference_passes
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.tutor.events import Event

@@ -19,10 +19,11 @@ from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.graders.importing import import_notebook
 from hinttutor_ext.exercises.identity import Exercise, assignment_of
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
-from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
-from hinttutor_ext.hub.storage.overrides import (
+from hinttutor_ext.hub.storage.cohorts import (
     Override,
     exempt_students,
+    is_member,
+    name_on_the_hub,
     overrides_of,
     set_exempt,
     set_override,

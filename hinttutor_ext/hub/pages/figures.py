@@ -7,18 +7,25 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hinttutor_ext.hub.insights.callouts import callouts_of
+from hinttutor_ext.hub.insights.class_figures import (
+    LIVE_MINUTES,
+    ExerciseFigures,
+    Spread,
+    Stuck,
+    callouts_of,
+    outcomes_of,
+    spreads_of,
+    stuck_now,
+    students_in,
+)
 from hinttutor_ext.hub.insights.disclosure import Share
+from hinttutor_ext.hub.insights.effects import Quality, Stage, quality_of, recurrence_trend, warmth_trend
 from hinttutor_ext.hub.insights.lessons import lesson_notebook
-from hinttutor_ext.hub.insights.outcomes import LIVE_MINUTES, ExerciseFigures, Stuck, outcomes_of, stuck_now
-from hinttutor_ext.hub.insights.patterns import Spread, spreads_of, students_in
-from hinttutor_ext.hub.insights.quality import Quality, quality_of
 from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS
 from hinttutor_ext.hub.insights.summaries import names_in
 from hinttutor_ext.hub.insights.theories import most_puzzling, theories_of
-from hinttutor_ext.hub.insights.trends import Stage, recurrence_trend, warmth_trend
 from hinttutor_ext.hub.pages.base import CohortPage, counted
-from hinttutor_ext.hub.storage.questions import waiting_in
+from hinttutor_ext.hub.storage.students import waiting_in
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, Stack, Tone, bar_chart, stacked_chart
 from hinttutor_ext.tutor.events import UNCLASSIFIED

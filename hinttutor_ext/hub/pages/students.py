@@ -6,9 +6,8 @@ from typing import Any, ClassVar
 
 from hinttutor_ext.hub.pages.base import CohortPage, Page
 from hinttutor_ext.hub.service import Service
-from hinttutor_ext.hub.storage.members import is_member, name_on_the_hub
-from hinttutor_ext.hub.storage.questions import questions_of, reply_to, waiting_in
-from hinttutor_ext.hub.storage.students import View, log_view, views_of
+from hinttutor_ext.hub.storage.cohorts import is_member, name_on_the_hub
+from hinttutor_ext.hub.storage.students import View, log_view, questions_of, reply_to, views_of, waiting_in
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, bar_chart
 from hinttutor_ext.tutor.bugs import weak_spots_of

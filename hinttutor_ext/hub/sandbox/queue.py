@@ -11,7 +11,7 @@ from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox import tasks
-from hinttutor_ext.hub.sandbox.records import KeyedSubmission
+from hinttutor_ext.hub.sandbox.tasks import KeyedSubmission
 from hinttutor_ext.instructor.executors import Cores
 from hinttutor_ext.runner.client import Failure, Job
 from hinttutor_ext.tutor.refusals import Unavailable

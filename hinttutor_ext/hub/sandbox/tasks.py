@@ -4,22 +4,62 @@ Student code can read all that its process holds. So a job that is given the key
 diagnosis that is narrowed, and the values that hints show come from a job that never had it.
 """
 
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from hinttutor_ext.diagnosis import entry
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.places import place_of
+from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Place
+from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.syntax.mending import syntax_error
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
-from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.catalog import patterns
 from hinttutor_ext.hub.sandbox import jobs
-from hinttutor_ext.hub.sandbox.narrowing import is_sound, narrowed
-from hinttutor_ext.hub.sandbox.records import KeyedSubmission
 from hinttutor_ext.instructor.executors import Kind, borrowed_runner
 from hinttutor_ext.runner.client import Failure
 
+HIDDEN_FAILURE = CheckResult(HIDDEN, passed=False, hidden=True)
+"""It stands for all the hidden checks that fail: even their number is kept back."""
+
 _NO_VERDICT = Failure("the run gave no verdict")
 """A failure's own reason is one more text that student code could have written."""
+
+
+@dataclass(frozen=True)
+class Key:
+    hidden_checks: tuple[Check, ...] = field(default=(), repr=False)
+    reference: str | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        return bool(self.hidden_checks or self.reference)
+
+
+@dataclass(frozen=True)
+class KeyedSubmission:
+    submission: Submission
+    """It holds nothing of the key."""
+    key: Key = field(default_factory=Key)
+    files: Path | None = None
+    """The folder of data files that the code may read."""
+
+    @property
+    def fails_in_sight(self) -> bool:
+        observed = self.submission.observed or Outcome()
+        return observed.error is not None or any(not check.hidden for check in observed.failures)
+
+    @property
+    def with_key(self) -> Submission:
+        return replace(
+            self.submission,
+            checks=(*self.submission.checks, *self.key.hidden_checks),
+            reference=self.key.reference,
+            observed=self.submission.observed if self.fails_in_sight else None,
+        )
 
 
 def find_fix(case: KeyedSubmission, seconds: float) -> Diagnosis | Failure:
@@ -88,3 +128,38 @@ def _proof(kind: Kind, submission: Submission, case: KeyedSubmission, program: s
     with borrowed_runner(kind) as runner:
         found = entry.start_proof(runner, submission, program, case.files).wait()
     return found if isinstance(found, Diagnosis) and found.fix and is_sound(found, submission) else None
+
+
+def is_sound(diagnosis: Diagnosis, submission: Submission) -> bool:
+    """Its pattern goes to the instructors' pages, so it must not be a text of the student's choosing."""
+    return (
+        diagnosis.status in ("failed", "syntax_error")
+        and diagnosis.pattern in patterns()
+        and (diagnosis.place is None or _exists(diagnosis.place, submission))
+    )
+
+
+def narrowed(keyed: Diagnosis, own: Diagnosis, submission: Submission) -> Diagnosis:
+    """Takes from `keyed`, whose process held the key, a pattern, a line and the fix, which is never shown.
+
+    Every text that a student can see comes from their source or from `own`, whose process held no secret.
+    """
+    if not (is_sound(keyed, submission) and keyed.pattern and keyed.basis and keyed.place):
+        return own
+    found = replace(own, pattern=keyed.pattern, basis=keyed.basis, fix=keyed.fix)
+    if own.place and (own.place.cell, own.place.line) == (keyed.place.cell, keyed.place.line):
+        return found
+    if syntax_error(submission.code):
+        return own
+    line = submission.offset(keyed.place.cell) + keyed.place.line
+    place = place_of(submission, Suspect(keyed.pattern, line, keyed.basis, 1), Listing(submission.code))
+    return replace(found, place=place, evidence=_about_no_line(own.evidence))
+
+
+def _exists(place: Place, submission: Submission) -> bool:
+    cells = submission.cells
+    return 0 <= place.cell < len(cells) and 1 <= place.line <= cells[place.cell].line_count
+
+
+def _about_no_line(evidence: Evidence) -> Evidence:
+    return replace(evidence, line_runs=None, loop=None, departure=None)

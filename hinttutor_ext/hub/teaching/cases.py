@@ -7,7 +7,7 @@ from hinttutor_ext.exercises.outcome import HIDDEN, NotRun, Outcome
 from hinttutor_ext.exercises.running import headline
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub.sandbox.queue import Sandbox
-from hinttutor_ext.hub.sandbox.records import HIDDEN_FAILURE, Key, KeyedSubmission
+from hinttutor_ext.hub.sandbox.tasks import HIDDEN_FAILURE, Key, KeyedSubmission
 from hinttutor_ext.hub.teaching.courses import ServedExercise
 from hinttutor_ext.tutor.records import Work
 

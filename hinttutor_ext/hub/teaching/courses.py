@@ -21,7 +21,7 @@ from hinttutor_ext.exercises.identity import (
     identify,
 )
 from hinttutor_ext.hub.callers import Student
-from hinttutor_ext.hub.storage.overrides import exempt_students, overrides_of
+from hinttutor_ext.hub.storage.cohorts import exempt_students, overrides_of
 from hinttutor_ext.tutor.records import Rules
 from hinttutor_ext.tutor.refusals import Unavailable
 

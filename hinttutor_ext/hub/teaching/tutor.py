@@ -1,28 +1,71 @@
-"""One student's tutor on the service."""
+"""One student's tutor on the service, and how it shares the class's sandbox and model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
+from threading import Semaphore, Timer
 
+from hinttutor_ext.diagnosis.entry import BACKSTOP_SECONDS
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.files.spec import as_code
 from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise
+from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.models.advice import Advice
+from hinttutor_ext.hints.records import HintRequest, ScoredReply
 from hinttutor_ext.hub.callers import Student
-from hinttutor_ext.hub.sandbox.narrowing import is_sound
+from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox.queue import Sandbox
+from hinttutor_ext.hub.sandbox.tasks import KeyedSubmission, is_sound
 from hinttutor_ext.hub.storage.database import Database
-from hinttutor_ext.hub.storage.questions import Handed, ask, latest_question
-from hinttutor_ext.hub.storage.students import StudentStore
+from hinttutor_ext.hub.storage.students import Handed, StudentStore, ask, latest_question
 from hinttutor_ext.hub.teaching.cases import case_of
 from hinttutor_ext.hub.teaching.courses import Courses, ServedExercise, rules_for
-from hinttutor_ext.hub.teaching.searcher import ClassSearcher, ClassWork
-from hinttutor_ext.runner.client import Failure, Job
-from hinttutor_ext.tutor.coach import Coach
+from hinttutor_ext.runner.job import LATE, Failure, Job
+from hinttutor_ext.tutor.coach import Coach, Prove, TemplateCoach
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.local import LocalTutor
 from hinttutor_ext.tutor.records import ExerciseStatus, Referral, Rules, Work
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable
+
+REPORT_SECONDS = BACKSTOP_SECONDS + 5
+
+MODEL_REQUESTS = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassWork(Work):
+    case: KeyedSubmission
+    report: Job[Diagnosis] | None = field(default=None, compare=False)
+    """Set where the student's own worker searches. What it reports finishes this job."""
+
+
+class ClassSearcher:
+    """Implements `Searcher`. A job that fails leaves the diagnosis to the rules."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+
+    def start_search(self, work: Work) -> Job[Diagnosis]:
+        assert isinstance(work, ClassWork)
+        if work.report is None:
+            return self._sandbox.start_search(work.case)
+        deadline = Timer(REPORT_SECONDS, work.report.finish, [LATE])
+        deadline.start()
+        work.report.add_done_callback(lambda _: deadline.cancel())
+        return work.report
+
+    def start_proof(self, work: Work, program: str) -> Job[Diagnosis]:
+        assert isinstance(work, ClassWork)
+        if work.report is None:
+            return self._sandbox.start_proof(work.case, program)
+        refused: Job[Diagnosis] = Job()
+        refused.finish(Failure("the code needs the notebook's data"))
+        return refused
+
+    def close(self) -> None:
+        """The sandbox is the whole class's."""
 
 
 @dataclass(frozen=True)
@@ -107,3 +150,38 @@ class ClassTutor(LocalTutor):
         assignment = self.look_up(exercise).assignment
         with self._shared.database.reading() as connection:
             return rules_for(connection, self.student, assignment)
+
+
+class BoundedCoach:
+    """Implements `Coach`. A request that finds the queue full gets the templates at once."""
+
+    def __init__(self, model: Coach, health: Health) -> None:
+        self._model, self._health = model, health
+        self._places = Semaphore(MODEL_REQUESTS)
+
+    def advise(self, request: HintRequest, prove: Prove) -> Advice:
+        with self._place() as has_place:
+            if has_place:
+                return self._model.advise(request, prove)
+        return replace(
+            TemplateCoach().advise(request, prove), trouble="the model is busy with other students"
+        )
+
+    def score_explanation(
+        self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
+    ) -> ScoredReply:
+        with self._place() as has_place:
+            coach = self._model if has_place else TemplateCoach()
+            return coach.score_explanation(text, before, after, diagnosis)
+
+    @contextmanager
+    def _place(self) -> Iterator[bool]:
+        if not self._places.acquire(blocking=False):
+            self._health.count("model_busy")
+            yield False
+            return
+        try:
+            with self._health.counting("model_requests"):
+                yield True
+        finally:
+            self._places.release()

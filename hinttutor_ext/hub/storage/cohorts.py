@@ -1,0 +1,74 @@
+"""Each cohort's roll, and what its instructors change while it runs: timers, exams and exemptions.
+
+The roll is as the Hub gave it when each student last called.
+"""
+
+from dataclasses import astuple, dataclass
+from sqlite3 import Connection
+
+from hinttutor_ext.hub.callers import Caller
+
+
+def enrol(connection: Connection, caller: Caller, *, shows_all_scopes: bool) -> None:
+    """An instructor is on no roll. Their kernel's token lacks the scope, so their last login counts."""
+    if caller.teaches:
+        connection.execute("INSERT OR IGNORE INTO instructors VALUES (?)", [caller.name])
+    elif shows_all_scopes:
+        connection.execute("DELETE FROM instructors WHERE name = ?", [caller.name])
+    connection.execute("DELETE FROM members WHERE student = ?", [caller.name])
+    if not connection.execute("SELECT 1 FROM instructors WHERE name = ?", [caller.name]).fetchone():
+        connection.executemany(
+            "INSERT INTO members VALUES (?, ?)", [(cohort, caller.name) for cohort in caller.groups]
+        )
+
+
+def all_cohorts(connection: Connection) -> list[str]:
+    return [cohort for (cohort,) in connection.execute("SELECT DISTINCT cohort FROM members ORDER BY 1")]
+
+
+def is_member(connection: Connection, cohort: str, student: str) -> bool:
+    query = "SELECT 1 FROM members WHERE cohort = ? AND student = ?"
+    return connection.execute(query, [cohort, student]).fetchone() is not None
+
+
+def name_on_the_hub(connection: Connection, cohort: str, typed: str) -> str:
+    """The Hub puts names in lower case, unless its authenticator says otherwise."""
+    return typed if is_member(connection, cohort, typed) else typed.lower()
+
+
+@dataclass(frozen=True)
+class Override:
+    """An empty course or exercise stands for all of them. None leaves a setting as it is."""
+
+    cohort: str
+    course: str = ""
+    exercise: str = ""
+    struggle_minutes: float | None = None
+    exam: bool | None = None
+
+
+def set_override(connection: Connection, override: Override) -> None:
+    connection.execute("INSERT OR REPLACE INTO overrides VALUES (?, ?, ?, ?, ?)", astuple(override))
+    connection.execute("DELETE FROM overrides WHERE struggle_minutes IS NULL AND exam IS NULL")
+
+
+def overrides_of(connection: Connection, cohort: str) -> list[Override]:
+    """The widest first."""
+    rows = connection.execute("SELECT * FROM overrides WHERE cohort = ? ORDER BY exercise, course", [cohort])
+    return [
+        Override(cohort, course, exercise, minutes, None if exam is None else bool(exam))
+        for _, course, exercise, minutes, exam in rows
+    ]
+
+
+def set_exempt(connection: Connection, cohort: str, student: str, *, exempt: bool) -> None:
+    add, remove = (
+        "INSERT OR IGNORE INTO exemptions VALUES (?, ?)",
+        "DELETE FROM exemptions WHERE cohort = ? AND student = ?",
+    )
+    connection.execute(add if exempt else remove, [cohort, student])
+
+
+def exempt_students(connection: Connection, cohort: str) -> list[str]:
+    rows = connection.execute("SELECT student FROM exemptions WHERE cohort = ? ORDER BY 1", [cohort])
+    return [student for (student,) in rows]
