@@ -20,7 +20,6 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from hinttutor_ext.exercises.cases import Case, read_cases
 from hinttutor_ext.exercises.files.records import AnswerKey, Sheet
 from hinttutor_ext.exercises.files.saving import save_imported
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
@@ -28,6 +27,7 @@ from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.hub.sandbox import tasks
 from hinttutor_ext.hub.teaching.courses import Courses
+from hinttutor_ext.instructor.evaluation import Case, read_cases
 from hinttutor_ext.tutor.events import Hinted
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Work

@@ -17,12 +17,12 @@ import msgspec
 from hinttutor_ext.diagnosis.entry import start_search
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
-from hinttutor_ext.exercises.cases import Case
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.postmortem import score_explanation
 from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.instructor.evaluation import Case
 from hinttutor_ext.runner.client import Runner
 
 TEXTS = Path(__file__).with_name("wording_texts")

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from hinttutor_ext.exercises.files.records import CourseSettings
-from hinttutor_ext.exercises.files.writing import as_toml
+from hinttutor_ext.exercises.files.saving import as_toml
 from hinttutor_ext.hub.callers import Student
 
 

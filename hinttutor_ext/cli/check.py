@@ -9,8 +9,7 @@ import click
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS
 from hinttutor_ext.exercises.files.mistakes import FileMistake
-from hinttutor_ext.instructor.course_check import check_course
-from hinttutor_ext.instructor.remarks import Remark
+from hinttutor_ext.instructor.course_check import Remark, check_course
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 _MARGIN = " " * 11

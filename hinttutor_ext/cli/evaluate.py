@@ -8,10 +8,9 @@ import msgspec
 from tqdm import tqdm
 
 from hinttutor_ext.cli.model import config_file, saved_model
-from hinttutor_ext.exercises.cases import BadCase, read_cases
 from hinttutor_ext.hints.models.advice import Advice, summarise
 from hinttutor_ext.instructor.batch import on_all_cores
-from hinttutor_ext.instructor.evaluation import evaluate_case
+from hinttutor_ext.instructor.evaluation import BadCase, evaluate_case, read_cases
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach, choose_coach
 
 

@@ -25,8 +25,7 @@ from hinttutor_ext.kernel.answers.saved_notebook import saved_notebook
 from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.conversation import Conversation, Reply
 from hinttutor_ext.kernel.display import views
-from hinttutor_ext.kernel.display.blocks import as_text
-from hinttutor_ext.kernel.display.html import as_page
+from hinttutor_ext.kernel.display.blocks import as_page, as_text
 from hinttutor_ext.kernel.display.panels import Panels
 from hinttutor_ext.kernel.display.weak_spots import weak_spots
 from hinttutor_ext.kernel.faults import StandsBack

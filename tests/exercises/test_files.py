@@ -8,7 +8,7 @@ from hinttutor_ext.exercises.files.course import Course, files_of
 from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.reading import read_file, read_text
 from hinttutor_ext.exercises.files.records import CheckTable, Settings, Sheet
-from hinttutor_ext.exercises.files.writing import as_toml
+from hinttutor_ext.exercises.files.saving import as_toml
 from hinttutor_ext.exercises.submission import Cell, Submission
 
 # Every later release must read this as this one does.

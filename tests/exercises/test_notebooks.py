@@ -1,7 +1,7 @@
 import pytest
 from notebook_files import answer, cell, graded, notebook_bytes, write_files
 
-from hinttutor_ext.exercises.files.writing import as_toml
+from hinttutor_ext.exercises.files.saving import as_toml
 from hinttutor_ext.exercises.graders.importing import import_notebook
 from hinttutor_ext.instructor.course_check import grading_risks
 from hinttutor_ext.notebook.files import NotebookError, parse_notebook, read_notebook

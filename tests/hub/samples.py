@@ -2,7 +2,7 @@
 
 from hinttutor_ext.exercises.files.course import files_of
 from hinttutor_ext.exercises.files.records import AnswerKey, Sheet
-from hinttutor_ext.exercises.files.writing import as_toml
+from hinttutor_ext.exercises.files.saving import as_toml
 from hinttutor_ext.exercises.identity import Exercise
 
 TOTAL = Exercise("course", "total")

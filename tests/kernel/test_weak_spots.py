@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from hinttutor_ext.kernel.display.blocks import as_text
-from hinttutor_ext.kernel.display.html import as_html
+from hinttutor_ext.kernel.display.blocks import as_html, as_text
 from hinttutor_ext.kernel.display.weak_spots import weak_spots
 from hinttutor_ext.tutor.records import PastBug, WeakSpot
 

@@ -1,14 +1,19 @@
-"""Writes imported exercises, and never over a person's edits."""
+"""Writes imported exercises as a person would type them, and never over a person's edits."""
 
 import os
+import re
+from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+import tomlkit
+from tomlkit.items import Item
 
 from hinttutor_ext.exercises.files.course import KEYS, STAMP, files_of
-from hinttutor_ext.exercises.files.records import AnswerKey
+from hinttutor_ext.exercises.files.reading import CHECK_LISTS
+from hinttutor_ext.exercises.files.records import FORMAT, AnswerKey, CheckTable, CourseSettings, Sheet
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
-from hinttutor_ext.exercises.files.writing import as_toml
 
 Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
 """A file that is `edited`, or `taken` by an exercise from elsewhere, was left as it is."""
@@ -83,3 +88,46 @@ def write_whole(path: Path, text: str) -> None:
 
 def _digest(text: str) -> str:
     return sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+
+
+def as_toml(record: Sheet | AnswerKey | CourseSettings) -> str:
+    """Keys that have their default are left out."""
+    document = tomlkit.document()
+    if isinstance(record, AnswerKey):
+        document.add(tomlkit.comment("For instructors only: do not give this folder to students."))
+    document["format"] = FORMAT
+    for key, value in _chosen(record).items():
+        if key in CHECK_LISTS:
+            checks = tomlkit.array()
+            checks.extend(map(_check, value))
+            document[key] = checks.multiline(True)
+        else:
+            document[key] = _item(value)
+    return tomlkit.dumps(document)
+
+
+def _chosen(record: Any) -> dict[str, Any]:
+    return {f.name: getattr(record, f.name) for f in fields(record) if getattr(record, f.name) != f.default}
+
+
+def _check(check: str | CheckTable) -> Item:
+    if isinstance(check, str):
+        return _item(check)
+    table = tomlkit.inline_table()
+    table.update({key: _item(value) for key, value in _chosen(check).items()})
+    return table
+
+
+def _item(value: Any) -> Item:
+    if isinstance(value, str) and _suits_literal(value):
+        # TOML drops a line end that follows the opening quotes.
+        opening = "'''\n" if "\n" in value else "'''"
+        return tomlkit.value(opening + value + "'''")
+    item: Item = tomlkit.item(list(value) if isinstance(value, tuple) else value)
+    return item
+
+
+def _suits_literal(text: str) -> bool:
+    """Whether the text would need escapes between double quotes, and can stand between three single ones."""
+    is_plain = re.sub(r"[\n\t]", "", text).isprintable()
+    return is_plain and "'''" not in text and bool(re.search(r'["\\\n]', text))

@@ -1,21 +1,137 @@
-"""Makes exercises of an nbgrader or otter notebook."""
+"""Makes exercises of an nbgrader or otter notebook: pairs each answer with its tests and their setup."""
 
+import builtins
+import doctest
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from hinttutor_ext.exercises.files.mistakes import WrongValue
+from hinttutor_ext.exercises.files.reading import check_code
 from hinttutor_ext.exercises.files.records import AnswerKey, Sheet
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
-from hinttutor_ext.exercises.files.vetting import check_code
 from hinttutor_ext.exercises.graders.nbgrader import is_for_nbgrader, nbgrader_parts
 from hinttutor_ext.exercises.graders.otter import is_for_otter, otter_parts
-from hinttutor_ext.exercises.graders.pairing import Pairing, TestedAnswer
-from hinttutor_ext.exercises.graders.parts import Part, Skipped
+from hinttutor_ext.exercises.graders.parts import Answer, GivenCode, Part, Skipped, TaskText, Test
+from hinttutor_ext.exercises.graders.scripts import as_separate_checks
 from hinttutor_ext.notebook.files import Notebook, NotebookError
-from hinttutor_ext.notebook.statements import text_of
+from hinttutor_ext.notebook.slices import supplying
+from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, statements_of, text_of
+from hinttutor_ext.notebook.text import as_python, parse
+
+_GRADER_NAMES = {"otter", "grader", "hinttutor_ext", "get_ipython"}
+
+
+@dataclass(eq=False)
+class TestedAnswer:
+    answer: Answer
+    task: str
+    setup: list[Statement]
+    defines: set[str]
+    checks: list[str] = field(default_factory=list)
+    hidden_checks: list[str] = field(default_factory=list)
+    uses: list["TestedAnswer"] = field(default_factory=list)
+    last_test: int = 0
+
+
+class Pairing:
+    """Takes a notebook's parts in their order."""
+
+    def __init__(self) -> None:
+        self.found: list[TestedAnswer] = []
+        self.skipped: list[Skipped] = []
+        self._prose: list[str] = []
+        self._setup: list[Statement] = []
+        # What must run after an answer: given code that reads one, and what tests leave for later tests.
+        self._after: list[Statement] = []
+        self._hidden_after: list[Statement] = []
+
+    def take(self, part: Part) -> None:
+        match part:
+            case TaskText():
+                self._prose.append(part.text.strip())
+            case GivenCode():
+                self._take_given(part.code)
+            case Answer():
+                self._take_answer(part)
+            case Test():
+                self._take_test(part)
+            case Skipped():
+                self.skipped.append(part)
+
+    def _take_given(self, code: str) -> None:
+        for statement in statements_of(code) if parse(code) else ():
+            is_about_tools = (statement.needs | statement.binds) & _GRADER_NAMES
+            if is_about_tools or statement.is_check or not (statement.binds or statement.changes):
+                continue
+            late = binds_of(self._after).union(*(question.defines for question in self.found))
+            reads_an_answer = statement.needs & late - binds_of(self._setup)
+            (self._after if reads_an_answer else self._setup).append(statement)
+
+    def _take_answer(self, answer: Answer) -> None:
+        statements = statements_of(answer.reference or as_python(answer.starter))
+        question = TestedAnswer(answer, _task_in(self._prose), list(self._setup), binds_of(statements))
+        needed = needs_of(statements)
+        question.uses = self._definers(needed | needs_of(supplying(needed, self._after)))
+        self.found.append(question)
+        self._prose = []
+
+    def _take_test(self, test: Test) -> None:
+        own = statements_of(_code_of(test))
+        if not self.found or (parse(text_of(own)) is None):
+            why = "this test is not Python" if self.found else "no answer comes before this test"
+            self.skipped.append(Skipped(f"cell {test.cell}", why))
+            return
+        earlier = self._after + self._hidden_after * test.hidden
+        lead = supplying(needs_of(own) - self.found[-1].defines, earlier)
+        lead = [statement for statement in lead if not statement.binds & self.found[-1].defines]
+        self._attach(test, lead, needs_of([*lead, *own]) - binds_of(self._setup))
+        if not test.stands_alone:
+            (self._hidden_after if test.hidden else self._after).extend(s for s in own if not s.is_check)
+        self._prose = []
+
+    def _attach(self, test: Test, lead: list[Statement], needed: set[str]) -> None:
+        definers = self._definers(needed)
+        unknown = needed - set(dir(builtins)).union(*(question.defines for question in definers))
+        question = self._tested(test, definers, unknown)
+        if not question.answer.reference:  # A starter may be blank, so that only its tests name the answer.
+            question.defines |= unknown
+        question.uses += [q for q in definers if self.found.index(q) < self.found.index(question)]
+        question.setup, question.last_test = list(self._setup), test.cell
+        checks = question.hidden_checks if test.hidden else question.checks
+        checks += [_led_by(lead, code) for code in as_separate_checks(test.code)]
+
+    def _tested(self, test: Test, definers: list[TestedAnswer], unknown: set[str]) -> TestedAnswer:
+        latest = self.found[-1]
+        named = [
+            question for question in self.found if test.question and question.answer.name == test.question
+        ]
+        is_for_latest = unknown or not latest.defines or not definers
+        return named[-1] if named else latest if is_for_latest else definers[-1]
+
+    def _definers(self, names: set[str]) -> list[TestedAnswer]:
+        latest = {name: question for question in self.found for name in question.defines & names}
+        return [question for question in self.found if question in latest.values()]
+
+
+def _task_in(prose: list[str]) -> str:
+    """From the last heading on: what comes before it introduces the notebook, or ends another question."""
+    starts = [n for n, text in enumerate(prose) if re.search(r"^(#+ |\*\*Question)", text, re.MULTILINE)]
+    return "\n\n".join(filter(None, prose[max(starts, default=0) :])).removeprefix("---").strip()
+
+
+def _code_of(test: Test) -> str:
+    if not test.code.startswith(">>>"):
+        return test.code
+    return "".join(example.source for example in doctest.DocTestParser().get_examples(test.code))
+
+
+def _led_by(lead: list[Statement], code: str) -> str:
+    if code.startswith(">>>"):
+        return "".join(">>> " + s.text.rstrip().replace("\n", "\n... ") + "\n" for s in lead) + code
+    return text_of(lead) + code
 
 
 @dataclass(frozen=True)

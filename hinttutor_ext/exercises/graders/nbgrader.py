@@ -3,8 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from hinttutor_ext.exercises.graders.parts import Answer, GivenCode, Part, Skipped, TaskText, Test
-from hinttutor_ext.exercises.graders.regions import (
+from hinttutor_ext.exercises.graders.parts import (
+    Answer,
+    GivenCode,
+    Part,
+    Skipped,
+    TaskText,
+    Test,
     has_region,
     is_unanswered,
     only_region,

@@ -1,23 +1,112 @@
-"""Reads otter's questions: the blocks of a source notebook, or the `grader.check` calls of a released one."""
+"""Reads otter's questions: the blocks of a source notebook, or the `grader.check` calls of a released one.
 
+Released tests are in the notebook's metadata or its `tests` folder. Their files are never run.
+"""
+
+import ast
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hinttutor_ext.exercises.graders.otter_cells import SOLUTION_MARK, answer_of, as_test, given_code
-from hinttutor_ext.exercises.graders.otter_tests import CHECK_CALL, released_cases
-from hinttutor_ext.exercises.graders.parts import GivenCode, Part, Skipped, TaskText, Test
-from hinttutor_ext.exercises.graders.regions import is_unanswered
+import msgspec
+
+from hinttutor_ext.exercises.files.spec import as_code
+from hinttutor_ext.exercises.graders.parts import (
+    Answer,
+    GivenCode,
+    Part,
+    Skipped,
+    TaskText,
+    Test,
+    is_unanswered,
+    without_markers,
+    without_region,
+)
+from hinttutor_ext.exercises.graders.scripts import doctest_as_script, is_predicate
 from hinttutor_ext.notebook.files import Notebook, NotebookCell, NotebookError
 from hinttutor_ext.notebook.statements import binds_of, statements_of
-from hinttutor_ext.notebook.text import as_python, tokens
+from hinttutor_ext.notebook.text import as_python, parse, tokens
+
+CHECK_CALL = re.compile(r"""^\s*\w+\.check\(\s*["']([^"'/\\\n]+)["']""", re.MULTILINE)
+_TESTS_DIR = re.compile(r"""Notebook\(.*tests_dir\s*=\s*["'](.+?)["']""")
 
 _BOUNDARY = re.compile(r"\s*#\s+(begin|end)\s+(question|prompt|solution|tests)\b", re.IGNORECASE)
 _FENCE = re.compile(r"^[ \t]*```otter[ \t]*\n(.*?)^[ \t]*```[ \t]*$", re.MULTILINE | re.DOTALL)
 _IGNORED = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.IGNORECASE)
 _NAME = re.compile(r"""^name\s*:\s*["']?(.+?)["']?\s*(#.*)?$""", re.MULTILINE)
 _GRADER = re.compile(r"\botter\b|\bgrader\.")
+
+SOLUTION_MARK = re.compile(r"# ?(BEGIN |END )?SOLUTION")
+
+_TARGET = r"[\w.]+(?:\[[^\]\n]*\])*"
+_SOLUTION_LINE = re.compile(
+    rf"^(?P<kept>[ \t]*(?:{_TARGET}(?:, *{_TARGET})* *=(?!=) ?)?).*# ?SOLUTION.*", re.MULTILINE
+)
+_WITHHELD_LINE = re.compile(r"^.*# (SOLUTION NO PROMPT|SEED|IGNORE)[ \t]*$\n?", re.MULTILINE)
+_TEST_CONFIG = re.compile(r"\A.*#\s*BEGIN\s*TEST\s*CONFIG(?s:.*?)#\s*END\s*TEST\s*CONFIG.*", re.IGNORECASE)
+_HIDDEN = re.compile(r"\A\s*#.*\bhidden\b|^\s*hidden\s*:\s*(true|yes|on)\b", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class OtterCase:
+    code: str
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class _Suite:
+    cases: tuple[OtterCase, ...] = ()
+
+
+@dataclass(frozen=True)
+class _OkTest:
+    suites: tuple[_Suite, ...]
+
+
+def released_cases(notebook: Notebook, folder: Path | None, question: str) -> list[OtterCase]:
+    """The cases behind `grader.check(question)`. Raises NotebookError."""
+    try:
+        stored = _stored_test(notebook, folder, question)
+        return list(_cases_of_file(stored) if isinstance(stored, str) else _ok_cases(stored))
+    except FileNotFoundError:
+        raise NotebookError(
+            "its tests are neither in the notebook nor in a `tests` folder beside it"
+        ) from None
+    except (OSError, ValueError, TypeError, SyntaxError, msgspec.ValidationError) as error:
+        raise NotebookError(f"its tests cannot be read: {error}") from None
+
+
+def _stored_test(notebook: Notebook, folder: Path | None, question: str) -> object:
+    match notebook.metadata:
+        case {"otter": {"tests": dict(tests)}} if question in tests:
+            return tests[question]
+    if folder is None:
+        raise FileNotFoundError
+    named = (found[1] for cell in notebook.code_cells if (found := _TESTS_DIR.search(cell.text)))
+    return (folder / next(named, "tests") / f"{question}.py").read_text("utf-8-sig")
+
+
+def _ok_cases(stored: object) -> Iterator[OtterCase]:
+    for suite in msgspec.convert(stored, _OkTest).suites:
+        yield from (OtterCase(doctest_as_script(as_code(case.code)), case.hidden) for case in suite.cases)
+
+
+def _cases_of_file(source: str) -> Iterator[OtterCase]:
+    for node in ast.parse(source).body:
+        match node:
+            case ast.Assign(targets=[ast.Name(id="test")], value=value):
+                yield from _ok_cases(ast.literal_eval(value))
+            case ast.FunctionDef(decorator_list=[ast.Call(func=ast.Name(id="test_case")) as marker]):
+                yield _function_case(node, marker)
+
+
+def _function_case(function: ast.FunctionDef, marker: ast.Call) -> OtterCase:
+    """Otter fills each parameter with the global of its name, and `env` with all of them."""
+    hidden = any(word.arg == "hidden" and ast.literal_eval(word.value) for word in marker.keywords)
+    function.decorator_list = []
+    arguments = ", ".join("globals()" if one.arg == "env" else one.arg for one in function.args.args)
+    return OtterCase(f"{ast.unparse(function)}\n{function.name}({arguments})\n", hidden)
 
 
 def is_for_otter(notebook: Notebook) -> bool:
@@ -113,3 +202,42 @@ def _plain_part(cell: NotebookCell) -> Iterator[Part]:
         yield answer_of("", [cell])
     elif cell.kind == "code":
         yield GivenCode(given_code(cell))
+
+
+def answer_of(name: str, cells: list[NotebookCell]) -> Answer:
+    starters, references = zip(*map(_split, cells), strict=True)
+    reference = "".join(references) if any(references) and all(map(_is_settled, cells)) else ""
+    return Answer(tuple(cell.number for cell in cells), name, "\n".join(starters), reference)
+
+
+def as_test(question: str, cell: NotebookCell) -> Test | Skipped:
+    """A test cell passes if it shows again what it showed when the instructor ran it."""
+    module = parse(as_python(_TEST_CONFIG.sub("", cell.text)))
+    if module is None or not module.body:
+        return Skipped(f"cell {cell.number}", "this test is empty, or is not Python")
+    last, output = module.body[-1], cell.output.strip("\n")
+    if not output and isinstance(last, ast.Expr) and is_predicate(last.value):
+        output = "True"  # The outputs were cleared, and no test is meant to be false.
+    prompts = [">>> " + ast.unparse(node).replace("\n", "\n... ") for node in module.body]
+    wanted = [line if line.strip() else "<BLANKLINE>" for line in output.splitlines()]
+    code = doctest_as_script("\n".join([*prompts, *wanted, ""]))
+    return Test(cell.number, code, bool(_HIDDEN.search(cell.text)), question, stands_alone=True)
+
+
+def given_code(cell: NotebookCell) -> str:
+    return as_python(_WITHHELD_LINE.sub("", without_region(cell, cell.text, "IGNORE")))
+
+
+def _is_settled(cell: NotebookCell) -> bool:
+    return bool(SOLUTION_MARK.search(cell.text)) or not is_unanswered(cell.text)
+
+
+def _split(cell: NotebookCell) -> tuple[str, str]:
+    """The starter and the reference."""
+    text = without_region(cell, cell.text, "IGNORE")
+    if not SOLUTION_MARK.search(text):
+        return (text, "") if is_unanswered(text) else ("...", as_python(text))
+    starter = without_markers(cell, without_region(cell, text, "SOLUTION", "..."), "PROMPT")
+    starter = _SOLUTION_LINE.sub(r"\g<kept>...", _WITHHELD_LINE.sub("", starter))
+    reference = without_markers(cell, without_region(cell, text, "PROMPT"), "SOLUTION")
+    return starter, as_python(re.sub(r"[ \t]*# ?SOLUTION.*", "", reference))

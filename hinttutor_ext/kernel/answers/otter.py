@@ -12,7 +12,7 @@ from typing import Any
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
 from hinttutor_ext.exercises.claims import is_hashed
-from hinttutor_ext.exercises.graders.otter_tests import released_cases
+from hinttutor_ext.exercises.graders.otter import released_cases
 from hinttutor_ext.exercises.graders.scripts import doctest_as_script
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.readings import UNSET, LineFinder, Reading, Text, describe_error

@@ -8,8 +8,7 @@ from typing import Any
 
 from ipywidgets import HTML, Box, Button, Text
 
-from hinttutor_ext.kernel.display.blocks import Code, Say
-from hinttutor_ext.kernel.display.html import as_html, style
+from hinttutor_ext.kernel.display.blocks import Code, Say, as_html, style
 from hinttutor_ext.kernel.display.views import CARRY_ON
 from hinttutor_ext.tutor.replies import countdown
 from hinttutor_ext.tutor.stated import StatedCheck

@@ -9,10 +9,9 @@ from time import monotonic
 import msgspec
 
 from hinttutor_ext.kernel.conversation import Conversation, Reply
-from hinttutor_ext.kernel.display.blocks import Say, as_text
+from hinttutor_ext.kernel.display.blocks import Say, as_html, as_text
 from hinttutor_ext.kernel.display.controls import Controls, Countdown, set_visible
 from hinttutor_ext.kernel.display.forms import CHECK, HYPOTHESIS, Form, form_for
-from hinttutor_ext.kernel.display.html import as_html
 from hinttutor_ext.kernel.display.mailbox import Mailbox, awaits_ta
 from hinttutor_ext.kernel.display.saved import SavedCopy
 from hinttutor_ext.kernel.display.views import folded_part, main_part, stated_checks_of

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from IPython.display import publish_display_data
 
-from hinttutor_ext.kernel.display.html import as_page
+from hinttutor_ext.kernel.display.blocks import as_page
 from hinttutor_ext.kernel.display.views import CARRY_ON, folded_part, main_part, whole_text
 from hinttutor_ext.tutor.records import ExerciseStatus
 
