@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from hinttutor_ext.exercises.files.course import SHEETS, Course, UnknownExercise
 from hinttutor_ext.exercises.files.mistakes import FileMistake
-from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.exercises.identity import Exercise, assignment_of
 from hinttutor_ext.instructor.batch import on_all_cores
 from hinttutor_ext.instructor.course_check import visible_files
 from hinttutor_ext.instructor.review.report import write_report
@@ -72,14 +72,10 @@ def _review_of(folder: Path, named: Path | None, exercise: str | None) -> Review
     sheets = course.sheets()
     if not sheets and named:
         raise click.ClickException(f"{named} holds no {SHEETS}/NAME.toml")
-    specs = tuple(_spec(course, name) for name in ([exercise] if exercise else sheets))
-    if not specs:
+    names = [exercise] if exercise else list(sheets)
+    assignments = {name: assignment_of(Exercise("", name), course, with_key=True) for name in names}
+    if exercise and exercise not in sheets:
+        raise click.ClickException(str(assignments[exercise].unknown or UnknownExercise(exercise, None)))
+    if not names:
         click.echo("Found no exercises, so each file is held to its own checks.", err=True)
-    return Review(folder, specs, course.settings(), sheets[specs[0].name].parent.parent if specs else folder)
-
-
-def _spec(course: Course, name: str) -> ExerciseSpec:
-    spec = course.find(name, with_key=True)
-    if isinstance(spec, UnknownExercise):
-        raise click.ClickException(str(spec))
-    return spec
+    return Review(folder, assignments, course.settings(), sheets[names[0]].parent.parent if names else folder)

@@ -14,7 +14,7 @@ from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
 from hinttutor_ext.hub.callers import Allowances, Caller, Student, caller_of
 from hinttutor_ext.hub.health import Health
-from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up
+from hinttutor_ext.hub.insights.summaries import prepare_summaries
 from hinttutor_ext.hub.sandbox.queue import Sandbox
 from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, ServiceSettings
 from hinttutor_ext.hub.storage.cohorts import all_cohorts, enrol
@@ -72,7 +72,7 @@ class Service:
         return caller
 
     def store_of(self, student: str) -> StudentStore:
-        return StudentStore(self.database, student, roll_up)
+        return StudentStore(self.database, student)
 
     def tutor_of(self, student: Student) -> ClassTutor:
         with self._tutors_lock:

@@ -1,12 +1,13 @@
 """Charts for reports and pages. Each is a table, so a screen reader gets its numbers, and needs no script."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 Tone = Literal["plain", "good", "fair", "poor", "muted", "step1", "step2", "step3", "step4"]
 
@@ -84,3 +85,8 @@ def _row(label: str, parts: Iterable[tuple[float, Tone]], figures: Markup) -> Ma
     return Markup(
         '<tr><th scope="row">{}</th><td class="chart-bar"><svg aria-hidden="true">{}</svg></td>{}</tr>'
     ).format(label, shapes, figures)
+
+
+def with_code(text: str) -> Markup:
+    """Escape a text, and set what is between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

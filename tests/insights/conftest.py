@@ -6,7 +6,7 @@ from class_records import work_on
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Caller
 from hinttutor_ext.hub.insights.records import PROGRESS
-from hinttutor_ext.hub.insights.summaries import prepare_summaries, roll_up, work_of
+from hinttutor_ext.hub.insights.summaries import prepare_summaries, work_of
 from hinttutor_ext.hub.storage.cohorts import enrol
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.students import StudentStore
@@ -21,7 +21,7 @@ class Class:
         for student in students:
             with self.database.writing() as connection:
                 enrol(connection, Caller(student, (cohort,)), shows_all_scopes=True)
-            with StudentStore(self.database, student, roll_up).writing(Exercise(course, exercise)) as log:
+            with StudentStore(self.database, student).writing(Exercise(course, exercise)) as log:
                 log.events.extend(work_on(**work))
 
     def work(self, column=PROGRESS, cohort="red"):

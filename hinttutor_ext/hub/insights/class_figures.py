@@ -9,6 +9,7 @@ from hinttutor_ext.hints.catalog import title_of
 from hinttutor_ext.hub.insights.disclosure import Share, large_parts
 from hinttutor_ext.hub.insights.records import Progress, Subject, Work
 from hinttutor_ext.tutor.events import UNCLASSIFIED
+from hinttutor_ext.tutor.replies import counted
 
 LIVE_MINUTES = 15
 
@@ -44,7 +45,7 @@ def outcomes_of(work: Work[Progress], minimum: int) -> list[ExerciseFigures]:
 
 
 def stuck_now(work: Work[Progress], now: float, minimum: int) -> Stuck | None:
-    """Those whose latest work is recent and fails. None for too few of them, and so also for nobody."""
+    """Count those whose latest work is recent and fails. None for too few, and so also for nobody."""
     recent = sorted(
         (progress.active_at, student, subject, progress.is_failing)
         for subject, by_student in work.items()
@@ -88,7 +89,7 @@ def students_in(work: Work[Progress]) -> int:
 
 
 def spreads_of(work: Work[Progress], minimum: int) -> list[Spread]:
-    """The most widespread first."""
+    """Count the students who met each pattern, the most widespread first."""
     students: defaultdict[str, set[str]] = defaultdict(set)
     explainers: defaultdict[str, set[str]] = defaultdict(set)
     places: defaultdict[str, list[Subject]] = defaultdict(list)
@@ -123,6 +124,7 @@ class Callout:
 
 
 def callouts_of(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) -> list[Callout]:
+    """Say what to teach next, in a few sentences made of figures that may already be shown."""
     named = [spread for spread in spreads if spread.pattern != UNCLASSIFIED]
     kinds = _widespread(named), _hot_spots(named, outcomes), _unfinished(outcomes), _unexplained(outcomes)
     return [callout for kind in kinds for callout in islice(kind, MOST_OF_A_KIND)]
@@ -131,10 +133,8 @@ def callouts_of(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) 
 def _widespread(spreads: Sequence[Spread]) -> Iterator[Callout]:
     for spread in spreads:
         if (share := spread.students).ratio >= WIDESPREAD:
-            text = (
-                f"{spread.title} appears in {share.ratio:.0%} of students ({share.count:,} of {share.of:,})"
-            )
-            yield Callout("Widespread", text, spread.pattern)
+            students = f"{share.ratio:.0%} of students ({share.count:,} of {share.of:,})"
+            yield Callout("Widespread", f"{spread.title} appears in {students}", spread.pattern)
 
 
 def _hot_spots(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) -> Iterator[Callout]:
@@ -142,15 +142,16 @@ def _hot_spots(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) -
     spots = [(count, subject, spread) for spread in spreads for subject, count in spread.by_exercise.items()]
     for count, subject, spread in sorted(spots, key=lambda spot: -spot[0]):
         if count / tried[subject] >= COMMON_ON_AN_EXERCISE:
-            text = f"{_students(count)} hit \u201c{spread.title}\u201d on `{subject}`"
+            text = f"{counted(count, 'student')} hit \u201c{spread.title}\u201d on `{subject}`"
             yield Callout("One exercise, one bug", text, spread.pattern, subject)
 
 
 def _unfinished(outcomes: Sequence[ExerciseFigures]) -> Iterator[Callout]:
     for outcome in sorted(outcomes, key=lambda outcome: outcome.solved.ratio):
         if (solved := outcome.solved).ratio < LOW:
-            rate = f"{_percent(solved.ratio)} completion rate"
-            text = f"`{outcome.subject}` has {rate} across {_students(solved.of)}"
+            percent = f"{solved.ratio:.0%}"
+            rate = f"{'an' if percent in ('8%', '11%', '18%') else 'a'} {percent} completion rate"
+            text = f"`{outcome.subject}` has {rate} across {counted(solved.of, 'student')}"
             yield Callout("Few finish", text, subject=outcome.subject)
 
 
@@ -158,16 +159,6 @@ def _unexplained(outcomes: Sequence[ExerciseFigures]) -> Iterator[Callout]:
     shares = [(outcome.explained, outcome.subject) for outcome in outcomes if outcome.explained]
     for share, subject in sorted(shares, key=lambda each: each[0].ratio):
         if share.ratio < LOW:
-            fixed = f"{_students(share.of)} fixed a bug on `{subject}`"
-            yield Callout(
-                "Fixed, not explained", f"{fixed}, and {share.count or 'none'} explained it", subject=subject
-            )
-
-
-def _students(count: int) -> str:
-    return f"{count:,} student{'s' * (count != 1)}"
-
-
-def _percent(ratio: float) -> str:
-    figure = f"{ratio:.0%}"
-    return f"{'an' if figure in ('8%', '11%', '18%') else 'a'} {figure}"
+            fixed = f"{counted(share.of, 'student')} fixed a bug on `{subject}`"
+            text = f"{fixed}, and {share.count or 'none'} explained it"
+            yield Callout("Fixed, not explained", text, subject=subject)

@@ -3,7 +3,6 @@
 Whatever is put into a template is escaped.
 """
 
-import re
 from base64 import b64encode
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -15,13 +14,14 @@ from typing import Any, ClassVar
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from hinttutor_ext.hub.classroom.demo import DEMO_COHORT
 from hinttutor_ext.hub.insights.records import Column, Part, Work
 from hinttutor_ext.hub.insights.summaries import work_of
 from hinttutor_ext.hub.web.base import BaseHandler, InstructorHandler, Refused, Result
-from hinttutor_ext.instructor.charts import chart_styles
+from hinttutor_ext.instructor.charts import chart_styles, with_code
+from hinttutor_ext.tutor.replies import counted
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -78,17 +78,13 @@ class Page(BaseHandler):
         self.set_header("Content-Disposition", f'attachment; filename="{name}"')
         self.finish(body)
 
-    async def read(self, query: Callable[[Connection], Result]) -> Result:
-        def in_transaction() -> Result:
-            with self.service.database.reading() as connection:
-                return query(connection)
+    async def in_store(self, work: Callable[[Connection], Result], *, writes: bool = False) -> Result:
+        """Do the work in one transaction, off the server's thread."""
 
-        return await self.in_thread(in_transaction)
-
-    async def change(self, statement: Callable[[Connection], Result]) -> Result:
         def in_transaction() -> Result:
-            with self.service.database.writing() as connection:
-                return statement(connection)
+            database = self.service.database
+            with database.writing() if writes else database.reading() as connection:
+                return work(connection)
 
         return await self.in_thread(in_transaction)
 
@@ -128,10 +124,6 @@ def style_hash() -> str:
     return f"'sha256-{b64encode(sha256(_styles().encode()).digest()).decode()}'"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _duration(seconds: float) -> str:
     spans = (counted(int(seconds // size), unit) for unit, size in _UNITS if seconds >= size)
     return next(spans, "under a minute")
@@ -139,10 +131,6 @@ def _duration(seconds: float) -> str:
 
 def _moment(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
-
-
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -160,5 +148,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(styles=Markup(_styles()))
-    environment.filters.update(counted=counted, duration=_duration, moment=_moment, with_code=_with_code)
+    environment.filters.update(counted=counted, duration=_duration, moment=_moment, with_code=with_code)
     return environment

@@ -81,7 +81,7 @@ class EditorPage(OneExercisePage):
                     await self._show(problem=f"The service cannot delete the files: {error.strerror}.")
                     return
                 no_rules = Override(self.cohort, self.files.course, self.name)
-                await self.change(lambda connection: set_override(connection, no_rules))
+                await self.in_store(lambda connection: set_override(connection, no_rules), writes=True)
                 self.redirect(self.link("exercises", done="removed"), status=303)
             case _:
                 raise unknown_action()

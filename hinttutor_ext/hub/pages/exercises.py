@@ -163,7 +163,7 @@ class ExercisesPage(CohortPage):
             return
         exam = bool(self.typed("exam")) or None
         override = Override(self.cohort, self.typed("course"), self.typed("exercise"), minutes, exam)
-        await self.change(lambda connection: set_override(connection, override))
+        await self.in_store(lambda connection: set_override(connection, override), writes=True)
         self.done("rules")
 
     async def _set_exempt(self, action: str) -> None:
@@ -172,9 +172,13 @@ class ExercisesPage(CohortPage):
             await self._show("Give the student's name as the Hub knows it.")
             return
         if exempt:
-            student = await self.read(lambda connection: name_on_the_hub(connection, self.cohort, student))
-        await self.change(lambda connection: set_exempt(connection, self.cohort, student, exempt=exempt))
-        is_known = await self.read(lambda connection: is_member(connection, self.cohort, student))
+            student = await self.in_store(
+                lambda connection: name_on_the_hub(connection, self.cohort, student)
+            )
+        await self.in_store(
+            lambda connection: set_exempt(connection, self.cohort, student, exempt=exempt), writes=True
+        )
+        is_known = await self.in_store(lambda connection: is_member(connection, self.cohort, student))
         self.done("exempt-unknown" if exempt and not is_known else action)
 
     async def _import(self) -> None:
@@ -193,12 +197,12 @@ class ExercisesPage(CohortPage):
             await self._show("" if report else f"{origin}: no answer in it has tests.", report)
 
     async def _show(self, problem: str = "", report: Sequence[str] = ()) -> None:
-        overrides = await self.read(lambda connection: overrides_of(connection, self.cohort))
+        overrides = await self.in_store(lambda connection: overrides_of(connection, self.cohort))
         self.show(
             "exercises.html",
             problem=problem,
             report=report,
             courses=await self.in_thread(lambda: courses_in(self.service.courses.folder(self.cohort))),
             overrides={(override.course, override.exercise): override for override in overrides},
-            exempt=await self.read(lambda connection: exempt_students(connection, self.cohort)),
+            exempt=await self.in_store(lambda connection: exempt_students(connection, self.cohort)),
         )

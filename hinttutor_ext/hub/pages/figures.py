@@ -24,11 +24,12 @@ from hinttutor_ext.hub.insights.lessons import lesson_notebook
 from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS
 from hinttutor_ext.hub.insights.summaries import names_in
 from hinttutor_ext.hub.insights.theories import most_puzzling, theories_of
-from hinttutor_ext.hub.pages.base import CohortPage, counted
+from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.storage.students import waiting_in
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, Stack, Tone, bar_chart, stacked_chart
 from hinttutor_ext.tutor.events import UNCLASSIFIED
+from hinttutor_ext.tutor.replies import counted
 
 LIVE_SECONDS = 30
 _LEVELS: tuple[tuple[str, Tone], ...] = (
@@ -56,7 +57,7 @@ class ClassPage(CohortPage):
         is_live = "live" in self.request.query_arguments
         if is_live:
             self.set_header("Refresh", LIVE_SECONDS)
-        figures = await self.read(self._figures)
+        figures = await self.in_store(self._figures)
         self.show(
             "class.html", is_live=is_live, live_seconds=LIVE_SECONDS, live_minutes=LIVE_MINUTES, **figures
         )
@@ -141,7 +142,7 @@ class _WithLessons(CohortPage):
 
 class BeliefsPage(_WithLessons):
     async def get(self) -> None:
-        self.show("beliefs.html", **await self.read(self._figures))
+        self.show("beliefs.html", **await self.in_store(self._figures))
 
     def _figures(self, connection: Connection) -> dict[str, Any]:
         work, names = self.work(connection, BELIEFS), names_in(connection, self.cohort)
@@ -158,7 +159,7 @@ class BeliefsPage(_WithLessons):
 
 class LessonPage(_WithLessons):
     async def get(self, pattern: str) -> None:
-        spread = next((each for each in await self.read(self.teachable) if each.pattern == pattern), None)
+        spread = next((each for each in await self.in_store(self.teachable) if each.pattern == pattern), None)
         if spread is None:
             raise Refused(404, "Too few students of this cohort have met that pattern for a mini-lesson.")
         notebook = await self.in_thread(lambda: lesson_notebook(spread))
@@ -167,7 +168,7 @@ class LessonPage(_WithLessons):
 
 class TrendsPage(CohortPage):
     async def get(self) -> None:
-        warmth, recurrence = await self.read(self._trends)
+        warmth, recurrence = await self.in_store(self._trends)
         self.show(
             "trends.html",
             warmth=[stage for stage in warmth if stage.share],
@@ -209,7 +210,7 @@ class HealthPage(CohortPage):
             health=health,
             model=self.service.settings.model,
             search_chart=bar_chart("How the searches ended", bars) if total else None,
-            quality=await self.read(self._quality),
+            quality=await self.in_store(self._quality),
         )
 
     def _quality(self, connection: Connection) -> Quality:

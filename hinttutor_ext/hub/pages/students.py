@@ -35,7 +35,7 @@ class OwnRecordsPage(Page):
     async def _show(self, problem: str = "") -> None:
         name = self.caller.name
         records = await self.in_thread(lambda: _records(self.service, name))
-        views = await self.read(lambda connection: views_of(connection, name))
+        views = await self.in_store(lambda connection: views_of(connection, name))
         self.show("me.html", problem=problem, views=views, **records)
 
 
@@ -52,8 +52,8 @@ class ViewAsPage(CohortPage):
 
     async def post(self) -> None:
         typed = self.typed("student").strip()
-        student = await self.read(lambda connection: name_on_the_hub(connection, self.cohort, typed))
-        if await self.change(lambda connection: self._log_view(connection, student)):
+        student = await self.in_store(lambda connection: name_on_the_hub(connection, self.cohort, typed))
+        if await self.in_store(lambda connection: self._log_view(connection, student), writes=True):
             records = await self.in_thread(lambda: _records(self.service, student))
             self.show("view_as.html", student=student, **records)
         else:
@@ -106,8 +106,8 @@ class QuestionsPage(CohortPage):
             by, now = self.caller.name, self.service.clock()
             return number in waiting and reply_to(connection, self.cohort, waiting[number], text, by, now)
 
-        return await self.change(reply)
+        return await self.in_store(reply, writes=True)
 
     async def _show(self, problem: str = "", drafts: dict[str, str] | None = None) -> None:
-        questions = await self.read(lambda connection: waiting_in(connection, self.cohort))
+        questions = await self.in_store(lambda connection: waiting_in(connection, self.cohort))
         self.show("questions.html", problem=problem, questions=questions, drafts=drafts or {})

@@ -1,6 +1,6 @@
 """Students' own part of the service's file: their events, their questions to a TA, and who viewed them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ import msgspec
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Cell
+from hinttutor_ext.hub.insights.summaries import roll_up
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.tutor.events import Diagnosed, Event, Held, Hinted
 from hinttutor_ext.tutor.history import History
@@ -18,9 +19,6 @@ from hinttutor_ext.tutor.store.log import Log, Store, Stored
 
 _OF_EXERCISE = "student = ? AND course = ? AND notebook = ? AND exercise = ?"
 _IN_COHORT = "student IN (SELECT student FROM members WHERE cohort = ?)"
-
-RollUp = Callable[[Connection, str, Exercise, History], None]
-"""Brings the pages' figures on one student's exercise up to date, in the transaction that changed it."""
 
 current_request: ContextVar[str] = ContextVar("current_request", default="")
 """The client's name for the request that this thread serves. A retry has the same one."""
@@ -54,7 +52,7 @@ class Question:
 
 
 def ask(connection: Connection, student: str, exercise: Exercise, handed: Handed, now: float) -> None:
-    """Asking again before the reply brings the question up to date, and keeps its place in the queue."""
+    """Queue a question. Asking again before the reply brings it up to date, and keeps its place."""
     key, text = _key(student, exercise), msgspec.json.encode(handed).decode()
     update = f"UPDATE questions SET handed = ? WHERE {_OF_EXERCISE} AND reply IS NULL"
     if not connection.execute(update, [text, *key]).rowcount:
@@ -66,20 +64,22 @@ def ask(connection: Connection, student: str, exercise: Exercise, handed: Handed
 
 
 def latest_question(connection: Connection, student: str, exercise: Exercise) -> Question | None:
-    return next(iter(_read(connection, f"{_OF_EXERCISE} ORDER BY id DESC", *_key(student, exercise))), None)
+    return next(
+        iter(_questions(connection, f"{_OF_EXERCISE} ORDER BY id DESC", *_key(student, exercise))), None
+    )
 
 
 def questions_of(connection: Connection, student: str) -> list[Question]:
-    return _read(connection, "student = ? ORDER BY id", student)
+    return _questions(connection, "student = ? ORDER BY id", student)
 
 
 def waiting_in(connection: Connection, cohort: str) -> list[Question]:
-    """The oldest first."""
-    return _read(connection, f"reply IS NULL AND {_IN_COHORT} ORDER BY id", cohort)
+    """List a cohort's unanswered questions, the oldest first."""
+    return _questions(connection, f"reply IS NULL AND {_IN_COHORT} ORDER BY id", cohort)
 
 
-def reply_to(connection: Connection, cohort: str, question: int, text: str, by: str, now: float) -> bool:
-    """False if no such question is waiting in that cohort."""
+def reply_to(connection: Connection, cohort: str, question: str, text: str, by: str, now: float) -> bool:
+    """Answer the question of that number, and say whether it was waiting in that cohort."""
     update = "UPDATE questions SET reply = ?, replied_by = ?, replied_at = ?"
     where = f"id = ? AND reply IS NULL AND {_IN_COHORT}"
     return bool(connection.execute(f"{update} WHERE {where}", [text, by, now, question, cohort]).rowcount)
@@ -89,17 +89,11 @@ def _key(student: str, exercise: Exercise) -> tuple[str, ...]:
     return student, exercise.course, exercise.notebook, exercise.name
 
 
-def _read(connection: Connection, where: str, *values: str) -> list[Question]:
+def _questions(connection: Connection, where: str, *values: str) -> list[Question]:
     rows = connection.execute(f"SELECT * FROM questions WHERE {where}", values)
+    decode = msgspec.json.Decoder(Handed).decode
     return [
-        Question(
-            number,
-            student,
-            Exercise(course, name, notebook),
-            at,
-            msgspec.json.decode(handed, type=Handed),
-            *reply,
-        )
+        Question(number, student, Exercise(course, name, notebook), at, decode(handed), *reply)
         for number, student, course, notebook, name, at, handed, *reply in rows
     ]
 
@@ -115,27 +109,20 @@ def log_view(connection: Connection, student: str, view: View) -> None:
 
 
 def views_of(connection: Connection, student: str) -> list[View]:
-    """The latest first."""
+    """List who has viewed a student's records, the latest first."""
     query = "SELECT instructor, at FROM views WHERE student = ? ORDER BY at DESC"
     return [View(*row) for row in connection.execute(query, [student])]
 
 
 class StudentStore(Store):
-    def __init__(self, database: Database, student: str, roll_up: RollUp) -> None:
+    def __init__(self, database: Database, student: str) -> None:
         super().__init__(database.path, student)
-        self._database, self._roll_up = database, roll_up
+        self._database = database
 
     @contextmanager
     def writing(self, exercise: Exercise) -> Iterator[Log]:
-        with self._database.writing() as connection:
-            log = Log(self._events(connection, exercise))
-            known = len(log.events)
+        with self._database.write_turn, super().writing(exercise) as log:
             yield log
-            for event in log.events[known:]:
-                self._insert(connection, exercise, event)
-                self._write_receipt(connection, event)
-            if log.events[known:]:
-                self._roll_up(connection, self._student, exercise, History(log.events))
 
     def add(self, exercise: Exercise, event: Stored) -> Stored:
         with self.writing(exercise) as log:
@@ -157,7 +144,7 @@ class StudentStore(Store):
             }
 
     def delete(self) -> int:
-        """Also clears any table that a later release adds, if it has a `student` column."""
+        """Delete the student's work from each table with a `student` column, even a later release's."""
         with self._database.writing() as connection:
             connection.execute("PRAGMA secure_delete = ON")
             counts = {
@@ -168,8 +155,12 @@ class StudentStore(Store):
         self._database.empty_log()
         return counts["events"] + counts["questions"]
 
-    def _write_receipt(self, connection: Connection, event: Event) -> None:
-        if (request := current_request.get()) and not isinstance(event, Diagnosed | Held):
-            connection.execute(
-                "INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)", [self._student, request, event.id]
-            )
+    def _save(self, connection: Connection, exercise: Exercise, log: Log) -> None:
+        """Store the new events, each with its request's receipt, and bring the pages' figures up to date."""
+        super()._save(connection, exercise, log)
+        for event in log.added:
+            if (request := current_request.get()) and not isinstance(event, Diagnosed | Held):
+                receipt = self._student, request, event.id
+                connection.execute("INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)", receipt)
+        if log.added:
+            roll_up(connection, self._student, exercise, History(log.events))

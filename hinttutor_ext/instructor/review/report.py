@@ -10,7 +10,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hinttutor_ext.hints.catalog import lesson_of, title_of
-from hinttutor_ext.instructor.charts import Bar, Stack, Tone, bar_chart, chart_styles, stacked_chart
+from hinttutor_ext.instructor.charts import (
+    Bar,
+    Stack,
+    Tone,
+    bar_chart,
+    chart_styles,
+    stacked_chart,
+    with_code,
+)
 from hinttutor_ext.instructor.review.rows import Row
 
 _STATUSES: dict[str, tuple[str, Tone]] = {
@@ -117,7 +125,7 @@ def _note(row: Row) -> str:
 def _page(rows: list[Row], summaries: list[ExerciseSummary]) -> str:
     loader = PackageLoader(__package__, ".")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters |= {"title_of": title_of, "lesson_of": lesson_of, "with_code": _with_code}
+    environment.filters |= {"title_of": title_of, "lesson_of": lesson_of, "with_code": with_code}
     stacks = [Stack(one.name, [one.statuses[status] for status in _STATUSES]) for one in summaries]
     widest = sorted(
         ((count, pattern, one) for one in summaries for pattern, count in one.patterns.items() if count > 1),
@@ -141,11 +149,6 @@ def _pattern_chart(summary: ExerciseSummary) -> Markup:
     if rest := sum(n for _, n in ranked[_PATTERNS_CHARTED:]):
         bars.append(Bar("other kinds", rest, total, f"{rest} of {total}", "muted"))
     return bar_chart("Answers with each kind of bug", bars)
-
-
-def _with_code(text: str) -> Markup:
-    pieces = enumerate(text.split("`"))
-    return Markup().join(Markup("<code>{}</code>").format(piece) if n % 2 else piece for n, piece in pieces)
 
 
 def _write_table(path: Path, rows: list[Row], summaries: list[ExerciseSummary]) -> None:

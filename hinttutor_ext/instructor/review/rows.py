@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.files.records import Settings
-from hinttutor_ext.exercises.files.spec import ExerciseSpec
+from hinttutor_ext.exercises.identity import Assignment
 from hinttutor_ext.exercises.outcome import HIDDEN, Outcome
 from hinttutor_ext.instructor.batch import HintedDiagnosis, climb
 from hinttutor_ext.instructor.review.answers import Answers, Request, SubmittedAnswer, find_answers
@@ -23,8 +23,8 @@ _LEVEL = 2
 class Review:
     folder: Path
     """Where the submissions are."""
-    specs: tuple[ExerciseSpec, ...]
-    """With none, each file is held to its own checks."""
+    assignments: dict[str, Assignment]
+    """By name. With none, each file is held to its own checks."""
     settings: Settings
     course_folder: Path
 
@@ -55,18 +55,18 @@ def review_file(runner: Runner, review: Review, path: Path) -> list[Row]:
 
 
 def _rows(runner: Runner, review: Review, path: Path, blank: Row) -> list[Row]:
-    request = Request(os.fsencode(path.absolute()), review.specs)
+    specs = tuple(found.spec for found in review.assignments.values() if found.spec)
+    request = Request(os.fsencode(path.absolute()), specs)
     answers = runner.start(find_answers, request, Answers, folder=None, seconds=_READING_SECONDS).wait()
     if not isinstance(answers, Answers):
         return [replace(blank, trouble=f"it could not be read: {answers and answers.reason}")]
     if not answers.found:
-        nothing = "it answers none of the exercises" if review.specs else "it holds no checks"
+        nothing = "it answers none of the exercises" if specs else "it holds no checks"
         return [replace(blank, trouble=answers.trouble or nothing)]
-    folder = review.course_folder if review.specs else path.parent
-    settings = {spec.name: spec.sheet.over(review.settings) for spec in review.specs}
+    folder = review.course_folder if specs else path.parent
     rows = []
     for answer in answers.found:
-        own = settings.get(answer.exercise, review.settings)
+        own = found.settings if (found := review.assignments.get(answer.exercise)) else review.settings
         own = replace(own, highest_level=min(own.highest_level or _LEVEL, _LEVEL))
         hinted = HintedDiagnosis(Diagnosis("not_started"), ())
         if answer.is_started:
@@ -89,12 +89,9 @@ def _row(blank: Row, answer: SubmittedAnswer, hinted: HintedDiagnosis) -> Row:
         failing=_failing(diagnosis.outcome),
         hint=hinted.advice[-1].hint.text,
     )
-    place = diagnosis.place
-    return (
-        replace(row, cell=answer.cells[place.cell] or None, line=place.line, code=place.code)
-        if place
-        else row
-    )
+    if place := diagnosis.place:
+        return replace(row, cell=answer.cells[place.cell] or None, line=place.line, code=place.code)
+    return row
 
 
 def _failing(outcome: Outcome) -> tuple[str, ...]:

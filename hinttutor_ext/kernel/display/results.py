@@ -7,7 +7,7 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import ExerciseStatus
-from hinttutor_ext.tutor.replies import word_not_run, word_typo
+from hinttutor_ext.tutor.replies import counted, word_not_run, word_typo
 
 _FAILURES_IN_VIEW = 5
 
@@ -30,10 +30,6 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
         yield from _failure(run, name)
     if run and (run.state == "unchecked" or run.failures) and not run.typo:
         yield from (Say(sentence, is_aside=run.state == "failing") for sentence in word_not_run(run))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _failure(run: Ran, name: str) -> Iterator[Block]:

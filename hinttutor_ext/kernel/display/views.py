@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.kernel.display.blocks import Block, Code, Group, Quote, Say, Table, as_text
 from hinttutor_ext.kernel.display.forms import form_for
-from hinttutor_ext.kernel.display.results import counted, result_of
+from hinttutor_ext.kernel.display.results import result_of
 from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Referral
-from hinttutor_ext.tutor.replies import EXAM, clock
+from hinttutor_ext.tutor.replies import EXAM, clock, counted
 from hinttutor_ext.tutor.stated import StatedCheck
 
 CARRY_ON = Say("Run the cell again to carry on. Your progress is kept.", is_aside=True)

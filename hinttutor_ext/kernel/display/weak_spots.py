@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from hinttutor_ext.hints.catalog import lesson_of
 from hinttutor_ext.kernel.display.blocks import Bar, Block, Code, Group, Heading, Link, Quote, Say, Section
-from hinttutor_ext.kernel.display.results import counted
 from hinttutor_ext.tutor.bugs import UNNAMED
 from hinttutor_ext.tutor.records import PastBug, WeakSpot
+from hinttutor_ext.tutor.replies import counted
 
 WEEKS_IN_VIEW = 8
 BUGS_IN_VIEW = 20

@@ -31,9 +31,11 @@ class Log:
 
     def __init__(self, events: list[Event]) -> None:
         self.events = events
+        self.added: list[Event] = []
 
     def add(self, event: Stored) -> Stored:
         self.events.append(event)
+        self.added.append(event)
         return event
 
 
@@ -48,10 +50,8 @@ class Store:
         """What is added to the log is on disk when the block ends."""
         with transaction(self.path, writes=True) as connection:
             log = Log(self._events(connection, exercise))
-            known = len(log.events)
             yield log
-            for event in log.events[known:]:
-                self._insert(connection, exercise, event)
+            self._save(connection, exercise, log)
 
     def add(self, exercise: Exercise, event: Stored) -> Stored:
         with transaction(self.path, writes=True) as connection:
@@ -88,6 +88,10 @@ class Store:
         with transaction(self.path, writes=True) as connection:
             connection.execute("PRAGMA secure_delete = ON")
             return connection.execute("DELETE FROM events WHERE student = ?", [self._student]).rowcount
+
+    def _save(self, connection: sqlite3.Connection, exercise: Exercise, log: Log) -> None:
+        for event in log.added:
+            self._insert(connection, exercise, event)
 
     def _events(self, connection: sqlite3.Connection, exercise: Exercise) -> list[Event]:
         key = exercise.course, exercise.notebook, exercise.name
