@@ -34,19 +34,11 @@ def add_hinttutor(
     `options` are passed to `hinttutor serve`.
     """
     start = "from hinttutor_ext.cli.main import main; main(prog_name='hinttutor')"
+    serve = [sys.executable, "-P", "-c", start, "serve"]
     service = {
         "name": SERVICE_NAME,
         "url": url,
-        "command": [
-            sys.executable,
-            "-P",
-            "-c",
-            start,
-            "serve",
-            "--dir",
-            str(Path(folder).absolute()),
-            *options,
-        ],
+        "command": [*serve, "--dir", str(Path(folder).absolute()), *options],
         "oauth_no_confirm": True,
         "oauth_client_allowed_scopes": [INSTRUCTOR_SCOPE],
         **({"user": user} if user else {}),

@@ -55,7 +55,7 @@ class _Named:
 
 
 def read_cases(path: Path) -> list[Case | BadCase]:
-    """A bad line costs only itself. Raises UnicodeDecodeError for a file that is not UTF-8."""
+    """Read a case file, in which a bad line costs only itself. Raises UnicodeDecodeError if not UTF-8."""
     lines = path.read_text("utf-8-sig").split("\n")
     return [_read_case(line, f"{path.name}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]
 

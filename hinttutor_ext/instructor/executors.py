@@ -27,9 +27,16 @@ class Cores:
 
 @contextmanager
 def open_cores(scheduler: str = "", *, threads_per_core: int = 1) -> Iterator[Cores]:
-    """`scheduler` is a Dask scheduler's address. Tasks must be picklable, and borrow their own runner."""
-    with _cluster(scheduler) if scheduler else _this_machine(threads_per_core) as cores:
-        yield cores
+    """Open this machine's cores, or a Dask scheduler's. Tasks must be picklable, and borrow their runner."""
+    if scheduler:
+        yield from _cluster(scheduler)
+        return
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    executor = ThreadPoolExecutor(count * threads_per_core)
+    try:
+        yield Cores(executor, count)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager
@@ -52,17 +59,6 @@ def close_runners(*kinds: Kind) -> None:
         runner.close()
 
 
-@contextmanager
-def _this_machine(threads_per_core: int) -> Iterator[Cores]:
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    executor = ThreadPoolExecutor(count * threads_per_core)
-    try:
-        yield Cores(executor, count)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-
-
-@contextmanager
 def _cluster(scheduler: str) -> Iterator[Cores]:
     """The scheduler gives a lost worker's tasks to the others."""
     try:

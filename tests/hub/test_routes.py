@@ -10,8 +10,8 @@ from hub.samples import THEORY, total
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub import wire
+from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.web.api import CALLS
-from hinttutor_ext.hub.web.base import InstructorHandler
 from hinttutor_ext.hub.web.serving import ROUTES
 
 PRIVATE = Exercise("private course", "total")
@@ -37,7 +37,7 @@ def requests(wanted=lambda pattern, handler: True):
 
 EVERY = list(requests())
 FOR_INSTRUCTORS = list(
-    requests(lambda pattern, handler: issubclass(handler, InstructorHandler) or "cohorts" in pattern)
+    requests(lambda pattern, handler: issubclass(handler, CohortPage) or "cohorts" in pattern)
 )
 FOR_KERNELS = list(requests(lambda pattern, _: pattern.startswith("api/")))
 

@@ -45,18 +45,12 @@ class Course:
     def around(cls, folder: Path) -> "Course":
         return cls(folders_up_to_settings(folder) or (folder,))
 
-    @property
-    def settings_file(self) -> Path:
-        return self.folders[-1] / SETTINGS_FILE
-
     def settings(self) -> CourseSettings:
         """The nearest file's, except that an exam holds in every folder below the file that sets it."""
         if not has_settings(self.folders[-1]):
             return CourseSettings()
-        own = read_file(self.settings_file, CourseSettings)
-        outer = (
-            folder / SETTINGS_FILE for folder in self.folders[-1].resolve().parents if has_settings(folder)
-        )
+        own = read_file(self.folders[-1] / SETTINGS_FILE, CourseSettings)
+        outer = (one / SETTINGS_FILE for one in self.folders[-1].resolve().parents if has_settings(one))
         return replace(own, exam=own.exam or any(read_file(file, CourseSettings).exam for file in outer))
 
     def sheets(self) -> dict[str, Path]:

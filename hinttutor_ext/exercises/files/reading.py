@@ -37,7 +37,7 @@ CHECK_LISTS = ("checks", "hidden_checks")
 
 
 def read_file(path: Path, kind: type[Record]) -> Record:
-    """Raises FileMistake."""
+    """Read a file into its record. Raises FileMistake."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise FileMistake(path, None, f"a file may have at most {MAX_FILE_BYTES:,} bytes")
@@ -50,7 +50,7 @@ def read_file(path: Path, kind: type[Record]) -> Record:
 
 
 def read_text(text: str, kind: type[Record], file: object) -> Record:
-    """Raises FileMistake, which names `file`."""
+    """Read TOML into a record. Raises FileMistake, which names `file`."""
     text = plain_source(text)
     table = _parse(text, file)
     try:
@@ -120,7 +120,7 @@ def _convert(table: dict[str, Any], kind: type[Record]) -> Record:
 
 
 def check_code(record: object) -> None:
-    """Raises WrongValue. A starter is left alone: its blanks need not be Python."""
+    """Raise WrongValue for a mistake in a record's Python. Not in a starter, whose blanks need not parse."""
     for key in ("setup", "reference"):
         _compile(key, as_code(getattr(record, key, "")))
     for key in CHECK_LISTS:

@@ -20,7 +20,7 @@ Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
 
 
 def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool) -> dict[Path, Saved]:
-    """A release has no answer key, and leaves alone the one that its source gave."""
+    """Write an exercise's files. A release has no answer key, and leaves the one that its source gave."""
     sheet_file, key_file = files_of(folder, spec.name)
     texts = {sheet_file: as_toml(spec.sheet)}
     if spec.key != AnswerKey():
@@ -79,7 +79,7 @@ def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """A reader finds the old file or the new one, and never a part of either."""
+    """Replace a file, so that a reader finds the old one or the new one, and never a part of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     draft.write_text(text, "utf-8", errors="backslashreplace")
@@ -91,7 +91,7 @@ def _digest(text: str) -> str:
 
 
 def as_toml(record: Sheet | AnswerKey | CourseSettings) -> str:
-    """Keys that have their default are left out."""
+    """Write a record with its code unescaped, and without the keys that have their default."""
     document = tomlkit.document()
     if isinstance(record, AnswerKey):
         document.add(tomlkit.comment("For instructors only: do not give this folder to students."))

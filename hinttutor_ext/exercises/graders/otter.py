@@ -37,7 +37,7 @@ _IGNORED = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.IGNORECASE)
 _NAME = re.compile(r"""^name\s*:\s*["']?(.+?)["']?\s*(#.*)?$""", re.MULTILINE)
 _GRADER = re.compile(r"\botter\b|\bgrader\.")
 
-SOLUTION_MARK = re.compile(r"# ?(BEGIN |END )?SOLUTION")
+_SOLUTION_MARK = re.compile(r"# ?(BEGIN |END )?SOLUTION")
 
 _TARGET = r"[\w.]+(?:\[[^\]\n]*\])*"
 _SOLUTION_LINE = re.compile(
@@ -102,7 +102,7 @@ def _cases_of_file(source: str) -> Iterator[OtterCase]:
 
 
 def _function_case(function: ast.FunctionDef, marker: ast.Call) -> OtterCase:
-    """Otter fills each parameter with the global of its name, and `env` with all of them."""
+    """Call a test function as otter does: with the global of each parameter's name, and all as `env`."""
     hidden = any(word.arg == "hidden" and ast.literal_eval(word.value) for word in marker.keywords)
     function.decorator_list = []
     arguments = ", ".join("globals()" if one.arg == "env" else one.arg for one in function.args.args)
@@ -111,9 +111,8 @@ def _function_case(function: ast.FunctionDef, marker: ast.Call) -> OtterCase:
 
 def is_for_otter(notebook: Notebook) -> bool:
     uses_otter = "otter" in notebook.metadata or any("otter" in cell.text for cell in notebook.code_cells)
-    return _is_source(notebook) or (
-        uses_otter and any(CHECK_CALL.search(c.text) for c in notebook.code_cells)
-    )
+    has_checks = any(CHECK_CALL.search(cell.text) for cell in notebook.code_cells)
+    return _is_source(notebook) or (uses_otter and has_checks)
 
 
 def otter_parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:
@@ -125,7 +124,7 @@ def _is_source(notebook: Notebook) -> bool:
 
 
 def _unfenced(notebook: Notebook) -> Iterator[NotebookCell]:
-    """Where raw cells are not to be had, otter takes fenced blocks in Markdown for them."""
+    """Yield the cells, with each fenced `otter` block in Markdown as the raw cell that it stands for."""
     for cell in notebook.cells:
         pieces = _FENCE.split(cell.text) if cell.kind == "markdown" else [cell.text]
         for position, text in enumerate(pieces):
@@ -140,14 +139,14 @@ def _source_parts(notebook: Notebook) -> Iterator[Part]:
             edge, kind = boundary[1].lower(), boundary[2].lower()
             if block == "solution":
                 in_words = Skipped(name, "it is answered in words, and marked by hand")
-                yield answer_of(name, solution) if solution else in_words
+                yield _answer_of(name, solution) if solution else in_words
             if kind == "question":
                 name = named[1] if (named := _NAME.search(cell.text)) else ""
             block, solution = kind if edge == "begin" else "", []
         elif block == "solution":
             solution += [cell] * (cell.kind == "code")
         elif block == "tests":
-            yield from [as_test(name, cell)] if cell.kind == "code" else ()
+            yield from [_as_test(name, cell)] if cell.kind == "code" else ()
         else:
             yield from _plain_part(cell)
     if block:
@@ -173,7 +172,7 @@ def _release_parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:
 
 
 def _released_question(name: str, cells: list[NotebookCell], tested: set[str]) -> Iterator[Part]:
-    """The cells since the check before. With no mark, the answer is the last to define a tested name."""
+    """Read the cells since the check before. An unmarked answer is the last to define a tested name."""
     code = [cell for cell in cells if cell.kind == "code" and not _GRADER.search(cell.text)]
     ends = [cell.number for cell in cells if "<!-- END QUESTION -->" in cell.text]
     # An answer before such an end belongs to a question that is marked by hand.
@@ -182,7 +181,7 @@ def _released_question(name: str, cells: list[NotebookCell], tested: set[str]) -
     answers = list(filter(_is_answer, own)) or defining[-1:] or own[-1:]
     for cell in cells:
         if cell in answers[-1:]:
-            yield answer_of(name, answers)
+            yield _answer_of(name, answers)
         elif cell not in answers and _is_answer(cell):
             yield Skipped(f"cell {cell.number}", "it is marked by hand")
         elif cell not in answers:
@@ -192,26 +191,26 @@ def _released_question(name: str, cells: list[NotebookCell], tested: set[str]) -
 def _is_answer(cell: NotebookCell) -> bool:
     is_tagged = "otter_answer_cell" in str(cell.metadata.get("tags"))
     has_blank = "..." in cell.text and is_unanswered(cell.text)
-    return cell.kind == "code" and (is_tagged or has_blank or bool(SOLUTION_MARK.search(cell.text)))
+    return cell.kind == "code" and (is_tagged or has_blank or bool(_SOLUTION_MARK.search(cell.text)))
 
 
 def _plain_part(cell: NotebookCell) -> Iterator[Part]:
     if cell.kind == "markdown":
         yield TaskText(re.sub(r"<!--.*?-->", "", cell.text, flags=re.DOTALL))
-    elif cell.kind == "code" and SOLUTION_MARK.search(cell.text):
-        yield answer_of("", [cell])
+    elif cell.kind == "code" and _SOLUTION_MARK.search(cell.text):
+        yield _answer_of("", [cell])
     elif cell.kind == "code":
-        yield GivenCode(given_code(cell))
+        yield GivenCode(as_python(_WITHHELD_LINE.sub("", without_region(cell, cell.text, "IGNORE"))))
 
 
-def answer_of(name: str, cells: list[NotebookCell]) -> Answer:
+def _answer_of(name: str, cells: list[NotebookCell]) -> Answer:
     starters, references = zip(*map(_split, cells), strict=True)
     reference = "".join(references) if any(references) and all(map(_is_settled, cells)) else ""
     return Answer(tuple(cell.number for cell in cells), name, "\n".join(starters), reference)
 
 
-def as_test(question: str, cell: NotebookCell) -> Test | Skipped:
-    """A test cell passes if it shows again what it showed when the instructor ran it."""
+def _as_test(question: str, cell: NotebookCell) -> Test | Skipped:
+    """Make a test of a cell: it passes if it shows again what it showed when the instructor ran it."""
     module = parse(as_python(_TEST_CONFIG.sub("", cell.text)))
     if module is None or not module.body:
         return Skipped(f"cell {cell.number}", "this test is empty, or is not Python")
@@ -224,18 +223,14 @@ def as_test(question: str, cell: NotebookCell) -> Test | Skipped:
     return Test(cell.number, code, bool(_HIDDEN.search(cell.text)), question, stands_alone=True)
 
 
-def given_code(cell: NotebookCell) -> str:
-    return as_python(_WITHHELD_LINE.sub("", without_region(cell, cell.text, "IGNORE")))
-
-
 def _is_settled(cell: NotebookCell) -> bool:
-    return bool(SOLUTION_MARK.search(cell.text)) or not is_unanswered(cell.text)
+    return bool(_SOLUTION_MARK.search(cell.text)) or not is_unanswered(cell.text)
 
 
 def _split(cell: NotebookCell) -> tuple[str, str]:
     """The starter and the reference."""
     text = without_region(cell, cell.text, "IGNORE")
-    if not SOLUTION_MARK.search(text):
+    if not _SOLUTION_MARK.search(text):
         return (text, "") if is_unanswered(text) else ("...", as_python(text))
     starter = without_markers(cell, without_region(cell, text, "SOLUTION", "..."), "PROMPT")
     starter = _SOLUTION_LINE.sub(r"\g<kept>...", _WITHHELD_LINE.sub("", starter))

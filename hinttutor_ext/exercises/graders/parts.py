@@ -68,7 +68,7 @@ def has_region(text: str, name: str) -> bool:
 
 
 def without_region(cell: NotebookCell, text: str, name: str, stub: str = "") -> str:
-    """`stub` takes each region's place, unless its first line says `NO PROMPT`."""
+    """Put `stub` in each region's place, or nothing if its first line says `NO PROMPT`."""
     kept: list[str] = []
     for line, place in _placed(cell, text, name):
         if place == "outside":
@@ -96,14 +96,14 @@ def is_unanswered(text: str) -> bool:
 
 
 def _outside_indexes(node: ast.AST) -> Iterator[ast.AST]:
-    """`image[..., 0]` is no blank."""
+    """Walk a tree without its indexes: `image[..., 0]` is no blank."""
     yield node
     for child in [node.value] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node):
         yield from _outside_indexes(child)
 
 
 def _placed(cell: NotebookCell, text: str, name: str) -> Iterator[tuple[str, str]]:
-    """A marker without its partner is refused, since guessing could hand out what the region holds."""
+    """Say where each line is. A lone marker is refused: a guess could hand out what the region holds."""
     is_inside = False
     for line in text.split("\n"):
         begins, ends = f"BEGIN {name}" in line, f"END {name}" in line

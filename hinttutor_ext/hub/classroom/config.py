@@ -98,7 +98,7 @@ def example_course() -> Path:
 
 
 def copy_course(source: Path, into: Path, *, for_instructor: bool) -> None:
-    """A copy that is there already may have been edited, and is left alone."""
+    """Copy the course into a folder, unless it has a copy already: that may have been edited."""
     if (into / COURSE).exists():
         return
     left_out = _CLUTTER if for_instructor else (*_CLUTTER, *_FOR_INSTRUCTORS)

@@ -70,7 +70,7 @@ def labs() -> list[Lab]:
 def stories_of(
     lab: Lab, reference: str, students: tuple[Student, ...], share_stuck: float
 ) -> Iterator[Story]:
-    """The same lab always gets the same stories."""
+    """Script what each student does in a lab. The same lab always gets the same stories."""
     chance, (common, rare) = Random(lab.exercise), lab.bug
     for position, student in enumerate(chance.sample(students, len(students))):
         bug, is_stuck = rare if position % 4 == 3 else common, position < share_stuck * len(students)
@@ -124,7 +124,7 @@ class _Simulation:
 
 
 def simulate_class(folder: Path, tell: Callable[[str], None]) -> None:
-    """One lab a week, the last of them just now. A folder that has its simulated class is left as it is."""
+    """Simulate one lab a week, the last just now. A folder that has its simulated class is left as it is."""
     simulation = _Simulation(folder)
     with closing(simulation.service) as service:
         with service.database.reading() as connection:

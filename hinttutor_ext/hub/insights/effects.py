@@ -4,9 +4,10 @@ Nothing here says why.
 """
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 from statistics import median
 
@@ -34,7 +35,7 @@ def warmth_trend(work: Work[list[HintFacts]], minimum: int) -> list[Stage]:
     sightings = (
         (student, place, hint.on_track)
         for student, lists in _by_student(work).items()
-        for place, hint in enumerate(sorted((hint for hints in lists for hint in hints), key=_time), 1)
+        for place, hint in enumerate(sorted(chain(*lists), key=lambda hint: hint.at), 1)
         if hint.on_track is not None
     )
     return _stages(sightings, minimum)
@@ -62,15 +63,13 @@ def _returns(student: str, tried: list[Progress]) -> Iterator[Sighting]:
 
 def _stages(sightings: Iterable[Sighting], minimum: int) -> list[Stage]:
     students: defaultdict[int, set[str]] = defaultdict(set)
-    counts = Counter[tuple[int, bool]]()
+    seen: defaultdict[int, list[bool]] = defaultdict(list)
     for student, place, was_seen in sightings:
         stage = bisect_right(_STARTS, place) - 1
         students[stage].add(student)
-        counts[stage, was_seen] += 1
+        seen[stage].append(was_seen)
     return [
-        Stage(
-            _LABELS[stage], len(group), Share(counts[stage, True], counts[stage, True] + counts[stage, False])
-        )
+        Stage(_LABELS[stage], len(group), _share(seen[stage]))
         if len(group) >= minimum
         else Stage(_LABELS[stage], None, None)
         for stage, group in sorted(students.items())
@@ -85,10 +84,6 @@ def _by_student(work: Work[Part]) -> dict[str, list[Part]]:
     return parts
 
 
-def _time(hint: HintFacts) -> float:
-    return hint.at
-
-
 @dataclass(frozen=True)
 class ModelUse:
     median_seconds: float
@@ -98,7 +93,7 @@ class ModelUse:
 
 @dataclass(frozen=True)
 class Quality:
-    """A figure is None where too few students stand behind it."""
+    """How well the tutor has served a cohort. A figure is None where too few students stand behind it."""
 
     unclassified: Share | None
     helpful: Share | None
@@ -108,15 +103,10 @@ class Quality:
 
 
 def quality_of(progress: Work[Progress], hints: Work[list[HintFacts]], minimum: int) -> Quality:
+    given = _by_student(hints).values()
+
     def hints_where(counts: Callable[[HintFacts], bool]) -> list[HintFacts]:
-        found: list[HintFacts] = []
-        students = set()
-        for by_student in hints.values():
-            for student, given in by_student.items():
-                if counted := list(filter(counts, given)):
-                    found += counted
-                    students.add(student)
-        return found if len(students) >= minimum else []
+        return _pooled([list(filter(counts, chain(*lists))) for lists in given], minimum)
 
     return Quality(
         _unclassified(progress, minimum),
@@ -126,17 +116,16 @@ def quality_of(progress: Work[Progress], hints: Work[list[HintFacts]], minimum: 
     )
 
 
+def _pooled(of_each_student: list[list[Part]], minimum: int) -> list[Part]:
+    """Join the students' lists, or withhold them all if too few students have anything in theirs."""
+    return list(chain(*of_each_student)) if sum(map(bool, of_each_student)) >= minimum else []
+
+
 def _unclassified(work: Work[Progress], minimum: int) -> Share | None:
-    bugs = [
-        (student, bug)
-        for by_student in work.values()
-        for student, each in by_student.items()
-        for bug in each.bugs
-    ]
-    if len({student for student, _ in bugs}) < minimum:
-        return None
-    unnamed = sum(bug.times for _, bug in bugs if bug.pattern == UNCLASSIFIED)
-    return Share(unnamed, sum(bug.times for _, bug in bugs))
+    met = [[bug for each in tried for bug in each.bugs] for tried in _by_student(work).values()]
+    bugs = _pooled(met, minimum)
+    unnamed = sum(bug.times for bug in bugs if bug.pattern == UNCLASSIFIED)
+    return Share(unnamed, sum(bug.times for bug in bugs)) if bugs else None
 
 
 def _model_use(hints: list[HintFacts]) -> ModelUse | None:

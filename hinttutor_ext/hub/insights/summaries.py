@@ -39,11 +39,8 @@ def roll_up(connection: Connection, student: str, exercise: Exercise, history: H
         " AND json_array_length(data, '$.cells') > 1"
     )
     may_share = history.episodes and connection.execute(query, [student, exercise.course]).fetchone()
-    _write(
-        connection,
-        student,
-        _histories(connection, student, exercise.course) if may_share else {exercise: history},
-    )
+    histories = _histories(connection, student, exercise.course) if may_share else {exercise: history}
+    _write(connection, student, histories)
 
 
 def work_of(connection: Connection, cohort: str, column: Column[Part]) -> Work[Part]:
@@ -85,7 +82,9 @@ def _histories(connection: Connection, student: str, course: str) -> dict[Exerci
 def _write(connection: Connection, student: str, histories: dict[Exercise, History]) -> None:
     for exercise, bugs in counted_once(histories).items():
         if progress := progress_of(history := histories[exercise], bugs):
-            parts = map(msgspec.msgpack.encode, (progress, hint_facts_of(history), beliefs_of(history)))
+            facts = [_facts(hint, history) for hint in history.hints]
+            beliefs = [Belief(h.hypothesis, terms_of(h.hypothesis), h.warmth) for h in history.hints]
+            parts = map(msgspec.msgpack.encode, (progress, facts, beliefs))
             connection.execute(
                 "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (student, exercise.course, exercise.notebook, exercise.name, *parts),
@@ -100,31 +99,18 @@ def progress_of(history: History, bugs: list[Bug]) -> Progress | None:
     fixes = [episode.fixed_by for episode in history.episodes if episode.fixed_by]
     successes = (run for run in (*tries, *fixes) if run.verdict != "failing" and not run.not_run)
     solved_at = min((run.at for run in successes), default=None)
+    levels = [hint.level for hint in history.hints if solved_at is not None and hint.at <= solved_at]
     explained = {bug.pattern for bug in bugs if bug.episode.is_explained}
     times = Counter(bug.pattern for bug in bugs)
     return Progress(
         started_at=tries[0].at,
         active_at=max(event.at for event in (history.last_run, *history.hints[-1:])),
         is_failing=history.last_run.verdict == "failing",
-        solved_at_level=None if solved_at is None else _highest_level(history.hints, solved_at),
+        solved_at_level=None if solved_at is None else max(levels, default=0),
         fixed_a_bug=bool(fixes),
         explained_a_bug=any(episode.is_explained for episode in history.episodes),
-        bugs=tuple(
-            PatternCount(pattern, count, pattern in explained) for pattern, count in times.most_common()
-        ),
+        bugs=tuple(PatternCount(pattern, n, pattern in explained) for pattern, n in times.most_common()),
     )
-
-
-def hint_facts_of(history: History) -> list[HintFacts]:
-    return [_facts(hint, history) for hint in history.hints]
-
-
-def beliefs_of(history: History) -> list[Belief]:
-    return [Belief(hint.hypothesis, terms_of(hint.hypothesis), hint.warmth) for hint in history.hints]
-
-
-def _highest_level(hints: list[Hinted], until: float) -> int:
-    return max((hint.level for hint in hints if hint.at <= until), default=0)
 
 
 def _facts(hint: Hinted, history: History) -> HintFacts:

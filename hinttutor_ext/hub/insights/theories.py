@@ -63,7 +63,7 @@ def most_puzzling(work: Work[list[Belief]], minimum: int) -> list[Subject]:
 
 
 def theories_of(beliefs: Mapping[str, list[Belief]], names: Collection[str], minimum: int) -> list[Theory]:
-    """Wrong theories first. No total goes with them, so what is withheld cannot be worked out."""
+    """Group beliefs into theories, the wrong first. They have no total to give away what is withheld."""
     said: defaultdict[Terms, list[tuple[str, Belief]]] = defaultdict(list)
     for student, held in beliefs.items():
         for belief in held:
@@ -75,17 +75,14 @@ def theories_of(beliefs: Mapping[str, list[Belief]], names: Collection[str], min
         if len(students) >= minimum:
             verdict = _verdict([belief for terms in members for _, belief in said[terms]])
             # Sorted, since the order of the rows is that of the students' names.
-            texts = (
-                mode(sorted(belief.text for _, belief in said[terms])) for terms in members[:MOST_QUOTES]
-            )
-            theories.append(
-                Theory(verdict, len(students), tuple(_quote(text, folded_names) for text in texts))
-            )
+            texts = (sorted(belief.text for _, belief in said[terms]) for terms in members[:MOST_QUOTES])
+            quotes = tuple(_quote(mode(alike), folded_names) for alike in texts)
+            theories.append(Theory(verdict, len(students), quotes))
     return sorted(theories, key=lambda theory: (_ORDER.index(theory.verdict), -theory.students))
 
 
 def _clusters(said: Mapping[Terms, list[tuple[str, Belief]]]) -> Iterator[list[Terms]]:
-    """A right and a wrong theory about the same loop share most of their words, so they are kept apart."""
+    """Cluster right and wrong theories apart: about the same loop, they share most of their words."""
     sides: defaultdict[bool, dict[Terms, int]] = defaultdict(dict)
     for terms, sayings in said.items():
         sides[_verdict([belief for _, belief in sayings]) == "right"][terms] = len(sayings)
@@ -94,7 +91,7 @@ def _clusters(said: Mapping[Terms, list[tuple[str, Belief]]]) -> Iterator[list[T
 
 
 def _verdict(beliefs: list[Belief]) -> Verdict:
-    """A theory can be right for one student's bug and wrong for another's, so the majority decides."""
+    """Judge a theory by the majority, since it can be right for one student's bug and wrong for another's."""
     warmths = Counter(belief.warmth for belief in beliefs)
     wrong, right = warmths["cold"], warmths["warm"]
     return "wrong" if wrong > right else "right" if right > max(wrong, warmths["partly"]) else "unjudged"
@@ -109,7 +106,8 @@ def _quote(text: str, names: Collection[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def terms_of(text: str) -> tuple[str, ...]:
+def terms_of(text: str) -> Terms:
+    """Find what a hypothesis is about: the stems of its telling words, and the kinds of bug it describes."""
     prose = Prose(text[:MAX_CHARACTERS_READ])
     filler = english().function_words - _TELLING
     stems = {stem(word) for word in prose.words if word not in filler}
@@ -139,7 +137,7 @@ class _Centres:
 
 
 def cluster(sentences: Mapping[Terms, int]) -> list[list[Terms]]:
-    """Takes how often each sentence was said. In each cluster, the most typical sentence comes first."""
+    """Group counted sentences by the terms that they share, rarer ones weighing more. The typical first."""
     vectors, centres = _vectors(sentences), _Centres()
     clusters: list[list[Terms]] = []
     for terms in sorted(vectors, key=lambda terms: (-sentences[terms], len(terms), terms)):

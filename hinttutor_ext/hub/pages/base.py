@@ -17,9 +17,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hinttutor_ext.hub.classroom.demo import DEMO_COHORT
-from hinttutor_ext.hub.insights.records import Column, Part, Work
-from hinttutor_ext.hub.insights.summaries import work_of
-from hinttutor_ext.hub.web.base import BaseHandler, InstructorHandler, Refused, Result
+from hinttutor_ext.hub.web.base import BaseHandler, Refused, Result
 from hinttutor_ext.instructor.charts import chart_styles, with_code
 from hinttutor_ext.tutor.replies import counted
 
@@ -40,7 +38,7 @@ class Page(BaseHandler):
         )
 
     def link(self, *path: str, cohort: str | None = None, **query: str) -> str:
-        """To a page of a cohort: by default, of the one in view."""
+        """Make the address of a cohort's page: by default, of the cohort in view."""
         parts = (quote(part, safe="") for part in ("cohorts", cohort or self.cohort or "", *path))
         return self.prefix + "/".join(parts) + (f"?{urlencode(query)}" if query else "")
 
@@ -50,24 +48,23 @@ class Page(BaseHandler):
         return value.replace("\r\n", "\n")
 
     def show(self, template: str, *, problem: str = "", **values: object) -> None:
-        """With a `problem`, the template is to show the form again with all that was typed."""
+        """Send a page. With a `problem`, the template is to show the form again with all that was typed."""
         if problem:
             self.set_status(400)
         notice = "" if problem else self.notices.get(self.get_query_argument("done", ""), "")
-        self.finish(
-            render(
-                template,
-                page=self,
-                caller=getattr(self, "caller", None),
-                is_simulated=self.cohort == DEMO_COHORT,
-                notice=notice,
-                problem=problem,
-                xsrf=lambda: Markup(self.xsrf_form_html()),
-                minimum=self.service.settings.min_group,
-                now=self.service.clock(),
-                **values,
-            )
+        frame = _environment().get_template(template)
+        html = frame.render(
+            values,
+            page=self,
+            caller=getattr(self, "caller", None),
+            is_simulated=self.cohort == DEMO_COHORT,
+            notice=notice,
+            problem=problem,
+            xsrf=lambda: Markup(self.xsrf_form_html()),
+            minimum=self.service.settings.min_group,
+            now=self.service.clock(),
         )
+        self.finish(html)
 
     def done(self, action: str) -> None:
         query = {name: self.get_query_argument(name) for name in self.request.query_arguments}
@@ -92,45 +89,39 @@ class Page(BaseHandler):
         self.show("error.html", status=status_code, message=self.error_message(**details))
 
 
-class CohortPage(InstructorHandler, Page):
-    """The first part of its path is the cohort, which is checked before any method runs."""
+class CohortPage(Page):
+    """An instructor's page. The first part of its path is the cohort, checked before any method runs."""
 
     cohort: str
 
     async def prepare(self) -> None:
         await super().prepare()
-        if not self._finished:
-            self.cohort = self.taught(self.path_args.pop(0))
-
-    @property
-    def minimum(self) -> int:
-        return self.service.settings.min_group
-
-    def work(self, connection: Connection, column: Column[Part]) -> Work[Part]:
-        return work_of(connection, self.cohort, column)
+        if self._finished:
+            return
+        if not self.caller.teaches:
+            raise Refused(403, "This page is for instructors.")
+        if (cohort := self.path_args.pop(0)) not in self.caller.teaches:
+            raise Refused(403, "You do not teach that cohort.")
+        self.cohort = cohort
 
 
 def unknown_action() -> Refused:
     return Refused(400, "This form is not one that the page knows. Load the page again.")
 
 
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
-
-
 @cache
-def style_hash() -> str:
+def _style_hash() -> str:
     """What a content security policy needs to allow the pages' own styles and no others."""
     return f"'sha256-{b64encode(sha256(_styles().encode()).digest()).decode()}'"
+
+
+def _moment(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def _duration(seconds: float) -> str:
     spans = (counted(int(seconds // size), unit) for unit, size in _UNITS if seconds >= size)
     return next(spans, "under a minute")
-
-
-def _moment(at: float) -> str:
-    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
 
 
 @cache

@@ -59,6 +59,14 @@ class OneExercisePage(CohortPage):
     def files(self) -> CourseFiles:
         return CourseFiles(self.service.courses.folder(self.cohort), self.get_query_argument("course", ""))
 
+    @property
+    def exercise(self) -> Exercise:
+        return Exercise(self.files.course, self.name)
+
+    @property
+    def student(self) -> Student:
+        return self.caller.test_student(self.cohort)
+
 
 class EditorPage(OneExercisePage):
     notices: ClassVar[dict[str, str]] = {"saved": "Saved. It holds from now on, with no restart."}
@@ -87,7 +95,7 @@ class EditorPage(OneExercisePage):
                 raise unknown_action()
 
     def _save(self, typed: Texts) -> str:
-        """Returns why it did not."""
+        """Save both files, or else return why not."""
         with _saving:
             if self.files.texts(self.name).digest != self.typed("digest"):
                 return _CHANGED
@@ -106,9 +114,8 @@ class EditorPage(OneExercisePage):
             return ""
         if not spec.checks:
             return "This exercise has no checks, so only those in a student's own cell count."
-        teacher = self.caller.test_student(self.cohort)
         try:
-            served = self.service.courses.look_up(teacher, Exercise(self.files.course, self.name))
+            served = self.service.courses.look_up(self.student, self.exercise)
             return _REFERENCE_FAILS[reference_passes(served, self.service.sandbox)]
         except Unavailable as trouble:
             return f"The reference could not be tried. {trouble}"
@@ -133,14 +140,6 @@ class TryPage(OneExercisePage):
 
     notices: ClassVar[dict[str, str]] = {"reset": "Your test student starts afresh, on every exercise."}
 
-    @property
-    def student(self) -> Student:
-        return self.caller.test_student(self.cohort)
-
-    @property
-    def exercise(self) -> Exercise:
-        return Exercise(self.files.course, self.name)
-
     async def get(self) -> None:
         await self._show()
 
@@ -152,7 +151,7 @@ class TryPage(OneExercisePage):
             self.done(action)
 
     def _act(self, action: str) -> str:
-        """Returns what the tutor says if it refuses."""
+        """Do what a button asks. Returns what the tutor says if it refuses."""
         tutor = self.service.tutor_of(self.student)
         in_words = {"hint": tutor.hint, "answer": tutor.answer, "explain": tutor.explain}
         try:
@@ -162,28 +161,23 @@ class TryPage(OneExercisePage):
             if action == "run":
                 self.service.try_out(self.student, self.exercise, self.typed("source"))
             elif action in ("skip", "reset"):
-                self._skip_or_reset(action)
+                if action == "reset":
+                    self.service.forget(self.student.name)
+                with self.service.database.writing() as connection:
+                    set_exempt(connection, self.cohort, self.student.name, exempt=action == "skip")
             else:
                 raise unknown_action()
         except Unavailable as trouble:
             return str(trouble)
         return ""
 
-    def _skip_or_reset(self, action: str) -> None:
-        if action == "reset":
-            self.service.forget(self.student.name)
-        with self.service.database.writing() as connection:
-            set_exempt(connection, self.cohort, self.student.name, exempt=action == "skip")
-
     async def _show(self, problem: str = "") -> None:
         entry = await self.in_thread(lambda: self.files.entry(self.name))
         if entry.spec is None:
             raise Refused(404, entry.mistake)
         status = await self.in_thread(lambda: self.service.tutor_of(self.student).status(self.exercise))
-        run, starter = (
-            status.run,
-            "".join(as_code(spec.sheet.starter) for spec in (*entry.spec.used, entry.spec)),
-        )
+        run = status.run
+        starter = "".join(as_code(spec.sheet.starter) for spec in (*entry.spec.used, entry.spec))
         self.show(
             "try.html",
             problem=problem,

@@ -56,11 +56,11 @@ class Texts:
 
 
 def courses_in(folder: Path) -> dict[str, list[ListedExercise]]:
-    """A folder within a course that has exercises of its own is listed by its path."""
+    """List a cohort's courses. A folder within one that has exercises of its own is listed by its path."""
     homes = {*folder.glob("*/"), *(sheets.parent for sheets in folder.glob(f"*/**/{SHEETS}/"))}
     paths = sorted(home.relative_to(folder) for home in homes)
     courses = (CourseFiles(folder, path.as_posix()) for path in paths if all(map(is_name, path.parts)))
-    return {files.course: [files.entry(name) for name in files.names()] for files in courses}
+    return {files.course: files.entries() for files in courses}
 
 
 class CourseFiles:
@@ -71,27 +71,23 @@ class CourseFiles:
         self.course, self._top, self._folder = course, cohort_folder, cohort_folder.joinpath(*parts)
         self._files = Course((self._folder, *self._folder.parents[: len(parts) - 1]))
 
-    def names(self) -> list[str]:
-        return list(Course((self._folder,)).sheets())
+    def entries(self) -> list[ListedExercise]:
+        return [self.entry(name) for name in Course((self._folder,)).sheets()]
 
     def entry(self, name: str) -> ListedExercise:
         try:
             found = assignment_of(Exercise(self.course, name), self._files, with_key=True)
-            return ListedExercise(
-                name,
-                found.spec,
-                found.settings,
-                "" if found.spec else str(found.unknown or UnknownExercise(name, None)),
-            )
         except FileMistake as mistake:
             return ListedExercise(name, mistake=str(mistake).replace(f"{self._top}{os.sep}", ""))
+        missing = "" if found.spec else str(found.unknown or UnknownExercise(name, None))
+        return ListedExercise(name, found.spec, found.settings, missing)
 
     def texts(self, name: str) -> Texts:
         files = files_of(self._folder, _checked(name))
         return Texts(*(file.read_text("utf-8-sig", "replace") if file.exists() else "" for file in files))
 
     def mistake_in(self, name: str, texts: Texts) -> str:
-        """Read on a copy of the course, since an exercise may build on others."""
+        """Find what is wrong with the texts, on a copy of the course: an exercise may build on others."""
         with TemporaryDirectory() as scratch:
             copy = CourseFiles(Path(scratch), self.course)
             for sheets in filter(Path.is_dir, (folder / SHEETS for folder in self._files.folders)):
@@ -109,7 +105,7 @@ class CourseFiles:
             file.unlink(missing_ok=True)
 
     def import_from(self, notebook: bytes, origin: str, *, force: bool) -> list[str]:
-        """Says what became of each part. Raises NotebookError."""
+        """Import a notebook, and say what became of each part. Raises NotebookError."""
         imported = import_notebook(parse_notebook(notebook), None)
         report = [
             f"Kept `{path.relative_to(self._folder)}`: {_KEPT[saved]}."
@@ -155,9 +151,8 @@ class ExercisesPage(CohortPage):
     async def _set_rules(self) -> None:
         try:
             typed = self.typed("minutes").strip()
-            minutes = msgspec.convert(
-                {"struggle_minutes": float(typed) if typed else None}, Settings
-            ).struggle_minutes
+            minutes = float(typed) if typed else None
+            msgspec.convert({"struggle_minutes": minutes}, Settings)  # It holds the limits.
         except (ValueError, msgspec.ValidationError):
             await self._show("A timer is a number of minutes, from 0 to a day. Nothing was changed.")
             return

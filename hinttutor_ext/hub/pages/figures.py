@@ -21,8 +21,8 @@ from hinttutor_ext.hub.insights.class_figures import (
 from hinttutor_ext.hub.insights.disclosure import Share
 from hinttutor_ext.hub.insights.effects import Quality, Stage, quality_of, recurrence_trend, warmth_trend
 from hinttutor_ext.hub.insights.lessons import lesson_notebook
-from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS
-from hinttutor_ext.hub.insights.summaries import names_in
+from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS, Column, Part, Work
+from hinttutor_ext.hub.insights.summaries import names_in, work_of
 from hinttutor_ext.hub.insights.theories import most_puzzling, theories_of
 from hinttutor_ext.hub.pages.base import CohortPage
 from hinttutor_ext.hub.storage.students import waiting_in
@@ -52,7 +52,20 @@ _ENDINGS: dict[str, tuple[str, Tone]] = {
 }
 
 
-class ClassPage(CohortPage):
+class FiguresPage(CohortPage):
+    @property
+    def minimum(self) -> int:
+        return self.service.settings.min_group
+
+    def work(self, connection: Connection, column: Column[Part]) -> Work[Part]:
+        return work_of(connection, self.cohort, column)
+
+    def teachable(self, connection: Connection) -> list[Spread]:
+        spreads = spreads_of(self.work(connection, PROGRESS), self.minimum)
+        return [spread for spread in spreads if spread.pattern != UNCLASSIFIED]
+
+
+class ClassPage(FiguresPage):
     async def get(self) -> None:
         is_live = "live" in self.request.query_arguments
         if is_live:
@@ -66,6 +79,8 @@ class ClassPage(CohortPage):
         work = self.work(connection, PROGRESS)
         spreads, outcomes = spreads_of(work, self.minimum), outcomes_of(work, self.minimum)
         stuck = stuck_now(work, self.service.clock(), self.minimum)
+        solved = [_share_bar(outcome.subject, outcome.solved) for outcome in outcomes]
+        explained = [_share_bar(outcome.subject, outcome.explained, "good") for outcome in outcomes]
         return {
             "students": students_in(work),
             "callouts": callouts_of(spreads, outcomes),
@@ -73,17 +88,11 @@ class ClassPage(CohortPage):
             "stuck": stuck,
             "stuck_chart": _stuck_chart(stuck) if stuck and stuck.by_exercise else None,
             "pattern_chart": _pattern_chart(spreads),
-            "exercise_charts": [
-                chart for outcome in outcomes if (chart := _exercise_chart(outcome, spreads))
-            ],
-            "solved_chart": _solved_chart(outcomes) if outcomes else None,
-            "explained_chart": _explained_chart(outcomes),
+            "exercise_charts": [chart for each in outcomes if (chart := _exercise_chart(each, spreads))],
+            "solved_chart": bar_chart("Solved, of those who tried", solved) if solved else None,
+            "explained_chart": bar_chart("Explained, of those who fixed a bug", explained),
             "level_chart": _level_chart(outcomes),
         }
-
-
-def share_bar(label: str, share: Share | None, tone: Tone = "plain") -> Bar:
-    return Bar(label, share.count, share.of, str(share), tone) if share else Bar(label, None, 1)
 
 
 def _stuck_chart(stuck: Stuck) -> Markup:
@@ -91,8 +100,12 @@ def _stuck_chart(stuck: Stuck) -> Markup:
     return bar_chart("By exercise", (Bar(subject, n, stuck.students, tone="fair") for subject, n in counts))
 
 
+def _share_bar(label: str, share: Share | None, tone: Tone = "plain") -> Bar:
+    return Bar(label, share.count, share.of, str(share), tone) if share else Bar(label, None, 1)
+
+
 def _pattern_chart(spreads: Sequence[Spread]) -> Markup:
-    bars = [share_bar(spread.title, spread.students, _tone_of(spread.pattern)) for spread in spreads]
+    bars = [_share_bar(spread.title, spread.students, _tone_of(spread.pattern)) for spread in spreads]
     if all(spread.pattern != UNCLASSIFIED for spread in spreads):
         bars.append(Bar(UNCLASSIFIED, None, 1, "none or too few"))
     return bar_chart("Students who met each pattern, on any exercise", bars)
@@ -109,38 +122,20 @@ def _exercise_chart(outcome: ExerciseFigures, spreads: Sequence[Spread]) -> Mark
     return bar_chart(caption, sorted(bars, key=lambda bar: -(bar.value or 0))) if bars else None
 
 
-def _solved_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
-    bars = (share_bar(outcome.subject, outcome.solved) for outcome in outcomes)
-    return bar_chart("Solved, of those who tried", bars)
-
-
-def _explained_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
-    bars = (share_bar(outcome.subject, outcome.explained, "good") for outcome in outcomes)
-    return bar_chart("Explained, of those who fixed a bug", bars)
-
-
 def _level_chart(outcomes: Sequence[ExerciseFigures]) -> Markup:
-    def stack(outcome: ExerciseFigures) -> Stack:
+    stacks = []
+    for outcome in outcomes:
         rest = outcome.solved.count - sum(outcome.levels.values())
         counts = [*map(outcome.levels.get, range(len(_LEVELS) - 1)), rest or None]
-        return Stack(outcome.subject, counts if outcome.levels else None)
-
-    return stacked_chart(
-        "Students, by the highest hint that they had before it passed", _LEVELS, map(stack, outcomes)
-    )
+        stacks.append(Stack(outcome.subject, counts if outcome.levels else None))
+    return stacked_chart("Students, by the highest hint that they had before it passed", _LEVELS, stacks)
 
 
 def _tone_of(pattern: str) -> Tone:
     return "muted" if pattern == UNCLASSIFIED else "plain"
 
 
-class _WithLessons(CohortPage):
-    def teachable(self, connection: Connection) -> list[Spread]:
-        spreads = spreads_of(self.work(connection, PROGRESS), self.minimum)
-        return [spread for spread in spreads if spread.pattern != UNCLASSIFIED]
-
-
-class BeliefsPage(_WithLessons):
+class BeliefsPage(FiguresPage):
     async def get(self) -> None:
         self.show("beliefs.html", **await self.in_store(self._figures))
 
@@ -157,7 +152,7 @@ class BeliefsPage(_WithLessons):
         }
 
 
-class LessonPage(_WithLessons):
+class LessonPage(FiguresPage):
     async def get(self, pattern: str) -> None:
         spread = next((each for each in await self.in_store(self.teachable) if each.pattern == pattern), None)
         if spread is None:
@@ -166,41 +161,31 @@ class LessonPage(_WithLessons):
         self.download(f"lesson_{pattern}.ipynb", "application/x-ipynb+json", notebook)
 
 
-class TrendsPage(CohortPage):
+class TrendsPage(FiguresPage):
     async def get(self) -> None:
-        warmth, recurrence = await self.in_store(self._trends)
-        self.show(
-            "trends.html",
-            warmth=[stage for stage in warmth if stage.share],
-            recurrence=[stage for stage in recurrence if stage.share],
-            warmth_chart=_chart(
-                "On the track, by the order of each student's own hypotheses", warmth, "good"
+        self.show("trends.html", **await self.in_store(self._figures))
+
+    def _figures(self, connection: Connection) -> dict[str, Any]:
+        warmth = warmth_trend(self.work(connection, HINTS), self.minimum)
+        recurrence = recurrence_trend(self.work(connection, PROGRESS), self.minimum)
+        warm = (_stage_bar(stage, "good") for stage in warmth)
+        back = (_stage_bar(stage, "fair") for stage in recurrence)
+        return {
+            "warmth": [stage for stage in warmth if stage.share],
+            "recurrence": [stage for stage in recurrence if stage.share],
+            "warmth_chart": bar_chart("On the track, by the order of each student's own hypotheses", warm),
+            "recurrence_chart": bar_chart(
+                "Back again, by exercise after the one where it first showed", back
             ),
-            recurrence_chart=_chart(
-                "Back again, by exercise after the one where it first showed", recurrence, "fair"
-            ),
-        )
-
-    def _trends(self, connection: Connection) -> tuple[list[Stage], list[Stage]]:
-        return (
-            warmth_trend(self.work(connection, HINTS), self.minimum),
-            recurrence_trend(self.work(connection, PROGRESS), self.minimum),
-        )
+        }
 
 
-def _chart(caption: str, stages: Sequence[Stage], tone: Tone) -> Markup:
-    def bar(stage: Stage) -> Bar:
-        plain = share_bar(stage.label, stage.share, tone)
-        return (
-            replace(plain, note=f"{plain.note}, {counted(stage.students, 'student')}")
-            if stage.students
-            else plain
-        )
-
-    return bar_chart(caption, map(bar, stages))
+def _stage_bar(stage: Stage, tone: Tone) -> Bar:
+    bar = _share_bar(stage.label, stage.share, tone)
+    return replace(bar, note=f"{bar.note}, {counted(stage.students, 'student')}") if stage.students else bar
 
 
-class HealthPage(CohortPage):
+class HealthPage(FiguresPage):
     async def get(self) -> None:
         health = self.service.health
         total = sum(health.counts[ending] for ending in _ENDINGS)

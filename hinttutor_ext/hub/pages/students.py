@@ -1,6 +1,7 @@
 """The pages that show a named student's work: their records, and the questions that they hand to a TA."""
 
 import json
+from functools import partial
 from sqlite3 import Connection
 from typing import Any, ClassVar
 
@@ -40,7 +41,7 @@ class OwnRecordsPage(Page):
 
 
 class ViewAsPage(CohortPage):
-    """A view is a POST, since it is logged: no link from elsewhere can put one in an instructor's name."""
+    """Shows a student's records to an instructor. That is logged, and so a POST, which no link can make."""
 
     async def prepare(self) -> None:
         await super().prepare()
@@ -57,11 +58,8 @@ class ViewAsPage(CohortPage):
             records = await self.in_thread(lambda: _records(self.service, student))
             self.show("view_as.html", student=student, **records)
         else:
-            self.show(
-                "view_as.html",
-                student=student,
-                problem="Nobody of that name has used the tutor in this cohort.",
-            )
+            problem = "Nobody of that name has used the tutor in this cohort."
+            self.show("view_as.html", student=student, problem=problem)
 
     def _log_view(self, connection: Connection, student: str) -> bool:
         if allowed := is_member(connection, self.cohort, student):
@@ -70,9 +68,8 @@ class ViewAsPage(CohortPage):
 
 
 def _records(service: Service, student: str) -> dict[str, Any]:
-    histories = {
-        exercise: History(events) for exercise, events in service.store_of(student).everything().items()
-    }
+    everything = service.store_of(student).everything()
+    histories = {exercise: History(events) for exercise, events in everything.items()}
     with service.database.reading() as connection:
         questions = questions_of(connection, student)
     spots = weak_spots_of(histories)
@@ -92,21 +89,15 @@ class QuestionsPage(CohortPage):
 
     async def post(self) -> None:
         number, text = self.typed("question"), self.typed("reply").strip()
+        by, now = self.caller.name, self.service.clock()
+        reply = partial(reply_to, cohort=self.cohort, question=number, text=text, by=by, now=now)
         if refuse_text(text):
             problem = f"A reply needs between 1 and {MAX_TEXT_CHARACTERS:,} characters."
             await self._show(problem, {number: text})
-        elif await self._reply(number, text):
+        elif await self.in_store(reply, writes=True):
             self.done("replied")
         else:
             await self._show("That question has been answered or withdrawn meanwhile.", {number: text})
-
-    async def _reply(self, number: str, text: str) -> bool:
-        def reply(connection: Connection) -> bool:
-            waiting = {str(question.id): question.id for question in waiting_in(connection, self.cohort)}
-            by, now = self.caller.name, self.service.clock()
-            return number in waiting and reply_to(connection, self.cohort, waiting[number], text, by, now)
-
-        return await self.in_store(reply, writes=True)
 
     async def _show(self, problem: str = "", drafts: dict[str, str] | None = None) -> None:
         questions = await self.in_store(lambda connection: waiting_in(connection, self.cohort))

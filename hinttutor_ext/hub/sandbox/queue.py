@@ -17,6 +17,7 @@ from hinttutor_ext.runner.client import Failure, Job
 from hinttutor_ext.tutor.refusals import Unavailable
 
 Result = TypeVar("Result")
+Search = Callable[[], Diagnosis | Failure]
 
 FULL_SEARCH_SECONDS = 8.0
 SHORTEST_SEARCH_SECONDS = 0.2
@@ -60,7 +61,7 @@ class Sandbox:
         waiting = max(0, self._health.searches - self._cores.count)
         return max(SHORTEST_SEARCH_SECONDS, FULL_SEARCH_SECONDS * 0.25 ** (waiting / self._cores.count))
 
-    def _start(self, make_task: Callable[[], Callable[[], Diagnosis | Failure]]) -> Job[Diagnosis]:
+    def _start(self, make_task: Callable[[], Search]) -> Job[Diagnosis]:
         job: Job[Diagnosis] = Job()
         if self._health.searches >= SEARCHES_PER_CORE * self._cores.count:
             self._finish(job, _SHED)
@@ -68,9 +69,7 @@ class Sandbox:
             Thread(target=self._take_turn, args=(job, make_task), daemon=True).start()
         return job
 
-    def _take_turn(
-        self, job: Job[Diagnosis], make_task: Callable[[], Callable[[], Diagnosis | Failure]]
-    ) -> None:
+    def _take_turn(self, job: Job[Diagnosis], make_task: Callable[[], Search]) -> None:
         with self._health.counting("searches"):
             if not self._search_turns.acquire(timeout=SEARCH_WAIT_SECONDS):
                 self._finish(job, _SHED)

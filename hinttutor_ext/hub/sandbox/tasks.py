@@ -11,7 +11,7 @@ from typing import Any
 from hinttutor_ext.diagnosis import entry
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Place
+from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.syntax.mending import syntax_error
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
@@ -124,19 +124,18 @@ def _search(kind: Kind, submission: Submission, case: KeyedSubmission, seconds: 
 
 
 def _proof(kind: Kind, submission: Submission, case: KeyedSubmission, program: str) -> Diagnosis | None:
-    """None unless the program is proven."""
+    """Try a program as the fix, and return its diagnosis only if it is proven."""
     with borrowed_runner(kind) as runner:
         found = entry.start_proof(runner, submission, program, case.files).wait()
     return found if isinstance(found, Diagnosis) and found.fix and is_sound(found, submission) else None
 
 
 def is_sound(diagnosis: Diagnosis, submission: Submission) -> bool:
-    """Its pattern goes to the instructors' pages, so it must not be a text of the student's choosing."""
-    return (
-        diagnosis.status in ("failed", "syntax_error")
-        and diagnosis.pattern in patterns()
-        and (diagnosis.place is None or _exists(diagnosis.place, submission))
-    )
+    """Whether it names a known pattern and a real line: no text of a student's may reach the pages."""
+    place, cells = diagnosis.place, submission.cells
+    if place and not (0 <= place.cell < len(cells) and 1 <= place.line <= cells[place.cell].line_count):
+        return False
+    return diagnosis.status in ("failed", "syntax_error") and diagnosis.pattern in patterns()
 
 
 def narrowed(keyed: Diagnosis, own: Diagnosis, submission: Submission) -> Diagnosis:
@@ -153,13 +152,5 @@ def narrowed(keyed: Diagnosis, own: Diagnosis, submission: Submission) -> Diagno
         return own
     line = submission.offset(keyed.place.cell) + keyed.place.line
     place = place_of(submission, Suspect(keyed.pattern, line, keyed.basis, 1), Listing(submission.code))
-    return replace(found, place=place, evidence=_about_no_line(own.evidence))
-
-
-def _exists(place: Place, submission: Submission) -> bool:
-    cells = submission.cells
-    return 0 <= place.cell < len(cells) and 1 <= place.line <= cells[place.cell].line_count
-
-
-def _about_no_line(evidence: Evidence) -> Evidence:
-    return replace(evidence, line_runs=None, loop=None, departure=None)
+    about_no_line = replace(own.evidence, line_runs=None, loop=None, departure=None)
+    return replace(found, place=place, evidence=about_no_line)

@@ -10,7 +10,7 @@ from hinttutor_ext.hub.callers import Caller
 
 
 def enrol(connection: Connection, caller: Caller, *, shows_all_scopes: bool) -> None:
-    """An instructor is on no roll. Their kernel's token lacks the scope, so their last login counts."""
+    """Put a caller on their cohorts' rolls, unless their last login shows an instructor (no kernel's can)."""
     if caller.teaches:
         connection.execute("INSERT OR IGNORE INTO instructors VALUES (?)", [caller.name])
     elif shows_all_scopes:
@@ -32,13 +32,13 @@ def is_member(connection: Connection, cohort: str, student: str) -> bool:
 
 
 def name_on_the_hub(connection: Connection, cohort: str, typed: str) -> str:
-    """The Hub puts names in lower case, unless its authenticator says otherwise."""
+    """Spell a typed name as the Hub does: in lower case, unless its authenticator says otherwise."""
     return typed if is_member(connection, cohort, typed) else typed.lower()
 
 
 @dataclass(frozen=True)
 class Override:
-    """An empty course or exercise stands for all of them. None leaves a setting as it is."""
+    """An instructor's rule. An empty course or exercise means all, and None leaves a setting as it is."""
 
     cohort: str
     course: str = ""
@@ -53,7 +53,7 @@ def set_override(connection: Connection, override: Override) -> None:
 
 
 def overrides_of(connection: Connection, cohort: str) -> list[Override]:
-    """The widest first."""
+    """List a cohort's overrides, the widest first."""
     rows = connection.execute("SELECT * FROM overrides WHERE cohort = ? ORDER BY exercise, course", [cohort])
     return [
         Override(cohort, course, exercise, minutes, None if exam is None else bool(exam))
@@ -62,10 +62,8 @@ def overrides_of(connection: Connection, cohort: str) -> list[Override]:
 
 
 def set_exempt(connection: Connection, cohort: str, student: str, *, exempt: bool) -> None:
-    add, remove = (
-        "INSERT OR IGNORE INTO exemptions VALUES (?, ?)",
-        "DELETE FROM exemptions WHERE cohort = ? AND student = ?",
-    )
+    add = "INSERT OR IGNORE INTO exemptions VALUES (?, ?)"
+    remove = "DELETE FROM exemptions WHERE cohort = ? AND student = ?"
     connection.execute(add if exempt else remove, [cohort, student])
 
 

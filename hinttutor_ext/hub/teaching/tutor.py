@@ -42,7 +42,7 @@ class ClassWork(Work):
 
 
 class ClassSearcher:
-    """Implements `Searcher`. A job that fails leaves the diagnosis to the rules."""
+    """A `Searcher` that uses the sandbox or the student's own worker. Where a job fails, the rules decide."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
@@ -100,16 +100,13 @@ class ClassTutor(LocalTutor):
         return tuple(chain.from_iterable(map(super().awaited, courses)))
 
     def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> ExerciseStatus:
-        """Code that `is_live` needs the notebook's variables or files, which the service never gets."""
+        """Take a run. Code that `is_live` needs the notebook's variables or files, which the service lacks."""
         sandbox, served = self._shared.sandbox, self.look_up(exercise)
         spec = served.assignment.spec
         case = case_of(work, served, sandbox, is_live=is_live, is_exam=self._rules_of(exercise).exam)
-        report: Job[Diagnosis] | None = (
-            Job() if (is_live and case.fails_in_sight) or not sandbox.works else None
-        )
-        work = replace(
-            work, submission=case.submission, starter=as_code(spec.sheet.starter) if spec else work.starter
-        )
+        report = Job[Diagnosis]() if (is_live and case.fails_in_sight) or not sandbox.works else None
+        starter = as_code(spec.sheet.starter) if spec else work.starter
+        work = replace(work, submission=case.submission, starter=starter)
         return super().submit(exercise, ClassWork(**vars(work), case=case, report=report))
 
     def awaits_report(self, exercise: Exercise, run: str) -> ClassWork | None:
@@ -139,12 +136,9 @@ class ClassTutor(LocalTutor):
     def _status(self, exercise: Exercise, history: History) -> ExerciseStatus:
         with self._shared.database.reading() as connection:
             asked = latest_question(connection, self.student.name, exercise)
-        referral = (
-            Referral(asked.reply is None, asked.reply or "", asked.replied_by or "") if asked else Referral()
-        )
-        return replace(
-            super()._status(exercise, history), referral=referral if self.student.cohorts else None
-        )
+        referral = asked and Referral(asked.reply is None, asked.reply or "", asked.replied_by or "")
+        status = super()._status(exercise, history)
+        return replace(status, referral=(referral or Referral()) if self.student.cohorts else None)
 
     def _rules_of(self, exercise: Exercise) -> Rules:
         assignment = self.look_up(exercise).assignment
@@ -153,7 +147,7 @@ class ClassTutor(LocalTutor):
 
 
 class BoundedCoach:
-    """Implements `Coach`. A request that finds the queue full gets the templates at once."""
+    """A `Coach` that shares one model. A request that finds its queue full gets the templates at once."""
 
     def __init__(self, model: Coach, health: Health) -> None:
         self._model, self._health = model, health

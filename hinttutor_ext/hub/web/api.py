@@ -73,7 +73,7 @@ _running_lock = Lock()
 
 
 def answer_once(service: Service, student: Student, call: Call, argument: Any, request: str) -> object:
-    """A retry waits for its first try, and gets the event that this stored, even across a restart."""
+    """Make a call once. A retry waits for the first try, and gets its event, even after a restart."""
     tutor = service.tutor_of(student)
     if not request:
         return call.make(tutor, argument)

@@ -73,16 +73,3 @@ class BaseHandler(HubOAuthenticated, RequestHandler):  # type: ignore[misc]
 
     def write_error(self, status_code: int, **details: Any) -> None:
         self.finish({"message": self.error_message(**details)})
-
-
-class InstructorHandler(BaseHandler):
-    async def prepare(self) -> None:
-        await super().prepare()
-        if not self._finished and not self.caller.teaches:
-            raise Refused(403, "This page is for instructors.")
-
-    def taught(self, cohort: str) -> str:
-        """Pass each cohort that a request names through this."""
-        if cohort not in self.caller.teaches:
-            raise Refused(403, "You do not teach that cohort.")
-        return cohort
