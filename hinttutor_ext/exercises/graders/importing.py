@@ -14,7 +14,7 @@ from hinttutor_ext.exercises.files.records import AnswerKey, Sheet
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code
 from hinttutor_ext.exercises.graders.nbgrader import is_for_nbgrader, nbgrader_parts
 from hinttutor_ext.exercises.graders.otter import is_for_otter, otter_parts
-from hinttutor_ext.exercises.graders.parts import Answer, GivenCode, Part, Skipped, TaskText, Test
+from hinttutor_ext.exercises.graders.parts import GivenCode, GradedAnswer, GraderTest, Part, Skipped, TaskText
 from hinttutor_ext.exercises.graders.scripts import as_separate_checks
 from hinttutor_ext.notebook.files import Notebook, NotebookError
 from hinttutor_ext.notebook.slices import supplying
@@ -26,7 +26,7 @@ _GRADER_NAMES = {"otter", "grader", "hinttutor_ext", "get_ipython"}
 
 @dataclass(eq=False)
 class TestedAnswer:
-    answer: Answer
+    answer: GradedAnswer
     task: str
     setup: list[Statement]
     defines: set[str]
@@ -37,7 +37,7 @@ class TestedAnswer:
 
 
 class Pairing:
-    """Takes a notebook's parts in their order."""
+    """Pairs each answer with its tests, as it takes a notebook's parts in their order."""
 
     def __init__(self) -> None:
         self.found: list[TestedAnswer] = []
@@ -54,9 +54,9 @@ class Pairing:
                 self._prose.append(part.text.strip())
             case GivenCode():
                 self._take_given(part.code)
-            case Answer():
+            case GradedAnswer():
                 self._take_answer(part)
-            case Test():
+            case GraderTest():
                 self._take_test(part)
             case Skipped():
                 self.skipped.append(part)
@@ -66,19 +66,19 @@ class Pairing:
             is_about_tools = (statement.needs | statement.binds) & _GRADER_NAMES
             if is_about_tools or statement.is_check or not (statement.binds or statement.changes):
                 continue
-            late = binds_of(self._after).union(*(question.defines for question in self.found))
+            late = binds_of(self._after).union(*(tested.defines for tested in self.found))
             reads_an_answer = statement.needs & late - binds_of(self._setup)
             (self._after if reads_an_answer else self._setup).append(statement)
 
-    def _take_answer(self, answer: Answer) -> None:
+    def _take_answer(self, answer: GradedAnswer) -> None:
         statements = statements_of(answer.reference or as_python(answer.starter))
-        question = TestedAnswer(answer, _task_in(self._prose), list(self._setup), binds_of(statements))
+        tested = TestedAnswer(answer, _task_in(self._prose), list(self._setup), binds_of(statements))
         needed = needs_of(statements)
-        question.uses = self._definers(needed | needs_of(supplying(needed, self._after)))
-        self.found.append(question)
+        tested.uses = self._definers(needed | needs_of(supplying(needed, self._after)))
+        self.found.append(tested)
         self._prose = []
 
-    def _take_test(self, test: Test) -> None:
+    def _take_test(self, test: GraderTest) -> None:
         own = statements_of(_code_of(test))
         if not self.found or (parse(text_of(own)) is None):
             why = "this test is not Python" if self.found else "no answer comes before this test"
@@ -92,37 +92,37 @@ class Pairing:
             (self._hidden_after if test.hidden else self._after).extend(s for s in own if not s.is_check)
         self._prose = []
 
-    def _attach(self, test: Test, lead: list[Statement], needed: set[str]) -> None:
+    def _attach(self, test: GraderTest, lead: list[Statement], needed: set[str]) -> None:
         definers = self._definers(needed)
-        unknown = needed - set(dir(builtins)).union(*(question.defines for question in definers))
-        question = self._tested(test, definers, unknown)
-        if not question.answer.reference:  # A starter may be blank, so that only its tests name the answer.
-            question.defines |= unknown
-        question.uses += [q for q in definers if self.found.index(q) < self.found.index(question)]
-        question.setup, question.last_test = list(self._setup), test.cell
-        checks = question.hidden_checks if test.hidden else question.checks
+        unknown = needed - set(dir(builtins)).union(*(tested.defines for tested in definers))
+        tested = self._target_of(test, definers, unknown)
+        if not tested.answer.reference:  # A starter may be blank, so that only its tests name the answer.
+            tested.defines |= unknown
+        tested.uses += [other for other in definers if self.found.index(other) < self.found.index(tested)]
+        tested.setup, tested.last_test = list(self._setup), test.cell
+        checks = tested.hidden_checks if test.hidden else tested.checks
         checks += [_led_by(lead, code) for code in as_separate_checks(test.code)]
 
-    def _tested(self, test: Test, definers: list[TestedAnswer], unknown: set[str]) -> TestedAnswer:
+    def _target_of(self, test: GraderTest, definers: list[TestedAnswer], unknown: set[str]) -> TestedAnswer:
         latest = self.found[-1]
         named = [
-            question for question in self.found if test.question and question.answer.name == test.question
+            tested for tested in self.found if test.answer_name and tested.answer.name == test.answer_name
         ]
         is_for_latest = unknown or not latest.defines or not definers
         return named[-1] if named else latest if is_for_latest else definers[-1]
 
     def _definers(self, names: set[str]) -> list[TestedAnswer]:
-        latest = {name: question for question in self.found for name in question.defines & names}
-        return [question for question in self.found if question in latest.values()]
+        latest = {name: tested for tested in self.found for name in tested.defines & names}
+        return [tested for tested in self.found if tested in latest.values()]
 
 
 def _task_in(prose: list[str]) -> str:
-    """From the last heading on: what comes before it introduces the notebook, or ends another question."""
+    """Take the text from the last heading on: the rest introduces the notebook, or ends another task."""
     starts = [n for n, text in enumerate(prose) if re.search(r"^(#+ |\*\*Question)", text, re.MULTILINE)]
     return "\n\n".join(filter(None, prose[max(starts, default=0) :])).removeprefix("---").strip()
 
 
-def _code_of(test: Test) -> str:
+def _code_of(test: GraderTest) -> str:
     if not test.code.startswith(">>>"):
         return test.code
     return "".join(example.source for example in doctest.DocTestParser().get_examples(test.code))
@@ -139,9 +139,9 @@ class Imported:
     specs: tuple[ExerciseSpec, ...]
     skipped: tuple[Skipped, ...]
     cells: dict[str, tuple[int, ...]]
-    """The numbers of the cells that answer each question, also one that is skipped."""
+    """The numbers of the cells that hold each answer, also one that is skipped."""
     tested_in: dict[str, int]
-    """The number of each question's last test cell; 0 where it has none."""
+    """The number of each answer's last test cell; 0 where it has none."""
 
 
 def is_graded(notebook: Notebook) -> bool:
@@ -149,23 +149,23 @@ def is_graded(notebook: Notebook) -> bool:
 
 
 def import_notebook(notebook: Notebook, folder: Path | None) -> Imported:
-    """`folder` is the notebook's own, where otter may keep its tests. Raises NotebookError."""
-    questions = Pairing()
+    """Make a notebook's exercises. Otter may keep its tests in `folder`. Raises NotebookError."""
+    pairing = Pairing()
     for part in _parts(notebook, folder):
-        questions.take(part)
-    wanted, skipped = _wanted(questions.found), list(questions.skipped)
+        pairing.take(part)
+    wanted, skipped = _wanted(pairing.found), list(pairing.skipped)
     specs: dict[TestedAnswer, ExerciseSpec] = {}
-    names = _names(questions.found)
-    for question, name in names.items():
-        spec = _spec(name, question, specs)
-        why = _fault_in(spec) if question in wanted else "it has no tests"
+    names = _names(pairing.found)
+    for tested, name in names.items():
+        spec = _spec(name, tested, specs)
+        why = _fault_in(spec) if tested in wanted else "it has no tests"
         if not why:
-            specs[question] = spec
+            specs[tested] = spec
         elif not any(one.what == name for one in skipped):
-            skipped.append(Skipped(f"{name} (cell {question.answer.cells[0]})", why))
-    answers = {name: question.answer.cells for question, name in names.items()}
-    tested_in = {name: question.last_test for question, name in names.items()}
-    return Imported(tuple(specs.values()), tuple(skipped), answers, tested_in)
+            skipped.append(Skipped(f"{name} (cell {tested.answer.cells[0]})", why))
+    cells = {name: tested.answer.cells for tested, name in names.items()}
+    tested_in = {name: tested.last_test for tested, name in names.items()}
+    return Imported(tuple(specs.values()), tuple(skipped), cells, tested_in)
 
 
 def _parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:
@@ -177,38 +177,36 @@ def _parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:
     return nbgrader_parts(notebook) if is_for_nbgrader(notebook) else otter_parts(notebook, folder)
 
 
-def _wanted(questions: list[TestedAnswer]) -> set[TestedAnswer]:
-    """An answer with no tests is still wanted if one with tests builds on it."""
-    wanted = {question for question in questions if question.checks or question.hidden_checks}
-    for question in reversed(questions):
-        wanted.update(question.uses if question in wanted else ())
+def _wanted(answers: list[TestedAnswer]) -> set[TestedAnswer]:
+    """Pick the answers that have tests, and those that they build on."""
+    wanted = {tested for tested in answers if tested.checks or tested.hidden_checks}
+    for tested in reversed(answers):
+        wanted.update(tested.uses if tested in wanted else ())
     return wanted
 
 
-def _names(questions: list[TestedAnswer]) -> dict[TestedAnswer, str]:
+def _names(answers: list[TestedAnswer]) -> dict[TestedAnswer, str]:
     names: dict[TestedAnswer, str] = {}
-    for number, question in enumerate(questions, 1):
-        defined = sorted(question.defines, key=lambda name: (-"".join(question.checks).count(name), name))
-        stem = re.sub(r"[^\w.-]+", "_", question.answer.name or next(iter(defined), ""))[:80].strip(".-")
+    for number, tested in enumerate(answers, 1):
+        defined = sorted(tested.defines, key=lambda name: (-"".join(tested.checks).count(name), name))
+        stem = re.sub(r"[^\w.-]+", "_", tested.answer.name or next(iter(defined), ""))[:80].strip(".-")
         stem = stem or f"q{number}"
         taken = {name.lower() for name in names.values()}  # Some file systems ignore case.
         numbered = (stem if n == 1 else f"{stem}_{n}" for n in count(1))
-        names[question] = next(name for name in numbered if name.lower() not in taken)
+        names[tested] = next(name for name in numbered if name.lower() not in taken)
     return names
 
 
-def _spec(name: str, question: TestedAnswer, earlier: dict[TestedAnswer, ExerciseSpec]) -> ExerciseSpec:
-    direct = [spec for other, spec in earlier.items() if other in question.uses]
+def _spec(name: str, tested: TestedAnswer, earlier: dict[TestedAnswer, ExerciseSpec]) -> ExerciseSpec:
+    direct = [spec for other, spec in earlier.items() if other in tested.uses]
     sheet = Sheet(
-        task=question.task,
+        task=tested.task,
         uses=tuple(spec.name for spec in direct),
-        setup=text_of(question.setup),
-        starter=as_code(question.answer.starter),
-        checks=_tidied(question.checks),
+        setup=text_of(tested.setup),
+        starter=as_code(tested.answer.starter),
+        checks=_tidied(tested.checks),
     )
-    key = AnswerKey(
-        reference=as_code(question.answer.reference), hidden_checks=_tidied(question.hidden_checks)
-    )
+    key = AnswerKey(reference=as_code(tested.answer.reference), hidden_checks=_tidied(tested.hidden_checks))
     used = {one.name: one for spec in direct for one in (*spec.used, spec)}
     return ExerciseSpec(name, sheet, key, tuple(used.values()))
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from hinttutor_ext.exercises.graders.parts import (
-    Answer,
     GivenCode,
+    GradedAnswer,
+    GraderTest,
     Part,
     Skipped,
     TaskText,
-    Test,
     has_region,
     is_unanswered,
     only_region,
@@ -50,16 +50,16 @@ def _text_part(cell: NotebookCell) -> Part:
     return TaskText(text)
 
 
-def _answer(cell: NotebookCell) -> Answer:
+def _answer(cell: NotebookCell) -> GradedAnswer:
     given = str(cell.mark("grade_id") or "")
     name = "" if re.fullmatch(r"cell-[0-9a-f]+", given) else given
     text = without_region(cell, cell.text, _HIDDEN)
     if has_region(text, "SOLUTION"):
         starter = without_region(cell, text, "SOLUTION", _STUB)
-        return Answer((cell.number,), name, starter, as_python(without_markers(cell, text, "SOLUTION")))
+        return GradedAnswer((cell.number,), name, starter, as_python(without_markers(cell, text, "SOLUTION")))
     if is_unanswered(text):
-        return Answer((cell.number,), name, text)
-    return Answer((cell.number,), name, _STUB, as_python(text))
+        return GradedAnswer((cell.number,), name, text)
+    return GradedAnswer((cell.number,), name, _STUB, as_python(text))
 
 
 def _tests(cell: NotebookCell) -> Iterator[Part]:
@@ -67,9 +67,9 @@ def _tests(cell: NotebookCell) -> Iterator[Part]:
         yield Skipped(
             f"cell {cell.number}", "nbgrader makes its AUTOTEST lines into tests. Import the release"
         )
-    yield Test(cell.number, as_python(without_region(cell, cell.text, _HIDDEN)))
+    yield GraderTest(cell.number, as_python(without_region(cell, cell.text, _HIDDEN)))
     if has_region(cell.text, _HIDDEN):
         # A hidden region may count on all that the cell has done before it.
         whole = as_python(without_markers(cell, cell.text, _HIDDEN))
         code = as_python(only_region(cell, cell.text, _HIDDEN)) if are_independent(whole) else whole
-        yield Test(cell.number, code, hidden=True)
+        yield GraderTest(cell.number, code, hidden=True)

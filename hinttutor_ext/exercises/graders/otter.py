@@ -13,12 +13,12 @@ import msgspec
 
 from hinttutor_ext.exercises.files.spec import as_code
 from hinttutor_ext.exercises.graders.parts import (
-    Answer,
     GivenCode,
+    GradedAnswer,
+    GraderTest,
     Part,
     Skipped,
     TaskText,
-    Test,
     is_unanswered,
     without_markers,
     without_region,
@@ -163,7 +163,7 @@ def _release_parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:
             except NotebookError as error:
                 cases, skipped = [], [Skipped(question, str(error))]
             yield from _released_question(question, pending, {w for case in cases for w in tokens(case.code)})
-            yield from (Test(cell.number, c.code, c.hidden, question, stands_alone=True) for c in cases)
+            yield from (GraderTest(cell.number, c.code, c.hidden, question, stands_alone=True) for c in cases)
             yield from skipped
             pending = []
         pending += [] if questions else [cell]
@@ -203,13 +203,13 @@ def _plain_part(cell: NotebookCell) -> Iterator[Part]:
         yield GivenCode(as_python(_WITHHELD_LINE.sub("", without_region(cell, cell.text, "IGNORE"))))
 
 
-def _answer_of(name: str, cells: list[NotebookCell]) -> Answer:
+def _answer_of(name: str, cells: list[NotebookCell]) -> GradedAnswer:
     starters, references = zip(*map(_split, cells), strict=True)
     reference = "".join(references) if any(references) and all(map(_is_settled, cells)) else ""
-    return Answer(tuple(cell.number for cell in cells), name, "\n".join(starters), reference)
+    return GradedAnswer(tuple(cell.number for cell in cells), name, "\n".join(starters), reference)
 
 
-def _as_test(question: str, cell: NotebookCell) -> Test | Skipped:
+def _as_test(question: str, cell: NotebookCell) -> GraderTest | Skipped:
     """Make a test of a cell: it passes if it shows again what it showed when the instructor ran it."""
     module = parse(as_python(_TEST_CONFIG.sub("", cell.text)))
     if module is None or not module.body:
@@ -220,7 +220,7 @@ def _as_test(question: str, cell: NotebookCell) -> Test | Skipped:
     prompts = [">>> " + ast.unparse(node).replace("\n", "\n... ") for node in module.body]
     wanted = [line if line.strip() else "<BLANKLINE>" for line in output.splitlines()]
     code = doctest_as_script("\n".join([*prompts, *wanted, ""]))
-    return Test(cell.number, code, bool(_HIDDEN.search(cell.text)), question, stands_alone=True)
+    return GraderTest(cell.number, code, bool(_HIDDEN.search(cell.text)), question, stands_alone=True)
 
 
 def _is_settled(cell: NotebookCell) -> bool:

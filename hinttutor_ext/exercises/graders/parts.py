@@ -28,7 +28,7 @@ class GivenCode:
 
 
 @dataclass(frozen=True)
-class Answer:
+class GradedAnswer:
     cells: tuple[int, ...]
     name: str
     """Empty where the notebook gives it none."""
@@ -37,16 +37,14 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Test:
+class GraderTest:
     """A script, or a doctest."""
-
-    __test__ = False
 
     cell: int
     code: str
     hidden: bool = False
-    question: str = ""
-    """The name of its answer, where the notebook says which that is."""
+    answer_name: str = ""
+    """Set where the notebook says which answer it is for."""
     stands_alone: bool = False
     """The grader lets no other test see what it defines."""
 
@@ -60,7 +58,7 @@ class Skipped:
         return f"{self.what}: {self.why}"
 
 
-Part = TaskText | GivenCode | Answer | Test | Skipped
+Part = TaskText | GivenCode | GradedAnswer | GraderTest | Skipped
 
 
 def has_region(text: str, name: str) -> bool:

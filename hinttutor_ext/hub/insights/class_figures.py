@@ -7,7 +7,7 @@ from itertools import islice
 
 from hinttutor_ext.hints.catalog import title_of
 from hinttutor_ext.hub.insights.disclosure import Share, large_parts
-from hinttutor_ext.hub.insights.records import Progress, Subject, Work
+from hinttutor_ext.hub.insights.records import CohortWork, ExerciseLabel, Progress
 from hinttutor_ext.tutor.events import UNCLASSIFIED
 from hinttutor_ext.tutor.replies import counted
 
@@ -21,7 +21,7 @@ MOST_OF_A_KIND = 2
 
 @dataclass(frozen=True)
 class ExerciseFigures:
-    subject: Subject
+    subject: ExerciseLabel
     solved: Share
     """Of those who tried."""
     explained: Share | None
@@ -33,10 +33,10 @@ class ExerciseFigures:
 @dataclass(frozen=True)
 class Stuck:
     students: int
-    by_exercise: dict[Subject, int]
+    by_exercise: dict[ExerciseLabel, int]
 
 
-def outcomes_of(work: Work[Progress], minimum: int) -> list[ExerciseFigures]:
+def outcomes_of(work: CohortWork[Progress], minimum: int) -> list[ExerciseFigures]:
     return [
         _outcome(subject, by_student.values(), minimum)
         for subject, by_student in work.items()
@@ -44,7 +44,7 @@ def outcomes_of(work: Work[Progress], minimum: int) -> list[ExerciseFigures]:
     ]
 
 
-def stuck_now(work: Work[Progress], now: float, minimum: int) -> Stuck | None:
+def stuck_now(work: CohortWork[Progress], now: float, minimum: int) -> Stuck | None:
     """Count those whose latest work is recent and fails. None for too few, and so also for nobody."""
     recent = sorted(
         (progress.active_at, student, subject, progress.is_failing)
@@ -58,7 +58,7 @@ def stuck_now(work: Work[Progress], now: float, minimum: int) -> Stuck | None:
     return Stuck(total, large_parts(stuck, total, minimum)) if total >= minimum else None
 
 
-def _outcome(subject: Subject, tried: Collection[Progress], minimum: int) -> ExerciseFigures:
+def _outcome(subject: ExerciseLabel, tried: Collection[Progress], minimum: int) -> ExerciseFigures:
     levels = Counter(each.solved_at_level for each in tried if each.solved_at_level is not None)
     explained = [each.explained_a_bug for each in tried if each.fixed_a_bug]
     return ExerciseFigures(
@@ -76,7 +76,7 @@ class Spread:
     """Of all who have tried anything."""
     explained: int
     """Students. A count of times, less those shown by exercise, could give away a small group."""
-    by_exercise: dict[Subject, int]
+    by_exercise: dict[ExerciseLabel, int]
     """Students, the most first. Exercises that are withheld are left out."""
 
     @property
@@ -84,15 +84,15 @@ class Spread:
         return title_of(self.pattern)
 
 
-def students_in(work: Work[Progress]) -> int:
+def students_in(work: CohortWork[Progress]) -> int:
     return len(set[str]().union(*work.values()))
 
 
-def spreads_of(work: Work[Progress], minimum: int) -> list[Spread]:
+def spreads_of(work: CohortWork[Progress], minimum: int) -> list[Spread]:
     """Count the students who met each pattern, the most widespread first."""
     students: defaultdict[str, set[str]] = defaultdict(set)
     explainers: defaultdict[str, set[str]] = defaultdict(set)
-    places: defaultdict[str, list[Subject]] = defaultdict(list)
+    places: defaultdict[str, list[ExerciseLabel]] = defaultdict(list)
     for subject, by_student in work.items():
         for student, progress in by_student.items():
             for bug in progress.bugs:
@@ -120,7 +120,7 @@ class Callout:
     """With the names of exercises in backticks."""
     pattern: str | None = None
     """Set where a mini-lesson would help."""
-    subject: Subject | None = None
+    subject: ExerciseLabel | None = None
 
 
 def callouts_of(spreads: Sequence[Spread], outcomes: Sequence[ExerciseFigures]) -> list[Callout]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-Key = TypeVar("Key")
+Label = TypeVar("Label")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Share:
         return f"{self.ratio:.0%} ({self.count:,} of {self.of:,})"
 
 
-def large_parts(sizes: Mapping[Key, int], total: int, minimum: int) -> dict[Key, int]:
+def large_parts(sizes: Mapping[Label, int], total: int, minimum: int) -> dict[Label, int]:
     """The parts that may be shown beside their total, the largest first.
 
     Where the total less these would be a small group, the smallest of them is withheld along with it.

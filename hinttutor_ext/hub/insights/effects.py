@@ -12,7 +12,7 @@ from math import ceil
 from statistics import median
 
 from hinttutor_ext.hub.insights.disclosure import Share
-from hinttutor_ext.hub.insights.records import HintFacts, Part, Progress, Work
+from hinttutor_ext.hub.insights.records import CohortWork, HintFacts, Part, Progress
 from hinttutor_ext.tutor.events import UNCLASSIFIED
 
 _STARTS = (1, 2, 4, 7, 13)
@@ -30,7 +30,7 @@ class Stage:
     """Both are None where the stage is withheld."""
 
 
-def warmth_trend(work: Work[list[HintFacts]], minimum: int) -> list[Stage]:
+def warmth_trend(work: CohortWork[list[HintFacts]], minimum: int) -> list[Stage]:
     """The share on the track, of the hypotheses about a bug whose diagnosis was proven."""
     sightings = (
         (student, place, hint.on_track)
@@ -41,7 +41,7 @@ def warmth_trend(work: Work[list[HintFacts]], minimum: int) -> list[Stage]:
     return _stages(sightings, minimum)
 
 
-def recurrence_trend(work: Work[Progress], minimum: int) -> list[Stage]:
+def recurrence_trend(work: CohortWork[Progress], minimum: int) -> list[Stage]:
     """How often a pattern is back in the first, second, ... exercise after the one where it first showed.
 
     Counting "any pattern seen before" would rise by itself, as each student's list of them grows.
@@ -76,7 +76,7 @@ def _stages(sightings: Iterable[Sighting], minimum: int) -> list[Stage]:
     ]
 
 
-def _by_student(work: Work[Part]) -> dict[str, list[Part]]:
+def _by_student(work: CohortWork[Part]) -> dict[str, list[Part]]:
     parts = defaultdict(list)
     for by_student in work.values():
         for student, part in by_student.items():
@@ -102,7 +102,7 @@ class Quality:
     model: ModelUse | None
 
 
-def quality_of(progress: Work[Progress], hints: Work[list[HintFacts]], minimum: int) -> Quality:
+def quality_of(progress: CohortWork[Progress], hints: CohortWork[list[HintFacts]], minimum: int) -> Quality:
     given = _by_student(hints).values()
 
     def hints_where(counts: Callable[[HintFacts], bool]) -> list[HintFacts]:
@@ -121,7 +121,7 @@ def _pooled(of_each_student: list[list[Part]], minimum: int) -> list[Part]:
     return list(chain(*of_each_student)) if sum(map(bool, of_each_student)) >= minimum else []
 
 
-def _unclassified(work: Work[Progress], minimum: int) -> Share | None:
+def _unclassified(work: CohortWork[Progress], minimum: int) -> Share | None:
     met = [[bug for each in tried for bug in each.bugs] for tried in _by_student(work).values()]
     bugs = _pooled(met, minimum)
     unnamed = sum(bug.times for bug in bugs if bug.pattern == UNCLASSIFIED)

@@ -10,9 +10,9 @@ from hinttutor_ext.hints.records import Warmth
 Part = TypeVar("Part")
 
 
-Subject = str
+ExerciseLabel = str
 """An exercise as a class knows it: its name, with its course where two courses use that name."""
-Work = dict[Subject, dict[str, Part]]
+CohortWork = dict[ExerciseLabel, dict[str, Part]]
 """By exercise, then by student."""
 
 

@@ -10,7 +10,15 @@ from sqlite3 import Connection
 import msgspec
 
 from hinttutor_ext.exercises.identity import Exercise
-from hinttutor_ext.hub.insights.records import Belief, Column, HintFacts, Part, PatternCount, Progress, Work
+from hinttutor_ext.hub.insights.records import (
+    Belief,
+    CohortWork,
+    Column,
+    HintFacts,
+    Part,
+    PatternCount,
+    Progress,
+)
 from hinttutor_ext.hub.insights.theories import terms_of
 from hinttutor_ext.tutor.bugs import Bug, counted_once
 from hinttutor_ext.tutor.events import KINDS, Hinted
@@ -43,7 +51,7 @@ def roll_up(connection: Connection, student: str, exercise: Exercise, history: H
     _write(connection, student, histories)
 
 
-def work_of(connection: Connection, cohort: str, column: Column[Part]) -> Work[Part]:
+def work_of(connection: Connection, cohort: str, column: Column[Part]) -> CohortWork[Part]:
     """The only way to the summaries, so that no figure can reach beyond its cohort."""
     rows = connection.execute(
         f"SELECT course, exercise, student, {column.name} FROM members JOIN summaries USING (student)"

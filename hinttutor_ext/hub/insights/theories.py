@@ -12,13 +12,13 @@ from typing import Literal
 from hinttutor_ext.hints.catalog import patterns, template_of
 from hinttutor_ext.hints.lexicon import english
 from hinttutor_ext.hints.prose import Prose, stem
-from hinttutor_ext.hub.insights.records import Belief, Subject, Work
+from hinttutor_ext.hub.insights.records import Belief, CohortWork, ExerciseLabel
 
 MOST_QUOTES = 3
 MAX_QUOTE_CHARACTERS = 240
 
-Verdict = Literal["wrong", "unjudged", "right"]
-_ORDER: tuple[Verdict, ...] = ("wrong", "unjudged", "right")
+Rightness = Literal["wrong", "unjudged", "right"]
+_ORDER: tuple[Rightness, ...] = ("wrong", "unjudged", "right")
 _NAME = re.compile(r"\w+(?:[-.@+]\w+)*")
 
 TOPIC = "#"
@@ -46,13 +46,13 @@ Vector = dict[str, float]
 
 @dataclass(frozen=True)
 class Theory:
-    verdict: Verdict
+    verdict: Rightness
     students: int
     quotes: tuple[str, ...]
     """The most typical first."""
 
 
-def most_puzzling(work: Work[list[Belief]], minimum: int) -> list[Subject]:
+def most_puzzling(work: CohortWork[list[Belief]], minimum: int) -> list[ExerciseLabel]:
     """Exercises with hypotheses from enough students, those with the most wrong ones first."""
     wrong = {
         subject: sum(belief.warmth == "cold" for beliefs in by_student.values() for belief in beliefs)
@@ -90,7 +90,7 @@ def _clusters(said: Mapping[Terms, list[tuple[str, Belief]]]) -> Iterator[list[T
         yield from cluster(sides[side])
 
 
-def _verdict(beliefs: list[Belief]) -> Verdict:
+def _verdict(beliefs: list[Belief]) -> Rightness:
     """Judge a theory by the majority, since it can be right for one student's bug and wrong for another's."""
     warmths = Counter(belief.warmth for belief in beliefs)
     wrong, right = warmths["cold"], warmths["warm"]

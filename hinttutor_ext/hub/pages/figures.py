@@ -21,7 +21,7 @@ from hinttutor_ext.hub.insights.class_figures import (
 from hinttutor_ext.hub.insights.disclosure import Share
 from hinttutor_ext.hub.insights.effects import Quality, Stage, quality_of, recurrence_trend, warmth_trend
 from hinttutor_ext.hub.insights.lessons import lesson_notebook
-from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS, Column, Part, Work
+from hinttutor_ext.hub.insights.records import BELIEFS, HINTS, PROGRESS, CohortWork, Column, Part
 from hinttutor_ext.hub.insights.summaries import names_in, work_of
 from hinttutor_ext.hub.insights.theories import most_puzzling, theories_of
 from hinttutor_ext.hub.pages.base import CohortPage
@@ -57,7 +57,7 @@ class FiguresPage(CohortPage):
     def minimum(self) -> int:
         return self.service.settings.min_group
 
-    def work(self, connection: Connection, column: Column[Part]) -> Work[Part]:
+    def work(self, connection: Connection, column: Column[Part]) -> CohortWork[Part]:
         return work_of(connection, self.cohort, column)
 
     def teachable(self, connection: Connection) -> list[Spread]:

@@ -46,7 +46,7 @@ _VERDICTS = {"passed": "These checks pass.", "not_started": "This is not started
 
 
 @dataclass(frozen=True)
-class Group:
+class AlikeAnswers:
     """Answers with the same kind of bug, which fail the same checks."""
 
     number: int
@@ -59,7 +59,7 @@ class ExerciseSummary:
     name: str
     statuses: Counter[str]
     patterns: Counter[str]
-    groups: tuple[Group, ...]
+    groups: tuple[AlikeAnswers, ...]
     """The largest first."""
     files: dict[str, list[str]]
     """Those with nothing to hint at, under a heading for each reason."""
@@ -84,7 +84,7 @@ def _summary(name: str, rows: list[Row], reviewed: set[str]) -> ExerciseSummary:
         if row.pattern:
             alike[row.pattern, row.failing].append(row)
     ranked = enumerate(sorted(alike.values(), key=len, reverse=True), 1)
-    groups = tuple(Group(number, tuple(members)) for number, members in ranked)
+    groups = tuple(AlikeAnswers(number, tuple(members)) for number, members in ranked)
     patterns = Counter(row.pattern for row in rows if row.pattern)
     files = {
         "Passed": [row.file for row in rows if row.status == "passed"],
