@@ -5,9 +5,14 @@ from typing import Literal
 
 from hinttutor_ext.diagnosis.changes import Change, changed_lines
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
+from hinttutor_ext.exercises.sketches import Sketch
 
 Status = Literal["passed", "failed", "syntax_error", "not_started", "error"]
-Basis = Literal["proven", "rule", "guess"]
+Basis = Literal["proven", "observed", "rule", "guess"]
+"""`proven`: a fix passes every check. `observed`: a replay shows the cause. `rule`: a lead."""
+SURE = ("proven", "observed")
+Sketches = tuple[tuple[str, Sketch], ...]
+"""Pieces of the student's code, each with what its value is."""
 Values = tuple[tuple[str, str], ...]
 """Names, each with its value as shown to the student."""
 
@@ -38,7 +43,7 @@ class Place:
     def is_touched_by(self, changes: tuple[Change, ...], start: int, basis: Basis | None) -> bool:
         """Whether the student's changes mended this bug, and no other. Its cell follows line `start`."""
         suspected = {start + self.line}
-        if basis == "proven":
+        if basis in SURE:
             suspected.update(range(start + self.region.first, start + self.region.last + 2))
         return not changes or bool(suspected & changed_lines(changes))
 
@@ -78,6 +83,20 @@ class Departure:
 
 
 @dataclass(frozen=True)
+class DataEvidence:
+    """What the student's own tables and arrays were, at the failure and at the line of the bug."""
+
+    used: Sketches = ()
+    """By the line that raised, or by the check that failed; the one most at fault first."""
+    sought: str | None = None
+    """The column, label, file, attribute or keyword that the failure or the bug is about, as they typed it."""
+    before: Sketches = ()
+    """What the line of the bug starts from; the one most at fault first."""
+    after: tuple[str, Sketch] | None = None
+    """What that line makes: its variable, or else its expression."""
+
+
+@dataclass(frozen=True)
 class Evidence:
     """Facts about the student's own run on the smallest failing input. None comes from a hidden check."""
 
@@ -89,6 +108,8 @@ class Evidence:
     departure: Departure | None = None
     trace: tuple[Step, ...] = ()
     trace_is_cut: bool = False
+    data: DataEvidence | None = None
+    """Set where the code works with tables, arrays or their libraries."""
 
 
 @dataclass(frozen=True)

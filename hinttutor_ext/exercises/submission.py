@@ -6,6 +6,7 @@ from typing import Literal
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import Outcome
+from hinttutor_ext.exercises.sketches import Sketch
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Submission:
     stale: tuple[StaleName, ...] = ()
     observed: Outcome | None = None
     """The kernel's own run. Nothing is proven unless the worker fails in the same way."""
+    sketches: tuple[tuple[str, Sketch], ...] = ()
+    """The kernel's tables and arrays that the failing code reads, however large they are."""
+    is_doubted: bool = False
+    """The code raises nothing and fails no check, but the student says that its result looks wrong."""
 
     @cached_property
     def code(self) -> str:
