@@ -1,8 +1,7 @@
 """Follows the kernel's cells, and brings the tutor in for those that ask for it or are watched."""
 
 import re
-import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from traceback import walk_tb
@@ -16,6 +15,7 @@ from hinttutor_ext.kernel.faults import StandsBack, quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.journal import Journal, RanCell
 from hinttutor_ext.kernel.settings import HintTutor
+from hinttutor_ext.kernel.stopwatch import timing
 from hinttutor_ext.notebook.cells import MAX_CELL_CHARACTERS, MAX_CELL_LINES, is_too_long
 
 if TYPE_CHECKING:
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 _COMMAND = re.compile(r"(?:hint|explain|status|weak-spots|on|off)(?: .*)?")
 _CELL_MAGIC = re.compile(r"\s*%%")
 _NOT_PYTHON = re.compile(r"\s*%%(?!\s*tutor|time\b|capture|prun)", re.IGNORECASE)
-_SLOW_SECONDS = 0.5
-"""The search runs a cell many times, so one that takes longer stands as its result."""
 
 
 class Hooks:
@@ -34,7 +32,7 @@ class Hooks:
 
     def __init__(self, shell: InteractiveShell, settings: HintTutor) -> None:
         self._shell, self._settings, self._journal = shell, settings, Journal()
-        self._running: list[tuple[RanCell, CellRun | None, float]] = []
+        self._running: list[tuple[RanCell, CellRun | None, ExitStack]] = []
         """The outermost first: `%%capture` and `run_cell_magic` run a cell within a cell."""
         self._captured_error: BaseException | None = None
         for text in shell.history_manager.input_hist_raw if shell.history_manager else ():
@@ -47,6 +45,8 @@ class Hooks:
         return Dispatcher(self._shell, self._settings, self._journal)
 
     def close(self) -> None:
+        for *_, stopwatch in reversed(self._running):
+            stopwatch.close()
         if "dispatcher" in vars(self):
             self.dispatcher.close()
 
@@ -61,7 +61,9 @@ class Hooks:
         elif not self._running:
             with suppress(Exception):  # The cell may well work, and then the tutor has to be silent.
                 run = self._start_watched(cell)
-        self._running.append((cell, run, time.process_time()))
+        stopwatch = ExitStack()
+        stopwatch.enter_context(timing(self._shell, cell.seconds))
+        self._running.append((cell, run, stopwatch))
 
     def post_run_cell(self, result: ExecutionResult | None) -> None:
         """There is no result for a cell whose task was cancelled before it could make one."""
@@ -70,13 +72,13 @@ class Hooks:
         if not self._running or text not in (None, self._running[-1][0].text):
             self._remember(RanCell(text or ""), error)  # It is the cell that loaded the tutor.
             return
-        cell, run, started_at = self._running.pop()
+        cell, run, stopwatch = self._running.pop()
+        stopwatch.close()
         if tutored := next((outer.header for outer, *_ in self._running if outer.header), None):
             if any(magic.startswith("%%capture") for magic in tutored.magics):  # It keeps errors to itself.
                 self._captured_error = self._captured_error or error
             return
         error, self._captured_error = error or self._captured_error, None
-        cell.is_slow = time.process_time() - started_at > _SLOW_SECONDS
         if run:
             run.finish(error)
         self._remember(cell, error)

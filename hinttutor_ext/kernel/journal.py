@@ -22,7 +22,6 @@ class RanCell(CodeCell):
     first_seen: int = 0
     is_test: bool = False
     """It only tries out an answer that is in another cell."""
-    is_slow: bool = False
     failed_in: str = ""
     """The file name that IPython gave its code, if an error passed through that."""
     inputs: list[str] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """One code cell of a notebook, with how far its run got."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
@@ -9,6 +10,8 @@ from hinttutor_ext.notebook.text import TutorCell, as_python, read_tutor_cell, s
 
 MAX_CELL_LINES = 10_000
 MAX_CELL_CHARACTERS = 500_000
+_SLOW_SECONDS = 0.5
+"""The search runs a statement many times, so work that takes longer stands as its result."""
 
 
 def is_too_long(text: str) -> bool:
@@ -24,6 +27,8 @@ class CodeCell:
     """The front end's. Empty where it gives none."""
     stopped_at: int | None = None
     """The line of the frame at which its run failed; 0 if it never started."""
+    seconds: dict[int, float] = field(default_factory=dict)
+    """The processor time that each statement took, under one of the lines of its frame."""
 
     @cached_property
     def source(self) -> str:
@@ -66,6 +71,24 @@ class CodeCell:
         if self.stopped_at is None:
             return bool(statement.nodes)
         return self.stopped_at > 0 and statement.lines.stop < self.stopped_at + self.lines_dropped
+
+    def is_slow(self, statements: Iterable[Statement]) -> bool:
+        """Whether these statements took long. An import is slow only once, and does not count."""
+        lines = {line for statement in statements if not statement.is_import for line in statement.lines}
+        has_magics = bool(self.header.magics) if self.header else self.text.lstrip().startswith("%%")
+        spent = (
+            seconds
+            for line, seconds in self.seconds.items()
+            if line + self.lines_dropped - 1 in lines or (has_magics and lines)
+        )
+        return sum(spent) > _SLOW_SECONDS
+
+    def is_script(self, name: str = "") -> bool:
+        """Whether the answer of this name, or else the cell, works on variables and defines nothing."""
+        if name or self.checks:
+            return not any(s.is_definition for s in (self.binding(name) if name else self.work))
+        last = next((s for s in reversed(self.work) if s.binds or s.changes), None)
+        return not (last and last.is_definition)
 
     def binding(self, name: str) -> list[Statement]:
         """The work that means to bind or change the name, whether or not the run got that far."""

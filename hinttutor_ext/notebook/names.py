@@ -12,6 +12,9 @@ DefinitionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 RESIZING_METHODS = frozenset({"append", "extend", "insert", "remove", "pop", "clear", "add", "discard"})
 RETURNS_NONE = RESIZING_METHODS - {"pop"} | {"sort", "reverse", "update", "shuffle"}
 
+DRAWS = re.compile(r"\w*plot|hist|scatter|barh?|pie|kde|heatmap|(?:im)?show")
+
+_CANVAS = re.compile(r"ax(?:e?s|\d*|_\w+)|fig\w*")
 _CHANGES = re.compile(
     "|".join(RETURNS_NONE)
     + r"|pop\w*|push\w*|(?:en|de)queue|setdefault|seed|fit(?:_\w+)?|read(?:lines?)?|write|send|__next__"
@@ -101,11 +104,26 @@ def changed_in_place(code: ast.AST) -> frozenset[str]:
     targets: list[ast.expr] = []
     for node in ast.walk(code):
         match node:
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=receiver, attr=method))):
+                if DRAWS.fullmatch(method):
+                    targets += [receiver] if _CANVAS.fullmatch(root_name(receiver) or "") else []
+                # Nobody looks something up just to throw it away, so a bare `get` is a queue's.
+                elif method == "get" or not _ONLY_LOOKS.fullmatch(method):
+                    targets.append(receiver)
+            case ast.keyword(arg="ax", value=canvas):
+                targets.append(canvas)
+    return surely_changed(code).union(filter(None, map(root_name, targets)))
+
+
+def surely_changed(code: ast.AST) -> frozenset[str]:
+    """The names that the code deletes, writes into, or calls a method on that is known to alter them."""
+    targets: list[ast.expr] = []
+    for node in ast.walk(code):
+        match node:
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
                 targets.append(node)
-            case ast.Expr(value=ast.Call(func=ast.Attribute(value=receiver, attr=method))):
-                # Nobody looks something up just to throw it away, so a bare `get` is a queue's.
-                targets += [] if _ONLY_LOOKS.fullmatch(method) and method != "get" else [receiver]
+            case ast.Name(ctx=ast.Del()):
+                targets.append(node)
             case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name) as function):
                 is_in_place = _CHANGES.fullmatch(name) or any(word.arg == "inplace" for word in node.keywords)
                 targets += [function] if is_in_place and isinstance(function, ast.Attribute) else []

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.intentions import Sharing, has_local, worked_on_in_vain
 from hinttutor_ext.notebook.names import changed_in_place
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
 
@@ -30,14 +31,19 @@ class Slice(Generic[AnyCell]):
 
     `is_replayed(name, cell, user)` says whether a cell is taken in for a name that `user` reads, where None
     is a check after the last cell. A name that is not followed is `outside`.
+
+    `with_attempts` also takes in what may be the bug in work on variables: a result that was not kept, a
+    change through another name, and `import *`.
     """
 
     def __init__(
         self,
         cells: Sequence[AnyCell],
         is_replayed: Callable[[str, AnyCell, AnyCell | None], bool] = lambda *_: True,
+        *,
+        with_attempts: bool = False,
     ) -> None:
-        self._cells, self._is_replayed = list(cells), is_replayed
+        self._cells, self._is_replayed, self._with_attempts = list(cells), is_replayed, with_attempts
         self._end = _Point(len(cells), 0)
         self.kept: defaultdict[AnyCell, set[Statement]] = defaultdict(set)
         self.outside: set[str] = set()
@@ -66,6 +72,18 @@ class Slice(Generic[AnyCell]):
     def require(self, names: Iterable[str]) -> None:
         """Take in what the names need, for a check that runs after the last cell."""
         self._follow(names, self._end)
+
+    def keep_near_misses(self, name: str, offers: Callable[[Statement], bool]) -> None:
+        """For a missing name: functions with such a local, their calls, and imports that offer it."""
+        functions: set[str] = set()
+        for cell in self._cells:
+            if not any(word in cell.text for word in (name, "import", *functions)):
+                continue
+            owners = [statement for statement in cell.done if has_local(statement, name)]
+            functions |= binds_of(owners)
+            calls = [s for s in cell.done if s.needs & functions and not s.is_definition]
+            if found := [*owners, *calls, *(s for s in cell.done if s.is_import and offers(s))]:
+                self.keep(cell, found)
 
     def in_order(self, last: AnyCell | None = None) -> list[AnyCell]:
         """The kept cells, each after those that it needs. `last` goes to the end if that changes nothing."""
@@ -100,7 +118,9 @@ class Slice(Generic[AnyCell]):
         found = self._binder(name, point)
         cell = self._cells[found.cell] if found else None
         if not (found and cell) or not (cell is user or self._is_replayed(name, cell, user)):
-            self.outside.add(name)
+            self.outside |= {name} - {ANY_NAME}
+            if self._with_attempts and not found and name != ANY_NAME:
+                yield ANY_NAME, point
             return
         statement = cell.statements[found.statement]
         self.kept[cell].add(statement)
@@ -112,6 +132,25 @@ class Slice(Generic[AnyCell]):
         is_one_of_several = statement.is_import and (name == ANY_NAME or f"{name}." in statement.text)
         if (may_not_bind or is_one_of_several) and self._earlier(name, found):
             yield name, found
+        if self._with_attempts and not (statement.is_import or statement.is_definition):
+            yield from self._keep_attempts(name, found, point, user)
+
+    def _keep_attempts(
+        self, name: str, start: _Point, end: _Point, user: AnyCell | None
+    ) -> Iterator[tuple[str, _Point]]:
+        """Keep the statements between the points that work on the name in vain, and yield what they need."""
+        for index, cell in enumerate(self._cells[start.cell : end.cell + 1], start.cell):
+            for position, statement in enumerate(cell.statements if name in cell.text else ()):
+                if (
+                    start < (point := _Point(index, position)) < end
+                    and name in worked_on_in_vain(statement)
+                    and statement in cell.done
+                    and not cell.is_slow([statement])
+                    and (cell is user or self._is_replayed(name, cell, user))
+                ):
+                    self.kept[cell].add(statement)
+                    self._needed_by[end.cell].add(index)
+                    yield from ((need, point) for need in statement.needs)
 
     def _binder(self, name: str, point: _Point) -> _Point | None:
         """The last statement before the point to set the name, or else a cell that has run again since."""
@@ -129,9 +168,9 @@ class Slice(Generic[AnyCell]):
         return self._binders[name]
 
     def _find_binders(self, name: str) -> Iterator[_Point]:
-        changers, is_module = self._functions_that_change(name), False
+        changers, sharing, is_module = self._functions_that_change(name), Sharing(name), False
         for index, cell in enumerate(self._cells):
-            if not any(word in cell.text for word in (name, *changers)):
+            if not any(word in cell.text for word in (*sharing.names, *changers)):
                 continue
             counted = {*cell.done, *self.kept.get(cell, ())}
             for position, statement in enumerate(cell.statements):
@@ -139,6 +178,8 @@ class Slice(Generic[AnyCell]):
                 is_changed = name in statement.changes or _calls(statement, changers, name)
                 if is_changed and is_module:  # `plt.plot(xs)` is no step towards the next use of `plt`.
                     is_changed = bool(_SETS_A_MODULE_UP.search(statement.text))
+                if self._with_attempts and statement in counted:
+                    is_changed |= sharing.is_changed_by(statement)
                 if (name in statement.binds or is_changed) and statement in counted:
                     yield _Point(index, position)
 

@@ -3,6 +3,7 @@
 It runs nothing, but is a confined job, since the file may be hostile.
 """
 
+import builtins
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,8 +17,9 @@ from hinttutor_ext.exercises.starter import is_blank
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.instructor.review.submitted import SubmittedFile, read_submitted
 from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.notebook.slices import Slice, supplying
-from hinttutor_ext.notebook.statements import ANY_NAME, Statement, statements_of, text_of
+from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, statements_of, text_of
 from hinttutor_ext.notebook.text import as_python
 from hinttutor_ext.runner.trials import Trials
 from hinttutor_ext.tutor.runs import version_of
@@ -103,7 +105,9 @@ def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> Subm
     }
     for number, cell in cells.items():  # The student's asserts do not count, and the setup runs once.
         cell.checks |= {s for s in cell.statements if s.text in given and number not in numbers}
-    found, names = Slice([cells[number] for number in sorted(cells)]), _names(file, spec)
+    names = _names(file, spec)
+    is_script = all(cells[number].is_script(name) for number in numbers for name in names)
+    found = Slice([cells[number] for number in sorted(cells)], with_attempts=is_script)
     for cell in (cells[number] for number in numbers):
         if _is_a_program(spec) or not cell.done:
             found.keep(cell, cell.work)
@@ -115,6 +119,8 @@ def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> Subm
         rest = [s for s in cell.work if end is None or (s.lines.start < end and not file.is_script)]
         found.keep(cell, rest if spec.sheet.inputs else list(_without_input(rest)))
     found.require({*names_asked_by(spec.checks), ANY_NAME})
+    if is_script:
+        _keep_near_misses(found, names_in(spec.setup).bound)
     submission, used = _as_submission(found, cells, numbers[-1])
     own, starter = (Cell(as_python(text)) for text in (cells[numbers[-1]].text, as_code(spec.sheet.starter)))
     is_untouched = is_blank(own.source) or version_of((own,)) == version_of((starter,))
@@ -123,13 +129,25 @@ def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> Subm
 
 def _to_own_checks(file: SubmittedFile) -> Iterator[SubmittedAnswer]:
     for name, numbers in file.self_checked().items():
-        found = Slice([cell for number, cell in file.cells.items() if number <= numbers[-1]])
+        cells, last_cell = [c for n, c in file.cells.items() if n <= numbers[-1]], file.cells[numbers[-1]]
+        asked = needs_of(last_cell.checks)
+        is_script = all(cell.is_script(one) for cell in cells for one in asked) and last_cell.is_script()
+        found = Slice(cells, with_attempts=is_script)
         for cell in (file.cells[number] for number in numbers):
             last = max((check.lines.start for check in cell.checks), default=-1)
             below = list(_without_input([s for s in cell.statements if s.lines.start > last]))
             found.keep(cell, [s for s in cell.statements if s.lines.start <= last] + below)
         found.require([ANY_NAME])
+        if is_script:
+            _keep_near_misses(found, set())
         yield SubmittedAnswer(name, *_as_submission(found, file.cells, numbers[-1]))
+
+
+def _keep_near_misses(found: Slice[CodeCell], given: set[str]) -> None:
+    """Nothing is imported here, so any `from` line may be the one that lacks a missing name."""
+    if ANY_NAME not in given | binds_of(found.statements()):
+        for name in sorted(found.outside - given - {*dir(builtins), "display", "get_ipython"}):
+            found.keep_near_misses(name, lambda statement: statement.text.startswith("from "))
 
 
 def _as_submission(

@@ -4,21 +4,23 @@ import ast
 import builtins
 import inspect
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, names_asked_by
 from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
+from hinttutor_ext.kernel.answers.replays import Replays
 from hinttutor_ext.kernel.answers.roles import Roles
 from hinttutor_ext.kernel.capture.variables import pickled
 from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import bound_by
 from hinttutor_ext.notebook.slices import Slice
-from hinttutor_ext.notebook.statements import Statement, binds_of, text_of
+from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, text_of
 from hinttutor_ext.notebook.text import parse, tokens
 
 _MAX_RECIPE_CHARACTERS = 30_000
@@ -32,7 +34,11 @@ class Program:
         """With a `name`, only its working is taken from the cell."""
         self._roles, self.namespace, self._main, self._name = roles, roles.namespace, cell, name
         self._history = [other for other in roles.journal.cells if not other.is_test or other is cell]
-        self._slice, self._asked = Slice(self._history, self._is_replayed), set[str]()
+        replays = Replays(roles, self._history, cell, name)
+        self._slice: Slice[RanCell] = Slice(
+            self._history, lambda *need: replays.is_replayed(*need, self._slice.kept), with_attempts=True
+        )
+        self._asked: set[str] = set()
         self._is_numbered = False
         self.is_whole = True
         """Whether every variable that it needs could be pickled."""
@@ -52,6 +58,8 @@ class Program:
                 self._main, [s for s in self._main.statements if s.is_check or s not in self._main.checks]
             )
         self._slice.require(names)
+        for name in sorted(filter(self._roles.is_undefined, self._slice.outside)):
+            self._slice.keep_near_misses(name, partial(_offers, name))
 
     @property
     def helpers(self) -> list[tuple[RanCell, str]]:
@@ -122,33 +130,19 @@ class Program:
             shifts |= dict.fromkeys([*files, cell.failed_in], self.code.offset(index) + cell.lines_dropped)
         return shifts
 
-    def _is_replayed(self, name: str, cell: RanCell, user: RanCell | None) -> bool:
-        """A cell that is replayed is searched too. Any other name goes to the worker as its value."""
-        if cell is self._main:
-            return True
-        if name not in self.namespace or not self._roles.may_be_own(name, cell):
-            return False
-        if cell in self._slice.kept or any(statement.is_definition for statement in cell.binding(name)):
-            return True
-        if cell.is_slow or hasattr(builtins, name) or self._is_earlier_version(cell):
-            return False
-        if name not in self._roles.trusted and not self._roles.is_data(name, cell):
-            return True
-        is_remembered = user is None or (user.before is not None and name in user.before.names)
-        return not is_remembered and self._roles.journal.source_of(name) is not cell
-
-    def _is_earlier_version(self, cell: RanCell) -> bool:
-        """Where cells have no ids, the journal still holds each text that a `%%tutor` cell has had."""
-        are_tutored = cell.header is not None and self._main.header is not None
-        return are_tutored and not cell.id and bool(binds_of(cell.work) & binds_of(self._main.work))
-
     def _imports(self) -> dict[str, set[str]]:
-        """Each outside name that an import last set, with its import statements, one module to each."""
+        """Each name from another cell that an import last set, with its statements, one module to each."""
+        kept = [s for cell, own in self._slice.kept.items() if cell is not self._main for s in own]
+        stars = [module for s in kept if ANY_NAME in s.binds for module in _modules_of(s)]
         imports: dict[str, set[str]] = {}
-        for name in self._slice.outside & self.namespace.keys():
+        for name in (self._slice.outside | binds_of(s for s in kept if s.is_import)) & self.namespace.keys():
             binders = [s for cell in self._history for s in cell.binding(name) if name in s.binds]
             if binders and binders[-1].is_import:
                 imports[name] = {text for statement in binders for text in _imports_of(name, statement)}
+            elif not binders:
+                for module in (one for one in stars if name in _members(one)):
+                    if _members(module)[name] is self.namespace[name]:
+                        imports[name] = {f"from {module} import {name}"}
         return imports
 
     def _name_in(self, cell: RanCell) -> str:
@@ -162,7 +156,7 @@ class Program:
         if cell is not self._main:  # This run did not check its doctests.
             source = _DOCTEST_PROMPT.sub(r"\1   ", source)
         name = (cell is self._main and self._name) or self._name_in(cell)
-        return Cell(source, f"the cell that defines `{name}`" if name else "an earlier cell")
+        return Cell(source, _label(name, self._slice.kept[cell]))
 
     def _stale(self) -> Iterator[StaleName]:
         module = parse(self.code.code) or ast.Module([], [])
@@ -189,6 +183,32 @@ class Program:
         ]
         is_newer = written.is_definition and saved.saved_at > cell.ran_at
         return is_newer and bool(on_disk) and tokens(written.text) not in on_disk
+
+
+def _label(name: str, kept: set[Statement]) -> str:
+    """How a hint names an earlier cell."""
+    if not name:
+        return "the cell with the imports" if kept and all(s.is_import for s in kept) else "an earlier cell"
+    own = [statement for statement in kept if name in statement.binds | statement.changes]
+    is_a_change = bool(own) and all(name in s.needs and not s.is_definition for s in own)
+    return f"the cell that {'works on' if is_a_change else 'defines'} `{name}`"
+
+
+def _offers(name: str, statement: Statement) -> bool:
+    """Whether a module that the statement imports has the name, or is called by it."""
+    return any(name in _members(one) or name in one.split(".") for one in _modules_of(statement))
+
+
+def _members(module: str) -> dict[str, object]:
+    return getattr(sys.modules.get(module), "__dict__", {})
+
+
+def _modules_of(statement: Statement) -> Iterator[str]:
+    for node in statement.nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
 
 
 def _imports_of(name: str, statement: Statement) -> Iterator[str]:

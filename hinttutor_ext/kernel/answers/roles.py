@@ -62,7 +62,7 @@ class Roles:
 
     def may_be_own(self, name: str, cell: RanCell) -> bool:
         """Whether what the cell gives the name can be the student's work: not an import, a tool or locked."""
-        if isinstance(self.namespace.get(name), ModuleType) or self.saved.is_given(cell):
+        if self.is_module(name) or self.saved.is_given(cell):
             return False
         return not any(last.is_import or signs.is_tool(name, last) for last in cell.binding(name)[-1:])
 
@@ -81,7 +81,7 @@ class Roles:
         statements = cell.binding(name)
         inputs = {need for statement in statements for need in statement.needs}
         own = (need for need in inputs if cell.binding(need) or self.source_of(need))
-        is_derived = any(not isinstance(self.namespace.get(need), ModuleType) for need in own)
+        is_derived = any(not self.is_module(need) for need in own)
         return not is_derived or bool(_FROM_OUTSIDE.search(text_of(statements)))
 
     def subject_among(self, names: Iterable[str]) -> str | None:
@@ -122,6 +122,9 @@ class Roles:
                 elif not last.is_import and (not is_about_outside or signs.calculates(last)):
                     return True
         return not outside and any(s.is_definition and s.binds & needs_of(running) for s in cell.work)
+
+    def is_module(self, name: str) -> bool:
+        return isinstance(self.namespace.get(name), ModuleType)
 
     def is_undefined(self, name: str) -> bool:
         return name not in self.namespace and not hasattr(builtins, name)
