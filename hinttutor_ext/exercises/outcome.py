@@ -10,6 +10,9 @@ ENDLESS = "Endless"
 HIDDEN = "a hidden check"
 """All that is ever shown of the call of one."""
 
+PRINTED = "the printed output"
+"""Stands for the call in a check of what the code prints."""
+
 
 @dataclass(frozen=True)
 class Raised:
@@ -31,6 +34,8 @@ class CheckResult:
     error: Raised | None = None
     """Set where the check raised before it had a value to judge."""
     hidden: bool = False
+    difference: str | None = None
+    """How a table, column or array differs from the expected one: a sentence without its full stop."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from types import CodeType
 from typing import Any
 
 from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.outcome import PRINTED
 from hinttutor_ext.exercises.probes import RECORDER, Recorder, probe_asserts
 from hinttutor_ext.exercises.readings import Reading, Text
 
@@ -50,7 +51,7 @@ def headline(check: Check) -> Reading:
         example = _example(check.source)
         return Reading(example.source.strip(), expected=Text(example.want.strip() or "no output"))
     if check.kind == "output":
-        return Reading("the printed output", expected=Text(check.source.strip()))
+        return Reading(PRINTED, expected=Text(check.source.strip()))
     return Reading(check.source.strip().removeprefix("assert "))
 
 
@@ -128,4 +129,4 @@ def _compare_output(check: Check, printed: str) -> Reading:
     )
     has_part = check.is_part and re.search(rf"(?<![\w.-]){re.escape(expected)}(?!\w|\.\d)", got)
     failure = None if got == expected or has_part else AssertionError("the printed output differs")
-    return Reading("the printed output", got=Text(got), expected=Text(expected), failure=failure)
+    return Reading(PRINTED, got=Text(got), expected=Text(expected), failure=failure)
