@@ -40,6 +40,8 @@ class Template:
     """What its hints take for granted. They are passed over where a course has not taught it yet."""
     stands_alone: bool = False
     """The shared hints, which are about a failing run, do not suit it."""
+    is_for_data: bool = False
+    """Only work with tables and arrays can have it."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 from time import perf_counter
 
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, last_line, within
-from hinttutor_ext.diagnosis.records import Region
+from hinttutor_ext.diagnosis.records import SURE, Region
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
@@ -97,9 +97,9 @@ def _wordings(template: Template, level: int) -> Wordings:
 
 
 def _caveat(request: HintRequest, template: Template, facts: Facts) -> str | None:
-    """Says that the place is unproven. From level 3, each wording carries its own doubt."""
+    """Says that the place is not sure. From level 3, each wording carries its own doubt."""
     basis = request.diagnosis.basis
-    if basis == "proven" or template.stands_alone or request.level >= CLASS_LEVEL:
+    if basis in SURE or template.stands_alone or request.level >= CLASS_LEVEL:
         return None
     guard = Guard(request.submission, request.diagnosis, request.level, points_at_bug=False)
     return choose(shared().replies[basis or "guess"], facts, request, guard)

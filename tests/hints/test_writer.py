@@ -107,7 +107,7 @@ def test_a_value_that_would_not_read_well_is_left_out(short_sum, got):
     submission, diagnosis = short_sum
     evidence = Evidence(replace(diagnosis.evidence.check, got=got))
     text = ladder(submission, replace(diagnosis, evidence=evidence))[0].text
-    assert text.startswith("`sum_to_n(3)` gives something other than what is expected.")
+    assert text.startswith("`sum_to_n(3)` does not give what is expected.")
 
 
 def test_a_value_that_spells_a_line_of_the_reference_is_left_out(short_sum):

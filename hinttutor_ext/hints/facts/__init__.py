@@ -3,22 +3,25 @@
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.causes import explain_cause
+from hinttutor_ext.hints.facts.data import data_facts
 from hinttutor_ext.hints.facts.place import place_facts
 from hinttutor_ext.hints.facts.run import failure_facts, run_facts
 from hinttutor_ext.hints.wording import Facts
 
-_IS = {"proven": "is", "rule": "seems to be"}
+_IS = {"proven": "is", "observed": "is", "rule": "seems to be"}
 
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     is_certain = diagnosis.status == "syntax_error"
     place, explanation = place_facts(submission, diagnosis.place), explain_cause(diagnosis)
+    run = run_facts(submission, diagnosis)
     return {
         "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),
         "proven": diagnosis.basis == "proven",
         "explanation": explanation,
         "unreadable": f"Python cannot read {place['where']}. {explanation}".rstrip(),
         **place,
-        **failure_facts(diagnosis),
-        **run_facts(submission, diagnosis),
+        **failure_facts(submission, diagnosis),
+        **run,
+        **data_facts(diagnosis, raised_here=bool(run["raised_here"])),
     }

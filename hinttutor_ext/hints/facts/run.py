@@ -1,10 +1,10 @@
 """Facts about the check that fails, and the student's own run on it. None comes from a hidden check."""
 
 import re
-from collections.abc import Sequence
 
 from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Loop, Values
-from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
+from hinttutor_ext.exercises.outcome import ENDLESS, PRINTED, CheckResult, Raised
+from hinttutor_ext.exercises.shown import listed
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.facts.place import line_in_cell
 from hinttutor_ext.hints.wording import Facts, quoted
@@ -16,12 +16,15 @@ _ERRORS = {
     "unbound": ("UnboundLocalError",),
     "type_error": ("TypeError", "AttributeError"),
     "recursion_error": ("RecursionError",),
+    "import_error": ("ImportError", "ModuleNotFoundError"),
+    "attribute_error": ("AttributeError",),
     "endless": (ENDLESS,),
 }
 
 MAX_NAMED_VALUES = 3
 MAX_LISTED_PASSES = 6
 
+_DOUBTED = "the result looks wrong to you"
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 
 
@@ -31,20 +34,27 @@ def shown_check(diagnosis: Diagnosis) -> CheckResult | None:
     return next((check for check in checks if check and not check.hidden and not check.passed), None)
 
 
-def failure_facts(diagnosis: Diagnosis) -> Facts:
+def failure_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     check = shown_check(diagnosis)
     error = check.error if check else diagnosis.outcome.error
-    call = quoted(check.call) if check and re.fullmatch(r"(?:await )?[\w.]+\(.*\)", check.call) else None
+    on_data, has_checks = diagnosis.evidence.data is not None, bool(diagnosis.outcome.checks or check)
+    call = _call(check, submission.code if on_data else None)
+    has_task = bool(submission.task) or (has_checks and not on_data)
     got = check.got if check and not error else None
     arguments = diagnosis.evidence.arguments
     empty = next((f"`{name}` is `{value}`" for name, value in arguments if value in _EMPTY), None)
     unknown = re.search(r"(?:name|variable) '(\w+)'", error.message) if error else None
     return {
         "call": call,
-        "case": call or "the failing case",
+        "case": call or ("your data" if on_data else "the failing case" if has_checks else "this run"),
+        "has_checks": has_checks,
+        "has_input": bool(call) or (has_checks and not on_data),
+        "has_task": has_task,
+        "task": "the task" if has_task else "your plan",
+        "differs": bool(check and check.difference),
         "got": quoted(got),
         "expected": _expected(check),
-        "symptom": _symptom(diagnosis, check, error),
+        "symptom": _symptom(diagnosis, check, error) or (_DOUBTED if submission.is_doubted else None),
         "got_none": got == "None",
         "got_value": got not in (None, "None"),
         "got_data": bool(quoted(got)) and got not in ("None", "True", "False"),
@@ -58,9 +68,19 @@ def failure_facts(diagnosis: Diagnosis) -> Facts:
     }
 
 
+def _call(check: CheckResult | None, data_work: str | None) -> str | None:
+    """The call that the check tries. In data work `len(table)` is none: it only looks at the answer."""
+    found = re.fullmatch(r"(?:await )?([\w.]+)\(.*\)", check.call) if check else None
+    if found and data_work is not None and f"def {found[1].rpartition('.')[2]}(" not in data_work:
+        return None
+    return quoted(found[0]) if found else None
+
+
 def _symptom(diagnosis: Diagnosis, check: CheckResult | None, error: Raised | None) -> str | None:
     """A sentence, without its full stop, that says what goes wrong."""
-    subject = quoted(check.call) if check and check.call != "the printed output" else None
+    subject = quoted(check.call) if check and check.call != PRINTED else None
+    if check and check.difference:
+        return check.difference
     if error and error.kind == ENDLESS:
         return f"{subject or 'your code'} does not finish"
     if error and error.kind != "AssertionError":
@@ -73,13 +93,16 @@ def _symptom(diagnosis: Diagnosis, check: CheckResult | None, error: Raised | No
     if check.got is None:
         return f"the check {subject} fails" if subject else "one of the checks fails"
     verb = "gives" if check.call.endswith(")") else "is"
-    unnamed = "your code prints" if check.call == "the printed output" else "the result is"
+    unnamed = "your code prints" if check.call == PRINTED else "the result is"
     start = f"{subject} {verb}" if subject else unnamed
     if got and expected:
         return f"{start} {got} where {expected} is expected"
     if got:
         return f"{start} {got}, which is not what is expected"
-    return f"{start} something other than what is expected"
+    if check.call == PRINTED:
+        return "your code does not print what is expected"
+    denial = "does not give" if subject and verb == "gives" else "is not"
+    return f"{subject or 'the result'} {denial} what is expected"
 
 
 def _expected(check: CheckResult | None) -> str | None:
@@ -105,10 +128,13 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     is_header = place and re.match(r"(?:async def|def|class|else|try|finally|import|from)\b", place.code)
     runs = None if is_cut or is_header else evidence.line_runs
     departure = evidence.departure
+    line = submission.offset(place.cell) + place.line if place else None
+    raised_on = error.line if error else None
     return {
         "runs": _times(runs) if runs else None,
         "never_runs": runs == 0,
-        "raised_here": bool(place and error and error.line == submission.offset(place.cell) + place.line),
+        "raised_here": bool(line and raised_on == line),
+        "upstream": bool(line and raised_on and raised_on > line),
         "loop": f"the loop on {line_in_cell(submission, place, evidence.loop.line)}"
         if place and evidence.loop
         else None,
@@ -125,7 +151,7 @@ def _loop_facts(known: Loop | None, *, is_counted: bool) -> Facts:
         "passes": _times(loop.passes) if is_counted and loop.passes >= 0 else None,
         "no_pass": is_counted and loop.passes == 0,
         "loop_variable": quoted(loop.variable),
-        "taken": f"{'only ' * (len(taken) == 1)}{_listed(taken)}" if is_whole and taken else None,
+        "taken": f"{'only ' * (len(taken) == 1)}{listed(taken)}" if is_whole and taken else None,
     }
 
 
@@ -147,11 +173,7 @@ def _state(values: Values) -> str | None:
     readable = [
         f"{quoted(name)} is {quoted(value)}" for name, value in values if quoted(name) and quoted(value)
     ]
-    return _listed([phrase for phrase in readable if " is `<" not in phrase][:MAX_NAMED_VALUES])
-
-
-def _listed(items: Sequence[str]) -> str | None:
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:]))) or None
+    return listed([phrase for phrase in readable if " is `<" not in phrase][:MAX_NAMED_VALUES]) or None
 
 
 def _times(count: int) -> str:
