@@ -7,6 +7,8 @@ from importlib.resources import files
 from hinttutor_ext.hints.lexicon import Phrases, read_data
 
 FALLBACK = "unclassified"
+TOLD_OUTRIGHT = ("syntax_error", "not_started", "stale_state", "printed_form")
+"""These are no bug of a run, so there is nothing for the student or a model to find."""
 
 Wordings = tuple[str, ...]
 

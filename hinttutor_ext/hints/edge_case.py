@@ -2,6 +2,7 @@
 
 import re
 
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.catalog import shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.facts.run import shown_check
@@ -52,7 +53,7 @@ def _judge(request: HintRequest) -> str:
         if check.call in answer and check.expected.isdecimal() and re.fullmatch(r"\D*\d+\W*", claim):
             return "case_other"
     descriptions = template_of(diagnosis.pattern).described_as
-    if diagnosis.basis == "proven" and Prose(answer).mentions_any(descriptions):
+    if diagnosis.basis in SURE and Prose(answer).mentions_any(descriptions):
         return "case_understood"
     return "case_unclear"
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.catalog import Wordings, patterns, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
@@ -30,22 +31,30 @@ class Response:
 
 
 def respond_to_hypothesis(request: HintRequest) -> Response:
-    """A verdict on the student's theory. Empty where nothing is proven, or it gives nothing to judge."""
+    """A verdict on the student's theory. Empty where the cause is not sure, or it gives nothing to judge.
+
+    Only a proven fix is a reason for doubt: a cause that was observed need not be the only one.
+    """
     submission, diagnosis = request.submission, request.diagnosis
     theory = request.hypothesis
-    if diagnosis.basis != "proven" or diagnosis.status != "failed" or not diagnosis.fix:
+    fix, place, is_proven = diagnosis.fix, diagnosis.place, diagnosis.basis == "proven"
+    if diagnosis.basis not in SURE or diagnosis.status != "failed" or not (fix if is_proven else place):
         return Response()
     if not theory or _PASTED_ERROR.match(theory) or not Prose(theory).is_english(submission.code):
         return Response()
     facts = facts_of(submission, diagnosis)
     # Another fix may be as good as the chosen one, so a theory about either is on the track.
-    changes = diagnosis.fix.changes + diagnosis.fix.alternatives
-    found = relevance(theory, submission, changes, diagnosis.pattern, diagnosis.place)
-    doubts = _doubts(request, facts)
+    # An edit that is not proven may not be the right one, so it vouches for no theory.
+    changes = fix.changes + fix.alternatives if fix and is_proven else ()
+    observed = None if is_proven or not place else submission.offset(place.cell) + place.line
+    found = relevance(theory, submission, changes, diagnosis.pattern, place, observed)
+    doubts = _doubts(request, facts) if is_proven else ()
     warmth = _warmth(found, is_refuted=bool(doubts))
+    if warmth == "cold" and not is_proven:
+        warmth = None
     if _proposes_a_change(theory, submission.code):
         # Only its place is judged, or guesses at the fix could be tried here one by one.
-        warmth = "partly" if found.place else "cold" if found.elsewhere else None
+        warmth = "partly" if found.place else "cold" if found.elsewhere and is_proven else None
         wordings = shared().replies["proposal_in_place" if found.place else "proposal"]
     elif warmth:
         wordings = (doubts if warmth == "cold" else ()) + shared().replies[warmth]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import DataEvidence, Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 
 LINE_LEVEL = 2
@@ -47,7 +47,7 @@ class Hint:
     """In the cell that holds the bug. A first hint has none, unless it explains a syntax error."""
     source: Literal["template", "model"] = "template"
     warmth: Warmth | None = None
-    """How near the hypothesis came, where a proven diagnosis can tell."""
+    """How near the hypothesis came, where a sure diagnosis can tell."""
     drafts_refused: int = 0
     seconds: float = 0.0
     mark: Mark | None = None
@@ -57,3 +57,9 @@ class Hint:
 class ScoredReply:
     score: Score
     reply: str
+
+
+def data_of(diagnosis: Diagnosis) -> DataEvidence:
+    """What a hint may tell of the data: nothing from a run on a hidden check's input."""
+    data, check = diagnosis.evidence.data, diagnosis.evidence.check
+    return data if data and not (check and check.hidden) else DataEvidence()

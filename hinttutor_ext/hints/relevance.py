@@ -53,12 +53,18 @@ class Relevance:
 
 
 def relevance(
-    text: str, submission: Submission, changes: tuple[Change, ...], pattern: str | None, place: Place | None
+    text: str,
+    submission: Submission,
+    changes: tuple[Change, ...],
+    pattern: str | None,
+    place: Place | None,
+    observed: int | None = None,
 ) -> Relevance:
+    """`observed` is the line of a cause for which there are no changes, counted in `Submission.code`."""
     text = _NARRATION.sub("", without_dismissals(text))
     prose, template, edit = Prose(without_line_numbers(text)), template_of(pattern), read_edit(changes)
     lines = dict(enumerate(submission.code.split("\n"), 1))
-    changed = changed_lines(changes)
+    changed = changed_lines(changes) | ({observed} if observed else set())
     here = {token for number in changed for token in tokens(lines.get(number, ""))}
     if place and place.region.kind == "loop":
         here |= {"for", "while"}

@@ -57,7 +57,8 @@ def mark_of(request: HintRequest, told: Facts) -> Mark | None:
     source, region = request.submission.cells[place.cell].source, place.region
     if _shows_line(request):
         part = place.expression
-        is_told = part and quoted(part) in told.values() and place.code.count(part) == 1
+        quotes = (*told.values(), str(told.get("spot")).partition("` on line ")[0] + "`")
+        is_told = part and quoted(part) in quotes and place.code.count(part) == 1
         return Mark(source, "line", place.line, place.line, part if is_told else None)
     if "region" in told and is_wide(request.submission, place):
         return Mark(source, "region", region.first, region.last)

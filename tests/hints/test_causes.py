@@ -1,14 +1,14 @@
 import inspect
 import re
-from typing import get_args, get_type_hints
+from typing import get_args
 
 import msgspec
 import pytest
 
-from hinttutor_ext.diagnosis import unproven
+from hinttutor_ext.diagnosis import state, unproven
 from hinttutor_ext.diagnosis.records import Cause, Diagnosis
 from hinttutor_ext.diagnosis.syntax import repairs
-from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
+from hinttutor_ext.exercises.submission import Cell, LapseReason, Submission
 from hinttutor_ext.hints.causes import cause_wordings, explain_cause
 from hinttutor_ext.hints.records import HintRequest
 from hinttutor_ext.hints.writer import write_hint
@@ -17,7 +17,8 @@ from hinttutor_ext.hints.writer import write_hint
 def test_the_causes_that_diagnosis_gives_are_those_that_have_a_wording():
     source = inspect.getsource(repairs) + inspect.getsource(unproven)
     given = {*re.findall(r'Cause\("(\w+)"', source), "odd_character", *repairs._INDENT_ERRORS.values()}
-    given |= {key for *_, key in repairs._HABITS} | set(get_args(get_type_hints(StaleName)["reason"]))
+    given |= {key for *_, key in repairs._HABITS} | set(get_args(LapseReason))
+    given |= {f"{reason}_as_saved" for reason in state.RESTS_ON_THE_PAGE}
     assert given == set(cause_wordings())
 
 

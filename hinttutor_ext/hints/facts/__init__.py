@@ -13,7 +13,8 @@ _IS = {"proven": "is", "observed": "is", "rule": "seems to be"}
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     is_certain = diagnosis.status == "syntax_error"
-    place, explanation = place_facts(submission, diagnosis.place), explain_cause(diagnosis)
+    place = place_facts(submission, diagnosis.place, on_data=diagnosis.evidence.data is not None)
+    explanation = explain_cause(diagnosis)
     run = run_facts(submission, diagnosis)
     return {
         "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),

@@ -6,29 +6,31 @@ what that line makes. Each role has the same facts, such as `used_columns` and `
 
 import re
 
-from hinttutor_ext.diagnosis.records import DataEvidence, Diagnosis, Sketches
+from hinttutor_ext.diagnosis.records import Diagnosis, Sketches
 from hinttutor_ext.exercises.shown import count_of, in_words, listed, listed_names, shown_name
 from hinttutor_ext.exercises.sketches import Sketch
+from hinttutor_ext.hints.records import data_of
 from hinttutor_ext.hints.wording import Facts, quoted
 
 _UNKNOWN = ("", Sketch("other", ""))
-_BY_ROW = re.compile(r"\.(?:loc|at)\[(?!:)")
-
-
-def data_of(diagnosis: Diagnosis) -> DataEvidence:
-    """What may be told of the data: nothing from a run on a hidden check's input."""
-    data, check = diagnosis.evidence.data, diagnosis.evidence.check
-    return data if data and not (check and check.hidden) else DataEvidence()
+_ABOUT_A_LABEL = ("wrong_label", "lost_column", "misread_file")
 
 
 def data_facts(diagnosis: Diagnosis, *, raised_here: bool) -> Facts:
     data, code = data_of(diagnosis), diagnosis.place.code if diagnosis.place else ""
     before = data.before or (data.used if raised_here else ())
+    error = diagnosis.outcome.first_error
+    # What is sought may also be a category, a method or a keyword, which no table has as a column.
+    is_looked_up = bool(error and (error.kind == "KeyError" or diagnosis.pattern in _ABOUT_A_LABEL))
+    as_row = re.search(rf"\.(?:loc|at)\[['\"]?{re.escape(data.sought or '')}", code)
     roles = {"used": data.used, "start": before, "made": (data.after,) if data.after else ()}
     facts: dict[str, str | bool | None] = {
         "on_data": diagnosis.evidence.data is not None,
         "sought": None if data.sought is None else quoted(shown_name(data.sought)),
-        "by_row": bool(_BY_ROW.search(code)) or (bool(before) and before[0][1].kind == "column"),
+        "by_row": bool(as_row) or (bool(before) and before[0][1].kind == "column"),
+        "renames": bool(
+            before and data.after and before[0][0] != data.after[0] and data.after[0].isidentifier()
+        ),
         "change": _change(before, data.after) if data.after else None,
     }
     for role, sketches in roles.items():
@@ -38,6 +40,7 @@ def data_facts(diagnosis: Diagnosis, *, raised_here: bool) -> Facts:
             value = _UNKNOWN[1]
         facts[role] = quoted(name)
         facts[f"{role}_shapes"] = _shapes(sketches)
+        facts[f"{role}_lacks"] = is_looked_up and _lacks(value, data.sought)
         found = _value_facts(subject, value, data.sought, code)
         facts.update({f"{role}_{fact}": told for fact, told in found.items()})
     return facts
@@ -45,7 +48,6 @@ def data_facts(diagnosis: Diagnosis, *, raised_here: bool) -> Facts:
 
 def _value_facts(subject: str, value: Sketch, sought: str | None, code: str) -> Facts:
     is_table, what = value.kind == "table", in_words(value)
-    is_whole = is_table and value.shape[1:] == (len(value.columns),)
     column = _column_in_question(value, sought, code)
     part = f"the column `{shown_name(column)}` of {subject}" if column else subject
     contents, gaps = value.contents_of(column), value.missing_in(column)
@@ -59,14 +61,21 @@ def _value_facts(subject: str, value: Sketch, sought: str | None, code: str) -> 
         "holds": f"{part} holds {contents}" if contents not in (None, "other") else None,
         "gaps": f"{part} has no value in {count_of(gaps, 'place')}" if gaps else None,
         "has": is_table and sought in value.columns,
-        "lacks": is_whole and sought is not None and sought not in value.columns,
         "indexed": sought in value.index and not (is_table and sought in value.columns),
         "data": value.is_data,
         "empty": value.is_data and value.rows == 0,
+        "odd": value.kind in ("nothing", "function", "class") or (value.is_data and value.rows == 0),
+        "array": value.kind == "array",
         "none": value.kind == "nothing",
         "function": value.kind == "function",
         "class": value.kind == "class",
     }
+
+
+def _lacks(value: Sketch, sought: str | None) -> bool:
+    """A sketch of a very wide table does not have all its columns, so it cannot tell."""
+    is_whole = value.kind == "table" and value.shape[1:] == (len(value.columns),)
+    return is_whole and sought is not None and sought not in value.columns
 
 
 def _columns(subject: str, table: Sketch) -> str:

@@ -27,7 +27,7 @@ _FOCUS_SHAPES = {
 }
 
 
-def place_facts(submission: Submission, known: Place | None) -> Facts:
+def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -> Facts:
     place = known or _NOWHERE
     line = line_in_cell(submission, place, place.line) if known else None
     function = place.region.function
@@ -36,6 +36,8 @@ def place_facts(submission: Submission, known: Place | None) -> Facts:
     is_atom = len(tokens(place.expression or "")) == 1
     part = None if is_atom else place.expression
     focus, value = part or code, part or _value_of(place.code)
+    if on_data and value and len(tokens(value)) > 1 and not place.code.endswith(":"):
+        focus = value  # Nearly every line of data work is an assignment, and its target is not the point.
     return {
         "line": line,
         "where": line or "your code",
@@ -46,6 +48,9 @@ def place_facts(submission: Submission, known: Place | None) -> Facts:
         "code": quoted(code),
         "atom": quoted(place.expression) if is_atom else None,
         "focus": quoted(focus),
+        # A chain of methods is often too long to quote.
+        "step": quoted(focus) or "that step",
+        "spot": line and (f"{quoted(focus)} on {line}" if quoted(focus) else line),
         "value": quoted(value) if value and _USES_A_NAME.search(value) else None,
         "condition": quoted(_value_of(place.code))
         if re.match(_LINE_SHAPES["on_condition"], place.code)

@@ -7,15 +7,16 @@ import warnings
 
 from hinttutor_ext.diagnosis.changes import changed_lines
 from hinttutor_ext.diagnosis.code.listing import last_line
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import template_of
 from hinttutor_ext.hints.causes import explain_cause
+from hinttutor_ext.hints.guard.labels import Labels
 from hinttutor_ext.hints.guard.mood import CODE, VALUE, sentences
 from hinttutor_ext.hints.guard.quoting import Quoting, squeezed
 from hinttutor_ext.hints.guard.secret import prescribes, secret_of
 from hinttutor_ext.hints.prose import Prose, named_lines, without_line_numbers
-from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL
+from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL, data_of
 from hinttutor_ext.notebook.text import parse, tokens
 
 MAX_CHARACTERS = 2000
@@ -49,6 +50,7 @@ class Guard:
         self._points_at_bug = points_at_bug
         self._secret = secret_of(submission, diagnosis)
         self._quoting = Quoting(submission, diagnosis, self._secret)
+        self._labels = Labels(diagnosis, self._secret)
         self._hidden = _hidden_values(submission, diagnosis)
         self._names = frozenset(token for token in tokens(submission.code) if token.isidentifier())
         self._class_names = template_of(diagnosis.pattern).names
@@ -60,6 +62,10 @@ class Guard:
         if self._quoting.holds_correct_line(text):
             return "It holds code that the student has not written."
         text = text.replace(explain_cause(self._diagnosis), "")
+        for check in filter(None, (self._diagnosis.evidence.check, *self._diagnosis.outcome.checks)):
+            if check.difference and not check.hidden:  # The panel has shown it already.
+                text = re.sub(f"(?i){re.escape(check.difference)}", f"it gives {VALUE}", text)
+        text = self._labels.without_lists(text)
         return self._leak(text) or self._overstep(text)
 
     def _leak(self, text: str) -> str | None:
@@ -67,6 +73,8 @@ class Guard:
             return "It holds code that the student has not written."
         if _shows_any(text, self._hidden):
             return "It uses a value that the student has not been shown."
+        if self._labels.singles_out(text):
+            return "It holds code that the student has not written."
         masked = self._quoting.masked(text)
         if _is_disguised(masked, " ".join(self._names)):
             return "It is not in plain English."
@@ -116,18 +124,19 @@ def _pinpoints(text: str, diagnosis: Diagnosis) -> bool:
 
 
 def _misdirects(text: str, submission: Submission, diagnosis: Diagnosis) -> bool:
-    """Whether it names lines, and none that the proven fix changes or that the error came from.
+    """Whether it names lines, and none that the fix changes or that the error came from.
 
     It may ask how a neighbour in the same block runs, so long as it does not send the student there.
     """
     named = named_lines(text)
-    if not (named and diagnosis.fix and diagnosis.place):
+    if not (named and diagnosis.place and (diagnosis.fix or diagnosis.basis in SURE)):
         return False
-    in_program = changed_lines(diagnosis.fix.changes)
+    changes = diagnosis.fix.changes if diagnosis.fix else ()
+    in_program = changed_lines(changes)
     if (error := diagnosis.outcome.first_error) and error.line:
         in_program.add(error.line)
     if not _BLAME.search(text):
-        in_program |= _governed_with(changed_lines(diagnosis.fix.changes), submission.code)
+        in_program |= _governed_with(changed_lines(changes), submission.code)
     right = {diagnosis.place.line, *(submission.locate(line)[1] for line in in_program)}
     return not any(line in lines for lines in named for line in right)
 
@@ -151,6 +160,7 @@ def _hidden_values(submission: Submission, diagnosis: Diagnosis) -> list[re.Patt
         (hidden if result.hidden else visible).append(shown)
     if diagnosis.evidence.check:
         visible.append(repr(diagnosis.evidence))
+    visible.append(repr(data_of(diagnosis)))
     known = squeezed(" ".join(visible)).replace('"', "'")
     values = {value.strip("'\"") for source in hidden for value in _literals(source)}
     return [

@@ -7,11 +7,13 @@ import warnings
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.shown import shown_name
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.guard.mood import CODE, VALUE
 from hinttutor_ext.hints.guard.secret import Secret
 from hinttutor_ext.hints.lexicon import code_words
 from hinttutor_ext.hints.prose import stem
+from hinttutor_ext.hints.records import data_of
 from hinttutor_ext.notebook.text import tokens
 
 MIN_LINE_TOKENS = 3
@@ -157,6 +159,8 @@ def _shown_values(diagnosis: Diagnosis) -> Iterator[str]:
     for check in (evidence.check, *diagnosis.outcome.checks):
         if check and not check.hidden:
             yield from filter(None, (check.call, check.call.partition("(")[0], check.got, check.expected))
+    if (sought := data_of(diagnosis).sought) is not None:
+        yield shown_name(sought)
     yield from (value for _, value in evidence.arguments)
     yield from evidence.loop.taken if evidence.loop else ()
     if departure := evidence.departure:

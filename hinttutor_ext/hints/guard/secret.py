@@ -40,6 +40,8 @@ class Secret:
     """The added names that the student has not met here, and that are no everyday words."""
     renamings: tuple[tuple[Phrases, Phrases], ...] = ()
     """The ways to say each name that is replaced, and the name that replaces it."""
+    is_known: bool = False
+    """A proven fix or the reference shows which edit is the right one."""
     is_over: bool = False
     """The checks pass, so a text may say how code ought to be."""
 
@@ -48,6 +50,7 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
     if diagnosis.status == "passed":
         return Secret(is_over=True)
     fixes = [_towards_reference(submission)]
+    is_known = bool(fixes[0] or (diagnosis.fix and diagnosis.basis == "proven"))
     if diagnosis.fix:
         fixes += [diagnosis.fix.changes, *((change,) for change in diagnosis.fix.alternatives)]
     edits = [read_edit(changes) for changes in fixes if changes]
@@ -56,10 +59,11 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
     added = frozenset(token for edit in edits for token in edit.added)
     visible = (check.source for check in submission.checks if not check.hidden)
     met = Prose(" ".join((*tokens(submission.code), submission.task, *visible)))
-    # With no edit to go by, any edit might be the right one.
-    telling = words if edits else edit_words().values()
+    # With no edit to go by, or one that only stops a crash, any edit might be the right one.
+    telling = words if is_known else edit_words().values()
     return Secret(
         changes=changes,
+        is_known=is_known,
         added=added,
         telling=tuple(phrase for kind in telling for phrase in kind.telling),
         leaning=tuple(phrase for kind in words for phrase in kind.leaning),
@@ -130,7 +134,7 @@ def _gives_away(sentence: str, secret: Secret, names: frozenset[str]) -> bool:
         return _describes_the_edit(sentence, prose, secret)
     if mood is Mood.LEANING:
         return prose.mentions_any(secret.operands) or _joins_two(prose, secret.leaning, secret)
-    return not secret.changes or prose.mentions_any(
+    return not secret.is_known or prose.mentions_any(
         (*secret.leaning, *secret.operands, *code_words().parts, CODE)
     )
 

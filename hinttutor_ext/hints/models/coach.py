@@ -3,9 +3,10 @@
 from collections import deque
 from dataclasses import replace
 
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints import postmortem, writer
+from hinttutor_ext.hints.catalog import TOLD_OUTRIGHT
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.models.advice import Advice, Stopwatch
@@ -41,16 +42,16 @@ class ModelCoach:
         return self.advise(request, prove).hint
 
     def advise(self, request: HintRequest, prove: Prove | None = None) -> Advice:
-        if request.diagnosis.status != "failed" or request.diagnosis.pattern == "stale_state":
+        if request.diagnosis.status != "failed" or request.diagnosis.pattern in TOLD_OUTRIGHT:
             return Advice(writer.write_hint(request), request.diagnosis, {})
         deadline, watch = Deadline(self._timeout), Stopwatch()
-        if request.diagnosis.basis != "proven":
+        if request.diagnosis.basis not in SURE:
             with watch.timing("analysis"):
                 request = replace(request, diagnosis=self._analyse(request, prove))
         draft, refused = self._draft(request, deadline, watch)
         hint = writer.write_hint(request)
         if isinstance(draft, str):
-            opener = respond_to_hypothesis(request).text if request.diagnosis.basis == "proven" else UNSURE
+            opener = respond_to_hypothesis(request).text if request.diagnosis.basis in SURE else UNSURE
             mark = writer.mark_of(request, {"region": True})  # A model is asked to point at the region.
             hint = replace(hint, text=f"{opener} {draft}".strip(), source="model", mark=mark)
         return Advice(

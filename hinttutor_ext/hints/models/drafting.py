@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.catalog import FALLBACK, title_of
+from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.models import material
 from hinttutor_ext.hints.models.model import Prompt
@@ -32,7 +34,7 @@ def hint_prompt(request: HintRequest, refusals: Sequence[str]) -> Prompt:
     submission, diagnosis, place = request.submission, request.diagnosis, request.diagnosis.place
     cell = submission.cells[place.cell if place else -1]
     rules = [_aim(request)]
-    if diagnosis.basis != "proven":
+    if diagnosis.basis not in SURE:
         rules.append("Where the bug lies is not certain, so say that it may be there.")
     if request.avoid:
         rules.append(f"The course has not taught these, so leave them out: {', '.join(request.avoid)}.")
@@ -42,7 +44,7 @@ def hint_prompt(request: HintRequest, refusals: Sequence[str]) -> Prompt:
         material.sections(
             task=material.brief(submission.task),
             code=material.listing(material.numbered_lines(cell.source, place.line if place else 1)),
-            failure=material.failure(diagnosis),
+            failure=material.failure(diagnosis, is_doubted=submission.is_doubted),
             their_run=material.observations(diagnosis) if request.level > 1 else "",
             hints_already_given=material.brief("\n".join(reversed(request.earlier[-_EARLIER_SHOWN:]))),
             student_thinks=material.brief(request.hypothesis),
@@ -55,6 +57,8 @@ def hint_prompt(request: HintRequest, refusals: Sequence[str]) -> Prompt:
 def _aim(request: HintRequest) -> str:
     """Each level is told only what it may say."""
     place, pattern = request.diagnosis.place, request.diagnosis.pattern
+    if not facts_of(request.submission, request.diagnosis)["has_input"] and (request.level == 4 or not place):
+        return "Ask them to say in their own words what each step should make. Name no line."
     if request.level == 4:
         return "Ask them to say in their own words what should happen for the failing input, step by step."
     if place is None:

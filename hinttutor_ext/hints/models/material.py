@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from hinttutor_ext.diagnosis.records import Diagnosis, Values
 from hinttutor_ext.exercises.outcome import CheckResult
+from hinttutor_ext.hints.facts.data import data_facts
 
 _LISTING_BYTES = 3000
 _SECTION_CHARACTERS = 600
 _CHECKS_SHOWN = 2
+_DATA_TOLD = ("is", "columns", "holds", "gaps")
 
 
 def sections(**texts: str) -> str:
@@ -36,13 +38,15 @@ def listing(lines: dict[int, str]) -> str:
     return "\n".join(f"{number}: {text}" for number, text in lines.items())
 
 
-def failure(diagnosis: Diagnosis) -> str:
+def failure(diagnosis: Diagnosis, *, is_doubted: bool = False) -> str:
     """The failing inputs, each with what was expected and what came, the smallest first."""
     outcome = diagnosis.outcome
     checks = dict.fromkeys(c for c in (diagnosis.evidence.check, *outcome.failures) if c and not c.hidden)
     told = [_check(check) for check in list(checks)[:_CHECKS_SHOWN]]
     if outcome.error:
         told.append(f"The code raised {outcome.error.kind}: {outcome.error.message}")
+    if is_doubted and not outcome.failed:
+        told.append("The code runs to its end, but the student says that its result looks wrong.")
     return brief("\n".join(told)) or "A check that the student cannot see fails."
 
 
@@ -53,6 +57,14 @@ def observations(diagnosis: Diagnosis) -> str:
 
 def _observations(diagnosis: Diagnosis) -> Iterable[str]:
     evidence = diagnosis.evidence
+    facts = data_facts(diagnosis, raised_here=False)
+    for moment, role in (
+        ("Where it fails", "used"),
+        ("Before the line", "start"),
+        ("After the line", "made"),
+    ):
+        if known := [str(facts[key]) for fact in _DATA_TOLD if facts[key := f"{role}_{fact}"]]:
+            yield f"{moment}, {'; '.join(known)}."
     if loop := evidence.loop:
         yield f"The loop on line {loop.line} runs {loop.passes} time(s)."
         if loop.variable and loop.taken:
@@ -64,6 +76,8 @@ def _observations(diagnosis: Diagnosis) -> Iterable[str]:
 
 
 def _check(check: CheckResult) -> str:
+    if check.difference:
+        return f"A check fails: {check.difference}."
     came = f"raised {check.error.kind}: {check.error.message}" if check.error else f"gave {check.got}"
     if check.error is None and check.got is None:
         came = "failed"
