@@ -31,7 +31,7 @@ class Stage:
 
 
 def warmth_trend(work: CohortWork[list[HintFacts]], minimum: int) -> list[Stage]:
-    """The share on the track, of the hypotheses about a bug whose diagnosis was proven."""
+    """The share on the track, of the hypotheses about a bug whose cause was proven or observed."""
     sightings = (
         (student, place, hint.on_track)
         for student, lists in _by_student(work).items()

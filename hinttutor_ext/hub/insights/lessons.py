@@ -15,7 +15,7 @@ _PRACTISE = (
 )
 _RECALL = (
     "## Look back\n\nFind a cell of your own where this happened. What did you expect it to do, and what did"
-    " it do? What is the smallest input that shows the difference?"
+    " it do? What is the smallest example that shows the difference?"
 )
 _EXPLAIN = (
     "## Explain\n\nIn one sentence: why does this kind of bug happen?"

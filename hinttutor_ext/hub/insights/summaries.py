@@ -9,6 +9,7 @@ from sqlite3 import Connection
 
 import msgspec
 
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.insights.records import (
     Belief,
@@ -124,7 +125,7 @@ def progress_of(history: History, bugs: list[Bug]) -> Progress | None:
 def _facts(hint: Hinted, history: History) -> HintFacts:
     diagnosed, helpful = history.diagnoses.get(hint.run), history.ratings.get(hint.id)
     # A far-off theory often gets no verdict. Counting only verdicts would flatter the class.
-    on_track = hint.warmth in ("warm", "partly") if diagnosed and diagnosed.basis == "proven" else None
+    on_track = hint.warmth in ("warm", "partly") if diagnosed and diagnosed.basis in SURE else None
     fell_back = hint.source == "template" and hint.trouble is not None
     seconds = hint.seconds if fell_back or hint.source == "model" else None
     return HintFacts(hint.at, on_track, seconds, fell_back, hint.drafts_refused, helpful)

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Semaphore, Thread
 from typing import TypeVar
 
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox import tasks
@@ -80,7 +80,7 @@ class Sandbox:
 
     def _finish(self, job: Job[Diagnosis], result: Diagnosis | Failure) -> None:
         if isinstance(result, Diagnosis):
-            self._health.count("proven" if result.basis == "proven" else "unproven")
+            self._health.count("proven" if result.basis in SURE else "unproven")
         else:
             self._health.count("shed" if result is _SHED else "failed")
         job.finish(result)

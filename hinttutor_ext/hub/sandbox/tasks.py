@@ -11,7 +11,7 @@ from typing import Any
 from hinttutor_ext.diagnosis import entry
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import SURE, DataEvidence, Diagnosis
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.syntax.mending import syntax_error
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
@@ -72,7 +72,7 @@ def find_fix(case: KeyedSubmission, seconds: float) -> Diagnosis | Failure:
     if not case.key or (own.fix and _proof("secret", case.with_key, case, own.fix.program)):
         return own
     keyed = _search("secret", case.with_key, case, seconds / 2 if case.fails_in_sight else seconds)
-    if keyed and (keyed.basis == "proven" or own.basis != "proven"):
+    if keyed and (keyed.basis == "proven" or own.basis not in SURE):
         return narrowed(keyed, own, case.submission)
     return own
 
@@ -127,7 +127,9 @@ def _proof(kind: Kind, submission: Submission, case: KeyedSubmission, program: s
     """Try a program as the fix, and return its diagnosis only if it is proven."""
     with borrowed_runner(kind) as runner:
         found = entry.start_proof(runner, submission, program, case.files).wait()
-    return found if isinstance(found, Diagnosis) and found.fix and is_sound(found, submission) else None
+    if not isinstance(found, Diagnosis) or not found.fix or found.basis != "proven":
+        return None
+    return found if is_sound(found, submission) else None
 
 
 def is_sound(diagnosis: Diagnosis, submission: Submission) -> bool:
@@ -152,5 +154,6 @@ def narrowed(keyed: Diagnosis, own: Diagnosis, submission: Submission) -> Diagno
         return own
     line = submission.offset(keyed.place.cell) + keyed.place.line
     place = place_of(submission, Suspect(keyed.pattern, line, keyed.basis, 1), Listing(submission.code))
-    about_no_line = replace(own.evidence, line_runs=None, loop=None, departure=None)
+    data = own.evidence.data and DataEvidence(own.evidence.data.used)
+    about_no_line = replace(own.evidence, line_runs=None, loop=None, departure=None, data=data)
     return replace(found, place=place, evidence=about_no_line)

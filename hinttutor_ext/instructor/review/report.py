@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.catalog import lesson_of, title_of
 from hinttutor_ext.instructor.charts import (
     Bar,
@@ -51,7 +52,7 @@ class AlikeAnswers:
 
     number: int
     rows: tuple[Row, ...]
-    """Those whose fix was proven come first."""
+    """Those whose fix was proven come first, then those whose cause was observed."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def summarise(rows: Iterable[Row]) -> list[ExerciseSummary]:
 
 def _summary(name: str, rows: list[Row], reviewed: set[str]) -> ExerciseSummary:
     alike: dict[tuple[str, tuple[str, ...]], list[Row]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: row.basis != "proven"):
+    for row in sorted(rows, key=lambda row: (row.basis not in SURE, row.basis != "proven")):
         if row.pattern:
             alike[row.pattern, row.failing].append(row)
     ranked = enumerate(sorted(alike.values(), key=len, reverse=True), 1)
