@@ -40,7 +40,9 @@ def _failure(run: Ran, name: str) -> Iterator[Block]:
             name,
             "failing",
         )
-        yield _table(run.failures[:_FAILURES_IN_VIEW], run)
+        yield _table(in_view := run.failures[:_FAILURES_IN_VIEW], run)
+        differences = dict.fromkeys(check.difference for check in in_view)
+        yield from (Say(f"{told[0].upper()}{told[1:]}.") for told in differences if told)
     else:
         is_endless = run.error is not None and run.error.kind == ENDLESS
         yield Heading(
@@ -59,7 +61,7 @@ def _table(failures: tuple[CheckResult, ...], run: Ran) -> Table:
         (
             check.call,
             check.expected or _wanted(check),
-            _error(check.error, run) if check.error else check.got or "",
+            _error(check.error, run) if check.error and not check.difference else check.got or "",
         )
         for check in failures
     )
