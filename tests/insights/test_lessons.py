@@ -30,10 +30,10 @@ def test_every_pattern_gets_a_valid_notebook(pattern):
 
 
 @pytest.mark.parametrize("pattern", [pattern for pattern in patterns() if code_of(pattern)])
-def test_a_lesson_prints_something_and_has_the_bug_that_it_is_about(pattern, runner, capsys):
+def test_a_lesson_prints_something_and_has_the_bug_that_it_is_about(pattern, runner, capsys, tmp_path):
     code = code_of(pattern)
     if running := eval(compile(code.predict, pattern, "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT), {}):
         asyncio.new_event_loop().run_until_complete(running)
     assert capsys.readouterr().out
-    diagnosis = start_search(runner, Submission((Cell(code.practice),)), None).wait()
+    diagnosis = start_search(runner, Submission((Cell(code.practice),)), tmp_path).wait()
     assert (diagnosis.pattern, diagnosis.basis) == (pattern, "proven")
