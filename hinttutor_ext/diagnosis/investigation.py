@@ -1,12 +1,14 @@
 """One version of the student's code that fails in its trials: its search, and the diagnosis that results."""
 
 from dataclasses import replace
+from operator import attrgetter
 
-from hinttutor_ext.diagnosis.changes import changes_between
+from hinttutor_ext.diagnosis.changes import changed_lines, changes_between
 from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.evidence.data import gather_data
 from hinttutor_ext.diagnosis.evidence.gathering import gather_evidence
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Diagnosis, Fix
+from hinttutor_ext.diagnosis.records import Basis, DataEvidence, Diagnosis, Evidence, Fix
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move, Search, SearchResult, strength_of
@@ -14,8 +16,13 @@ from hinttutor_ext.diagnosis.search.blame import blame
 from hinttutor_ext.diagnosis.search.judge import Judge, asks_for_a_bare_answer
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail.causes import cause_on
+from hinttutor_ext.diagnosis.trail.lineage import Lineage
+from hinttutor_ext.diagnosis.trail.replay import take_trail
+from hinttutor_ext.diagnosis.trail.slips import find_slips
 from hinttutor_ext.diagnosis.trials.baseline import fails_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.installed import is_from_a_library, libraries_imported
 from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, excusing, visible_calls
 from hinttutor_ext.diagnosis.trials.verdict import summarise
 from hinttutor_ext.exercises.checks import Check
@@ -23,6 +30,7 @@ from hinttutor_ext.exercises.checks import Check
 _ALTERNATIVES_KEPT = 5
 _CALLS_ALIGNED_ON = 3
 _MAX_PROPOSED_LINES = 3
+_SHARES_FOR_A_LEAD, _SHARES_IF_OBSERVED = 3, 20
 
 
 class Investigation:
@@ -31,6 +39,22 @@ class Investigation:
         self.outcome = summarise(version.tests, profile.verdicts, version.lines)
         self._oracle, self._reference = self._consult_reference()
         self.judge = Judge(harness, version, profile, self._oracle)
+        self._has_checks = not all(test.is_bare_run for test in version.tests)
+        self._lineage = self._follow_values()
+        self._causes = [*filter(None, [cause_on(self._lineage)])] if self._lineage else []
+
+    def _follow_values(self) -> Lineage | None:
+        """Take the trail of data work, and of any crash that has no checks to go by."""
+        kinds = {kind for seen in self._profile.types.values() for kind in seen}
+        source = f"{self._harness.submission.setup}\n{self._version.listing.text}"
+        if self._has_checks and not (libraries_imported(source) or any(map(is_from_a_library, kinds))):
+            return None
+        test = min((self._version.tests[n] for n in self._profile.failing), key=attrgetter("is_hidden"))
+        trail = take_trail(self._harness, self._version, test)
+        if trail and trail.is_data_work:
+            self._harness.expect_data(trail.size)
+        self._is_trail_shown = not test.is_hidden
+        return Lineage(trail) if trail else None
 
     def _consult_reference(self) -> tuple[Oracle | None, Reference | None]:
         text = self._harness.submission.reference
@@ -46,7 +70,12 @@ class Investigation:
             return SearchResult()
         strength = strength_of(self._version.tests, self._profile)
         search = Search(self._harness, self.judge, self._reference, strength)
-        return search.run(self._version, self._profile, budget)
+        if self._harness.expects_data and not self._has_checks:  # It can find no more than a lead.
+            is_explained = any(cause.basis == "observed" for cause in self._causes)
+            budget //= _SHARES_IF_OBSERVED if is_explained else _SHARES_FOR_A_LEAD
+        return search.run(
+            self._version, self._profile, self._lineage.trail if self._lineage else None, budget
+        )
 
     def weigh(self, text: str) -> SearchResult:
         """Judge a fix that came from outside the search."""
@@ -75,9 +104,11 @@ class Investigation:
             profile, suspect = self._profile, Suspect("not_started", min(blanks.values()), "rule", 1)
         else:
             profile = excusing(self._profile, set(blanks))
-            suspect = self._select(profile, best or found.lead, set(blanks), is_proven=best is not None)
+            suspect = self._select(profile, best or found.lead, set(blanks), is_fix=best is not None)
+        if best and suspect.basis != "proven" and not _is_at(suspect.line, submission.code, best.text):
+            best = None  # It only goes round the cause.
         fixed = self._harness.version(best.text) if best else None
-        evidence = gather_evidence(self._harness, self._version, profile, suspect, fixed, self._varied(fixed))
+        evidence = self._evidence(profile, suspect, fixed)
         place = place_of(submission, suspect, listing)
         fix = (
             make_fix(submission.code, best.text, [other.text for other in found.fixes[1:]]) if best else None
@@ -85,19 +116,38 @@ class Investigation:
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 
     def _select(
-        self, profile: Profile, candidate: Candidate | None, excused: set[int], *, is_proven: bool
+        self, profile: Profile, candidate: Candidate | None, excused: set[int], *, is_fix: bool
     ) -> Suspect:
         version, kept = self._version, [n for n in range(len(profile.verdicts)) if n not in excused]
         tests, verdicts = [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept]
         outcome = summarise(tests, verdicts, version.lines)
-        searched = blame(version.listing, profile, candidate, is_proven) if candidate else None
-        return select(version.listing, outcome, searched, profile.reached_by_failures)
+        basis: Basis = "guess" if not is_fix else "proven" if self._has_checks else "rule"
+        searched = [blame(version.listing, profile, candidate, basis)] if candidate else []
+        slips = find_slips(self._lineage) if self._lineage and self._harness.expects_data else None
+        return select(version.listing, outcome, searched + self._causes, profile.reached_by_failures, slips)
+
+    def _evidence(self, profile: Profile, suspect: Suspect, fixed: Version | None) -> Evidence:
+        harness, version, lineage = self._harness, self._version, self._lineage
+        if not (lineage and harness.expects_data):
+            return gather_evidence(harness, version, profile, suspect, fixed, self._varied(fixed))
+        statement = version.listing.statement_at(suspect.line)
+        if statement and (version.listing.function(statement) or version.listing.loops(statement)):
+            evidence = gather_evidence(harness, version, profile, suspect, fixed, self._varied(fixed))
+        else:
+            evidence = Evidence(next((check for check in self.outcome.failures if not check.hidden), None))
+        return replace(
+            evidence, data=gather_data(lineage, suspect) if self._is_trail_shown else DataEvidence()
+        )
 
     def _varied(self, fixed: Version | None) -> list[Check]:
         if self._oracle is None or fixed is None:
             return []
         mended = self._oracle.agreed(fixed.program) - self._oracle.agreed(self._version.program)
         return [check for check in self._oracle.checks if check in mended]
+
+
+def _is_at(line: int, original: str, fixed: str) -> bool:
+    return line in changed_lines(changes_between(original, fixed))
 
 
 def make_fix(original: str, fixed: str, others: list[str]) -> Fix:

@@ -89,7 +89,7 @@ class DataEvidence:
     used: Sketches = ()
     """By the line that raised, or by the check that failed; the one most at fault first."""
     sought: str | None = None
-    """The column, label, file, attribute or keyword that the failure or the bug is about, as they typed it."""
+    """The column, label, file, attribute or keyword that the failure is about, as they typed it."""
     before: Sketches = ()
     """What the line of the bug starts from; the one most at fault first."""
     after: tuple[str, Sketch] | None = None

@@ -2,19 +2,24 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hinttutor_ext.diagnosis.code.flow import final_statements
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.code.names import defined_functions, self_calls
+from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.inspection import apply_rules
+from hinttutor_ext.diagnosis.library import symptom_patterns
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 
 _EMPTY_ARGUMENT = re.compile(r"""[(,]\s*(\[\]|\(\)|\{\}|''|""|set\(\))\s*[,)]""")
 _NOT_REACHED = 0.4
 _NEAR_THE_ERROR = 0.1
+_BESIDE_A_CRASH = 0.5
+_TELLING = 0.9
 _RETHINK = 0.47
 _NEVER_ENDING = ("endless_loop", "base_case")
 _SIGNS_OF_NEVER_ENDING = (ENDLESS, "RecursionError", "MemoryError")
@@ -37,29 +42,44 @@ _SYMPTOMS = (
     ("ValueError", "truth value", "boolean_logic", 0.6),
     ("IndexError", "", "off_by_one", 0.35),
     ("KeyError", "", "missing_key", 0.5),
+    ("FileNotFoundError", "", "missing_file", 0.7),
     ("ZeroDivisionError", "", "missing_case", 0.4),
+)
+_DATA_SYMPTOMS = (
+    ("KeyError", "", "wrong_label", 0.55),
+    ("AttributeError", "has no attribute", "wrong_name", 0.5),
+    ("ValueError", "could not convert|invalid literal", "wrong_dtype", 0.55),
+    ("ValueError", "unpack|length|shape|size", "shape_mismatch", 0.5),
 )
 
 
 def select(
-    listing: Listing, outcome: Outcome, searched: Suspect | None = None, reached: set[int] | None = None
+    listing: Listing,
+    outcome: Outcome,
+    found: Sequence[Suspect] = (),
+    reached: set[int] | None = None,
+    slips: list[Finding] | None = None,
 ) -> Suspect:
     """The suspect with the most weight. A cause in the code beats a symptom in the error text.
 
-    `searched` is the search's fix or lead. `reached` holds the lines that failing checks ran, if it ran.
+    `found` holds the search's fix or lead, and the trail's cause. `reached` holds the lines that failing
+    checks ran, if it ran. `slips` are those on the trail, and None unless this is data work.
     """
-    suspects = [*filter(None, [searched]), *_from_rules(listing, outcome, reached)]
+    suspects = [*found, *_from_rules(listing, outcome, reached, slips)]
     error = outcome.first_error
     last_seen = (
-        (error and error.line) or (searched and searched.line) or _last_result_line(listing, outcome, reached)
+        (error and error.line) or (found and found[0].line) or _last_result_line(listing, outcome, reached)
     )
     if error:
-        suspects.append(suspect_from(error, last_seen))
+        suspects.append(suspect_from(error, last_seen, on_data=slips is not None))
     is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1
     pattern, weight = ("wrong_approach", _RETHINK) if is_far_off else ("unclassified", 0.2)
     suspects.append(Suspect(pattern, last_seen, "guess", weight))
     chosen = max(suspects, key=lambda suspect: suspect.weight)
-    if chosen.basis != "proven" and _only_empty_inputs_fail(outcome):
+    if error and chosen.basis == "rule" and chosen.weight < _TELLING and chosen in found[:1]:
+        # Many edits stop a crash. Unless this one is plainly right, the error says more of the kind.
+        chosen = replace(chosen, pattern=next(symptom_patterns(error.kind, error.message), chosen.pattern))
+    if chosen.basis not in SURE and _only_empty_inputs_fail(outcome):
         return replace(chosen, pattern=empty_case_pattern(listing, chosen.line))
     return chosen
 
@@ -80,12 +100,18 @@ def _only_empty_inputs_fail(outcome: Outcome) -> bool:
     )
 
 
-def _from_rules(listing: Listing, outcome: Outcome, reached: set[int] | None) -> Iterator[Suspect]:
+def _from_rules(
+    listing: Listing, outcome: Outcome, reached: set[int] | None, slips: list[Finding] | None
+) -> Iterator[Suspect]:
     error = outcome.first_error
     meets_none = error is not None and "NoneType" in error.message
     gives_none = meets_none or any(check.got == "None" for check in outcome.failures[:1])
-    for finding in apply_rules(listing):
+    # In data work the trail has seen which results are thrown away, where a rule goes by a method's name.
+    findings = [f for f in apply_rules(listing) if slips is None or f.pattern != "discarded_result"]
+    for finding in findings + (slips or []):
         node, weight = finding.node, finding.certainty
+        if error and slips is not None:
+            weight *= _BESIDE_A_CRASH if finding.certainty < _TELLING else 1
         if finding.pattern in ("missing_return", "print_for_return"):
             weight = weight + 0.25 if gives_none else weight / 3
         if finding.pattern in _NEVER_ENDING and not (error and error.kind in _SIGNS_OF_NEVER_ENDING):
@@ -109,12 +135,14 @@ def _last_result_line(listing: Listing, outcome: Outcome, reached: set[int] | No
     return next((nodes[-1].lineno for nodes in (endings, assigned, editable, listing.tree.body) if nodes), 1)
 
 
-def suspect_from(error: Raised, line: int) -> Suspect:
+def suspect_from(error: Raised, line: int, *, on_data: bool = False) -> Suspect:
     quoted = re.match(r"(?:name|cannot access local variable) '(\w+)'", error.message)
     name = quoted[1] if quoted else None
     if error.line is None and "truth value of" in error.message:  # The check's own `==`, on an array.
         return Suspect("unclassified", line, "guess", 0.25)
-    for kinds, wording, pattern, weight in _SYMPTOMS:
+    for pattern in symptom_patterns(error.kind, error.message):
+        return Suspect(pattern, line, "rule", 0.6)
+    for kinds, wording, pattern, weight in (_DATA_SYMPTOMS if on_data else ()) + _SYMPTOMS:
         if re.fullmatch(kinds, error.kind) and re.search(wording, error.message):
             return Suspect(pattern, line, "rule" if weight >= 0.5 else "guess", weight, name, name)
     return Suspect("unclassified", line, "guess", 0.25)

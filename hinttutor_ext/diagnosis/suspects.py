@@ -15,3 +15,5 @@ class Suspect:
     """From 0 to 1; only a proof has 1."""
     expression: str | None = None
     variable: str | None = None
+    sought: str | None = None
+    """The column, label, file, attribute or keyword that the bug is about."""

@@ -10,10 +10,12 @@ from math import log
 
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
+from hinttutor_ext.diagnosis.trail.replay import Trail, take_trail
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.plan import Test
@@ -104,14 +106,14 @@ class Search:
         self._into_blanks: set[int] = set()
         """Tests of unwritten functions, some of which any constant would pass."""
 
-    def run(self, version: Version, profile: Profile, budget: int) -> SearchResult:
+    def run(self, version: Version, profile: Profile, trail: Trail | None, budget: int) -> SearchResult:
         """Search until the budget is spent, or no better fix is likely.
 
         The queue holds a generator for each version: it tries one edit, and yields the next one's rank.
         """
         self._seen.add(hash(version.listing.text))
         self._into_blanks = set(blank_lines_reached(version.listing, profile))
-        self._enqueue(0, self._try_edits(Candidate(version.listing.text), 0, version, profile))
+        self._enqueue(0, self._try_edits(Candidate(version.listing.text), 0, version, profile, trail))
         work_limit, rank_limit = self._harness.spent + budget, float("inf")
         while self._queue and self._harness.spent < work_limit and not self._harness.trials.out_of_time():
             rank, _, edits = heapq.heappop(self._queue)
@@ -134,15 +136,19 @@ class Search:
         version = self._harness.version(parent.text)
         profile = version and take_profile(self._harness, version, _STEPS_FOR_A_PROFILE, seconds=1)
         if version and profile and profile.failing:
-            yield from self._try_edits(parent, base, version, profile)
+            test = version.tests[profile.failing[0]]
+            trail = take_trail(self._harness, version, test) if self._harness.expects_data else None
+            yield from self._try_edits(parent, base, version, profile, trail)
 
     def _try_edits(
-        self, parent: Candidate, base: float, version: Version, profile: Profile
+        self, parent: Candidate, base: float, version: Version, profile: Profile, trail: Trail | None
     ) -> Iterator[float]:
         # What is kept from here on would make each full collection long enough to look like a hang.
         gc.freeze()
         self._harness.charge(work.SURVEYED_CHARACTER * len(version.listing.text))
         context = EditContext(version.listing, profile, self._reference)
+        if trail and self._harness.expects_data:
+            context = DataContext(trail, profile, self._reference)
         edits = ranked_edits(context, self._harness.charge, parent.dearest_edit(self._strength))
         screen = Screen(self._harness, version, profile)
         for cost, edit in edits:

@@ -9,6 +9,7 @@ from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
 from hinttutor_ext.diagnosis.context import EVIDENT
+from hinttutor_ext.diagnosis.records import Basis
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move
 from hinttutor_ext.diagnosis.selection import empty_case_pattern, is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
@@ -17,6 +18,7 @@ from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.notebook.text import tokens
 
 _MAY_MEND_RECURSION = {"wrong_condition", "boundary", "wrong_value", "off_by_one", "wrong_operator"}
+_STOPS_THE_CRASH = 0.96
 _HANG = (ENDLESS, "endless_loop")
 _MAY_HANDLE_A_CASE = {
     "missing_return",
@@ -33,7 +35,8 @@ _MAY_HANDLE_A_CASE = {
 }
 
 
-def blame(original: Listing, profile: Profile, candidate: Candidate, is_proven: bool) -> Suspect:
+def blame(original: Listing, profile: Profile, candidate: Candidate, basis: Basis) -> Suspect:
+    """`basis` is `proven` for a fix, `rule` for an edit that only stops a crash, and else `guess`."""
     touched = _touched_lines(original, candidate.text)
     lines = {move: _original_line(original, move) for move in candidate.moves}
     needed = [move for move in candidate.moves if _is_near(move, lines[move], touched)] or list(
@@ -53,8 +56,11 @@ def blame(original: Listing, profile: Profile, candidate: Candidate, is_proven: 
     line = min(touched, key=lambda other: (abs(other - lines[move]), other), default=lines[move])
     pattern = _pattern(original, profile, move, line)
     expression = move.listing.of(move.edit.node) if isinstance(move.edit.node, ast.expr) else None
-    if is_proven:
-        return Suspect(pattern, line, "proven", 1.0, expression, _variable(move))
+    if basis == "proven":
+        return Suspect(pattern, line, basis, 1.0, expression, _variable(move))
+    if basis == "rule":
+        weight = _STOPS_THE_CRASH - 0.15 * max(move.edit.cost - EVIDENT, 0)
+        return Suspect(pattern, line, basis, weight, expression, _variable(move))
     weight = 0.15 + 0.65 * len(move.mended) / len(profile.failing) + 0.55 * (move.edit.cost <= EVIDENT)
     return Suspect(pattern, line, "guess", min(weight, 0.95), expression, _variable(move))
 

@@ -26,6 +26,7 @@ class Screened(NamedTuple):
 class Screen:
     def __init__(self, harness: Harness, version: Version, profile: Profile) -> None:
         self._harness, self._tests, self._profile = harness, version.tests, profile
+        self._parent = version.program
         self._focus = _focus(version, profile)
         finished = [verdict.steps for verdict in profile.verdicts if not verdict.was_stopped]
         self.patient_limit = min(_PATIENCE * max([_MIN_STEPS, *finished]), _MAX_STEPS)
@@ -33,7 +34,7 @@ class Screen:
 
     def __call__(self, program: Program, is_likely: bool) -> Screened:
         run = partial(self._run, is_likely=is_likely)
-        result = self._harness.trial(program, run, self.seconds, skip_other_asserts=program.is_stateless)
+        result = self._harness.trial(program, run, self.seconds, screened_from=self._parent)
         return result or Screened(None)
 
     def _run(self, session: Session, is_likely: bool) -> Screened:

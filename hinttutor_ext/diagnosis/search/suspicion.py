@@ -11,7 +11,9 @@ from operator import attrgetter, itemgetter
 from hinttutor_ext.diagnosis.code.listing import Listing, within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, defined_functions, reads
 from hinttutor_ext.diagnosis.context import RARE, Edit, EditContext
+from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.inspection import collect
+from hinttutor_ext.diagnosis.library import libraries
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.claims import is_literal
@@ -32,6 +34,10 @@ Ranked = tuple[float, Edit]
 # Loaded with this module, so that the warm worker pays for them once and not every job.
 _FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose")
 _RARE_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose_rare")
+_DATA_FAMILIES: list[Callable[[DataContext], Iterator[Edit]]] = collect(
+    "hinttutor_ext.diagnosis.edits", "propose_for_data"
+)
+libraries()
 
 
 def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: float) -> Iterator[Ranked]:
@@ -42,6 +48,11 @@ def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: 
 
     def ranked(families: list[Family]) -> list[Ranked]:
         edits = [edit for propose in families for edit in propose(context)]
+        if isinstance(context, DataContext):
+            edits = list(filter(context.suits, edits))
+            edits += [
+                edit for propose in _DATA_FAMILIES if families is _FAMILIES for edit in propose(context)
+            ]
         charge(work.PROPOSED_EDIT * len(edits))
         edits = [edit for edit in edits if edit.cost <= max_cost]
         if drivers:
@@ -64,7 +75,8 @@ def _line_penalties(context: EditContext) -> dict[int, float]:
     penalties = {line: _LEAST_SUSPECT * (1 - value) for line, value in suspicion(context.profile).items()}
     for line in {error.line for error in context.errors if error.line and error.kind != ENDLESS}:
         penalties[line] = penalties.get(line, 0) + _RAISED_HERE
-    flagged = {finding.node.lineno: finding.certainty for finding in context.findings}
+    findings = context.findings + (context.slips if isinstance(context, DataContext) else [])
+    flagged = {finding.node.lineno: finding.certainty for finding in findings}
     for line, certainty in flagged.items():
         penalties[line] = penalties.get(line, _UNREACHED) + _FLAGGED_HERE * certainty
     return penalties

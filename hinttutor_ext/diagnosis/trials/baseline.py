@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.installed import libraries_imported, load
 from hinttutor_ext.diagnosis.trials.profile import Profile, score, take_profile
 from hinttutor_ext.diagnosis.trials.session import Session
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
@@ -10,12 +11,16 @@ from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 STEP_LIMIT = 100_000
 _SECONDS = 3.0
 _SECONDS_BEFORE_CALLED_ENDLESS = 1.5
+_SECONDS_TO_IMPORT = 10.0
 _REPEATS = 2
 _REPEATS_WITH_CHANCE = 30
 
 
 def take_baseline(harness: Harness, version: Version) -> Profile | None:
     """Profile the code as it was written. None where the run hangs or takes the process down."""
+    # A library takes seconds to import, which must count as neither the student's steps nor their time.
+    if modules := libraries_imported(f"{harness.submission.setup}\n{version.listing.text}"):
+        harness.trial(version.program, lambda _: load(modules), _SECONDS_TO_IMPORT)
     profile = take_profile(harness, version, STEP_LIMIT, _SECONDS)
     observed = harness.submission.observed
     if profile is None or (observed and any(kind == ENDLESS for _, kind in _failures(observed))):
@@ -55,7 +60,13 @@ def _repeated(harness: Harness, version: Version) -> Iterator[bool]:
     def passes(session: Session) -> bool:
         return all(session.run(test, 5 * STEP_LIMIT).passed for test in version.tests)
 
-    for seed in range(1, _REPEATS_WITH_CHANCE if harness.may_use_chance else _REPEATS):
+    is_cheap = not harness.expects_data
+    for seed in range(
+        1,
+        _REPEATS_WITH_CHANCE
+        if harness.may_use_chance and is_cheap
+        else _REPEATS + 2 * harness.may_use_chance,
+    ):
         yield bool(harness.trial(version.program, passes, _SECONDS, seed))
 
 

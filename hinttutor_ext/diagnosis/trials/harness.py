@@ -7,10 +7,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import takewhile
+from operator import is_
 from typing import Any, TypeVar
 
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
+from hinttutor_ext.diagnosis.library import libraries
 from hinttutor_ext.diagnosis.trials import work
+from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_tests
 from hinttutor_ext.diagnosis.trials.program import STUDENT_FILE, Program
 from hinttutor_ext.diagnosis.trials.session import Conditions, Session
@@ -23,7 +27,7 @@ from hinttutor_ext.runner.trials import Trials
 
 Result = TypeVar("Result")
 
-_CHANCE = re.compile(r"random|\.sample\(|\btime\b|datetime|uuid|secrets|\bid\(")
+_CHANCE = re.compile(r"random|\.sample\(|shuffle|_split\(|\btime\b|datetime|uuid|secrets|\bid\(")
 
 
 class Version:
@@ -42,6 +46,8 @@ class Harness:
         self.submission, self.trials = submission, trials
         self._counter = StepCounter()
         self._other_work = 0
+        self._library_call, self._trial = work.LIBRARY_CALL, work.TRIAL
+        self._checkpoints: Checkpoints | None = None
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
         self._may_sleep = "sleep" in everything
@@ -51,7 +57,18 @@ class Harness:
     def spent(self) -> int:
         """All that has been spent so far, in steps."""
         counter = self._counter
-        return counter.steps + 2 * counter.library_calls + work.HANG * counter.hangs + self._other_work
+        in_libraries = self._library_call * counter.library_calls
+        return counter.steps + in_libraries + work.HANG * counter.hangs + self._other_work
+
+    @property
+    def expects_data(self) -> bool:
+        return self._checkpoints is not None
+
+    def expect_data(self, size: int) -> None:
+        """Price the work of libraries that compute on this many bytes, and screen from checkpoints."""
+        self._library_call = work.DATA_LIBRARY_CALL
+        self._checkpoints = self._checkpoints or Checkpoints()
+        self._trial = work.TRIAL + size // work.DATA_BYTES_IN_A_STEP
 
     def charge(self, steps: int) -> None:
         self._other_work += steps
@@ -69,11 +86,17 @@ class Harness:
         use: Callable[[Session], Result],
         seconds: float,
         seed: int = 0,
-        skip_other_asserts: bool = False,
+        screened_from: Program | None = None,
     ) -> Result | None:
-        """Run the program once, confined. None if it does not compile, or hangs where steps cannot count."""
-        conditions = Conditions(seed if self.may_use_chance else None, skip_other_asserts)
-        self.charge(work.TRIAL + work.BLOCK * len(program.blocks))
+        """Run the program once, confined. None if it does not compile, or hangs where steps cannot count.
+
+        A candidate that is `screened_from` its parent takes short cuts, which a proof must not.
+        """
+        conditions = Conditions(seed if self.may_use_chance else None)
+        if screened_from:
+            unchanged = len(list(takewhile(bool, map(is_, program.blocks, screened_from.blocks))))
+            conditions = Conditions(conditions.seed, program.is_stateless, self._checkpoints, unchanged)
+        self.charge(self._trial + work.BLOCK * len(program.blocks))
         self.charge(len(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)
         try:
             session = Session(self.submission, program, self._counter, conditions)
@@ -83,6 +106,8 @@ class Harness:
             linecache.cache[STUDENT_FILE] = (0, None, program.text.splitlines(keepends=True), STUDENT_FILE)
 
         def run() -> Result:
+            for library in libraries():
+                library.prepare()
             with skipped_sleep() if self._may_sleep else nullcontext():
                 return use(session)
 

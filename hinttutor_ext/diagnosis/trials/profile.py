@@ -1,10 +1,7 @@
 """A full run of one version: how near each test came to passing, the lines it reached, and the types seen."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import islice, pairwise
 from time import process_time
 from types import FrameType
 from typing import Any
@@ -13,6 +10,7 @@ from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.code.names import defined_functions
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.diagnosis.trials.nearness import nearness
 from hinttutor_ext.diagnosis.trials.session import Session
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.exercises.outcome import Raised
@@ -21,9 +19,6 @@ from hinttutor_ext.exercises.starter import is_blank_function
 
 _STEPS_AFTER_ONE_ENDLESS_TEST = 5_000
 _RETURNS_SAMPLED = 20
-
-_COMPARED_ITEMS = 60
-_COLLECTIONS = (list, tuple, str, set, frozenset)
 
 
 @dataclass
@@ -163,36 +158,3 @@ def _score_value(reading: Reading) -> float:
         return 0.2 + 0.6 * nearness(reading.got, reading.expected)
     except Exception:  # The student's own classes decide how they compare.
         return 0.2
-
-
-def nearness(got: object, expected: object) -> float:
-    """How alike two values are: from 0 for different kinds of thing to 1 for all but equal."""
-    if hasattr(expected, "tolist") and hasattr(got, "tolist"):
-        got, expected = got.tolist(), expected.tolist()
-    if isinstance(got, bool) or isinstance(expected, bool):
-        return 0.3 * (type(got) is type(expected))
-    if isinstance(got, int | float) and isinstance(expected, int | float):
-        distance = abs(float(got) - float(expected))
-        return 0.3 + 0.3 / (1 + distance) if distance >= 0 else 0.0  # NaN is no distance.
-    if isinstance(got, dict) and isinstance(expected, dict):
-        return 0.3 + 0.7 * _overlap(_items(got.items()), _items(expected.items()))
-    if isinstance(got, _COLLECTIONS) and isinstance(expected, _COLLECTIONS):
-        return 0.2 * (type(got) is type(expected)) + 0.8 * _likeness(_items(got), _items(expected))
-    return 0.3 * (type(got) is type(expected)) + 0.6 * (str(got) == str(expected))
-
-
-def _items(collection: Iterable[object]) -> tuple[str, ...]:
-    return tuple(map(repr, islice(collection, _COMPARED_ITEMS)))
-
-
-@lru_cache(maxsize=1024)  # Most candidates give a value that another has given before.
-def _likeness(got: tuple[str, ...], expected: tuple[str, ...]) -> float:
-    longer = max(len(got), len(expected), 1)
-    in_place = sum(one == other for one, other in zip(got, expected, strict=False)) / longer
-    neighbours = _overlap(*([min(pair) + max(pair) for pair in pairwise(side)] for side in (got, expected)))
-    same_length = min(len(got), len(expected)) / longer
-    return 0.4 * _overlap(got, expected) + 0.25 * in_place + 0.2 * neighbours + 0.15 * same_length
-
-
-def _overlap(got: Sequence[str], expected: Sequence[str]) -> float:
-    return (Counter(got) & Counter(expected)).total() / max(len(got), len(expected), 1)

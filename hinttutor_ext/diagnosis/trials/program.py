@@ -78,9 +78,9 @@ class Program:
 
 
 def _belongs(patch: Patch, end: int, block: Block, following: Block) -> bool:
-    """Whether the patch is for this block. Text between two continues the first, unless that is a check."""
+    """Whether the patch is for this block. Lines between two continue the first, unless that is a check."""
     if patch.start == patch.end == end:
-        return not block.is_check or following.is_check
+        return patch.text.endswith("\n") and (not block.is_check or following.is_check)
     return patch.start < end
 
 

@@ -6,9 +6,11 @@ import random
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import takewhile
 from types import CodeType
 from typing import NamedTuple
 
+from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints, Start
 from hinttutor_ext.diagnosis.trials.plan import Item, Test
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.steps import Observer, StepCounter
@@ -25,6 +27,9 @@ class Conditions(NamedTuple):
     """For `random` and NumPy, where the code may use them."""
     skip_other_asserts: bool = False
     """Quicker, but blind to what earlier asserts leave behind: good for screening, not for proof."""
+    checkpoints: Checkpoints | None = None
+    unchanged: int = 0
+    """How many blocks at the start the program shares with the candidates that are screened beside it."""
 
 
 class Session:
@@ -39,6 +44,7 @@ class Session:
         )
         self._codes = program.compiled()
         self._namespace: Namespace = {}
+        self._shared: Start = ()
         self._output = io.StringIO()
         self._chain: tuple[Item, ...] = ()
         self._position = 0
@@ -51,7 +57,9 @@ class Session:
         try:
             if self._counter.hangs > self._hangs_before:
                 return Verdict(crash=Stopped())  # The trial's time is up.
-            if test.chain is not self._chain or test.position < self._position:
+            if test.chain is not self._chain and self._may_go_on_to(test):
+                self._chain, self._position = test.chain, _blocks_in(test.chain)
+            elif test.chain is not self._chain or test.position < self._position:
                 self._start(test)
             if self._crash is None:
                 self._counter.run(lambda: self._advance(test, verdict), limit, observer)
@@ -60,13 +68,33 @@ class Session:
         verdict.crash, verdict.steps = self._crash, self._counter.steps - steps_before
         return verdict
 
+    def _may_go_on_to(self, test: Test) -> bool:
+        """Whether screening may try a check where another left off, since the same code has run for both."""
+        count, checks = _blocks_in(test.chain), [*self._chain, *test.chain]
+        return (
+            self._conditions.checkpoints is not None
+            and test.check is not None
+            and test.chain[:count] == self._chain[: _blocks_in(self._chain)]
+            and (self._position >= count or self._crash is not None)
+            and not any(isinstance(item, Check) and item.inputs is not None for item in checks)
+        )
+
     def _start(self, test: Test) -> None:
         submission = self._submission
         self._chain, self._position, self._crash = test.chain, 0, None
         sys.stdout = self._output = io.StringIO()
         answers = test.check.inputs if test.check and test.check.inputs is not None else submission.inputs
-        self._namespace = {"__name__": "__main__", "display": _ignore, "get_ipython": _NoShell}
+        checkpoints = self._conditions.checkpoints
+        self._namespace = checkpoints.namespace if checkpoints else {}
+        self._namespace.clear()
+        self._namespace.update(__name__="__main__", display=_ignore, get_ipython=_NoShell)
         self._namespace["input"] = _scripted(answers)
+        if checkpoints and not answers:
+            self._shared = self._shared_blocks(test)
+            self._position, printed = checkpoints.restore(self._shared)
+            self._output.write(printed)
+            if self._position:
+                return
         if self._conditions.seed is not None:
             _seed(self._conditions.seed)
         if submission.setup:
@@ -74,8 +102,14 @@ class Session:
         if submission.variables:  # As in the kernel, the setup replaces nothing of the student's.
             self._namespace.update(pickle.loads(submission.variables))
 
+    def _shared_blocks(self, test: Test) -> Start:
+        blocks = self._program.blocks[: min(self._conditions.unchanged, test.position)]
+        return tuple(block.text for block in takewhile(lambda block: not block.is_check, blocks))
+
     def _advance(self, test: Test, verdict: Verdict) -> None:
         while self._position <= test.position:
+            if self._conditions.checkpoints and 0 < self._position == len(self._shared):
+                self._conditions.checkpoints.keep(self._shared, self._output.getvalue())
             item, is_target = test.chain[self._position], self._position == test.position
             readings = verdict.readings if is_target else []
             if isinstance(item, Check):
@@ -101,6 +135,10 @@ class Session:
             self._position += 1
         else:
             self._crash = error
+
+
+def _blocks_in(chain: tuple[Item, ...]) -> int:
+    return sum(isinstance(item, int) for item in chain)
 
 
 class _NoShell:

@@ -9,6 +9,10 @@ AFTER_FIRST_FIX = 1_000_000
 """How much more may go into looking for a better fix."""
 
 TRIAL = 250
+LIBRARY_CALL = 2
+DATA_LIBRARY_CALL = 9
+"""Such a call also spends time in compiled code."""
+DATA_BYTES_IN_A_STEP = 25
 TEST = 120
 COMPILED_CHARACTER = 2
 BLOCK = 6

@@ -1,0 +1,91 @@
+"""Another attribute of the same live object: one that is spelt alike, or that does a related job."""
+
+import ast
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from hinttutor_ext.diagnosis.code.names import called_name
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.data_context import DataContext
+from hinttutor_ext.diagnosis.library import libraries, meaning_of
+from hinttutor_ext.diagnosis.trail.replay import Seen
+from hinttutor_ext.diagnosis.trials.installed import is_from_a_library, package_of
+
+_NAMESAKES_TRIED = 4
+
+
+def propose_for_data(context: DataContext) -> Iterator[Edit]:
+    for access in context.ran(ast.Attribute):
+        owner = context.trail.of(access.value)
+        if owner and isinstance(access.ctx, ast.Load):
+            yield from _renamed(context, access, owner)
+            yield from _called_or_not(context, access)
+    named: list[ast.Constant | ast.Name] = context.ran(ast.Constant, ast.Name)
+    for node in named:
+        yield from _other_aggregate(context, node)
+
+
+def _renamed(context: DataContext, access: ast.Attribute, owner: Seen) -> Iterator[Edit]:
+    def rename(pattern: str, cost: float, name: str) -> Edit:
+        return context.edit(pattern, cost, access, context.patch.rename(access, name))
+
+    subject = owner.value if owner.sketch.kind in ("module", "class") else owner.type
+    offered, typed = [name for name in dir(subject) if not name.startswith("_")], access.attr
+    is_missing = access is context.trail.failed_at
+    for name in get_close_matches(typed, [*offered, *owner.sketch.columns], 3) if is_missing else ():
+        yield rename("wrong_label" if name in owner.sketch.columns else "wrong_name", EVIDENT, name)
+    call = context.listing.parent[access]
+    is_for_its_effect = context.sketch(call).kind == "nothing"  # With another name it would only do nothing.
+    if not is_from_a_library(subject) or (is_for_its_effect and owner.sketch.is_data):
+        return
+    for pattern, group in _relatives(package_of(subject), typed):
+        yield from (
+            rename(pattern, 2.2 + 0.04 * rank, name) for rank, name in enumerate(group) if name in offered
+        )
+    namesakes = sorted((name for name in offered if _is_namesake(typed, name)), key=len)
+    pattern = "wrong_name" if is_missing else meaning_of(call) or "wrong_function"
+    for name in namesakes[:_NAMESAKES_TRIED]:
+        yield rename(pattern, 1.4 if is_missing else 2.5 if context.has_raised(access) else 3.3, name)
+
+
+def _relatives(package: str | None, name: str) -> Iterator[tuple[str, list[str]]]:
+    for library in libraries():
+        for pattern, names in library.relatives if package in (*library.packages, None) else ():
+            if name in names.split():
+                yield pattern, [other for other in names.split() if other != name]
+
+
+def _is_namesake(one: str, other: str) -> bool:
+    """As `transform` is of `fit_transform`, and `subplot` of `subplots`."""
+    short, long = sorted((one, other), key=len)
+    return long in (f"{short}s", f"nan{short}") or long.startswith(f"{short}_") or long.endswith(f"_{short}")
+
+
+def _called_or_not(context: DataContext, access: ast.Attribute) -> Iterator[Edit]:
+    parent, kind = context.listing.parent[access], context.sketch(access).kind
+    is_handed_over = isinstance(parent, ast.keyword) or access in getattr(parent, "args", ())
+    if context.listing.is_callee(access):
+        if (
+            parent is context.trail.failed_at
+            and not callable(context.value(access))
+            and isinstance(parent, ast.Call)
+        ):
+            yield context.replace("type_mismatch", 1.2, parent, context.text(access))
+    elif kind == "function":
+        yield context.wrap("missing_call", 3 if is_handed_over else EVIDENT, access, "{}()")
+
+
+def _other_aggregate(context: DataContext, node: ast.Constant | ast.Name) -> Iterator[Edit]:
+    """A function that is handed to a library by its name, as in `agg('sum')` or `group('day', sum)`."""
+    parent = context.listing.parent[node]
+    if context.sketch(node).kind == "class" and isinstance(parent, ast.Assign):
+        yield context.wrap("missing_call", EVIDENT, node, "{}()")
+    if context.listing.is_callee(node) or called_name(parent) == "print":
+        return
+    name = node.id if isinstance(node, ast.Name) and context.sketch(node).kind == "function" else None
+    numpy = context.name_of("numpy") or "__import__('numpy')"
+    for pattern, group in _relatives("numpy" if name else "pandas", name or str(getattr(node, "value", ""))):
+        for other in group if pattern == "wrong_aggregate" else ():
+            yield context.replace(pattern, 2.3, node, f"{numpy}.{other}" if name else repr(other))
+    if name and any(_relatives("numpy", name)):
+        yield context.replace("wrong_aggregate", 2.6, node, "len")

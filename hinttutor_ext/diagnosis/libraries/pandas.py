@@ -1,0 +1,291 @@
+"""What is particular to pandas."""
+
+import ast
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from hinttutor_ext.diagnosis.code.listing import within
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.data_context import DataContext
+from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.diagnosis.library import Library, Option, Step
+from hinttutor_ext.diagnosis.trail import contents
+from hinttutor_ext.diagnosis.trail.lineage import Lineage
+from hinttutor_ext.diagnosis.trials.installed import package_of
+from hinttutor_ext.notebook.names import root_name
+
+_AGGREGATES = "sum mean count size nunique median max min std"
+_COLUMNS_TRIED = 6
+
+
+def _propose(context: DataContext) -> Iterator[Edit]:
+    for access in context.ran(ast.Subscript):
+        owner = context.trail.of(access.value)
+        if owner and package_of(owner.type) == "pandas" and isinstance(access.ctx, ast.Load):
+            yield from _brackets(context, access)
+    for slip in context.slips:
+        if slip.pattern == "changed_a_copy" and isinstance(slip.node, ast.Subscript):
+            yield from _through_loc(context, slip.node)
+    for call, callee in context.library_calls():
+        if package_of(callee) == "pandas":
+            yield from _summaries(context, call)
+            yield from _converted_first(context, call)
+    for share in context.ran(ast.BinOp):
+        match share:
+            case ast.BinOp(left=ast.Call(func=ast.Attribute(value=group, attr="sum")), op=ast.Div()):
+                yield context.replace("wrong_aggregate", 2.4, share, f"{context.text(group)}.mean()")
+
+
+def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
+    """One column or several, and a label or a position."""
+    key, owner, cost = access.slice, context.sketch(access.value), 1.4 if context.has_raised(access) else 2.4
+    is_indexer = getattr(access.value, "attr", None) in ("loc", "iloc", "at", "iat")
+    if (
+        isinstance(key, ast.Tuple)
+        and not is_indexer
+        and all(context.sketch(e).type == "str" for e in key.elts)
+    ):
+        yield context.replace("wrong_arguments", EVIDENT, key, f"[{', '.join(map(context.text, key.elts))}]")
+    elif isinstance(key, ast.List) and len(key.elts) == 1:
+        yield context.replace("shape_mismatch", 1.8, key, context.text(key.elts[0]))
+    elif owner.kind == "table" and context.sketch(key).type == "str":
+        is_kept = isinstance(context.listing.parent[access], ast.Assign | ast.Call)
+        yield context.replace("shape_mismatch", 1.8 if is_kept else 3.6, key, f"[{context.text(key)}]")
+    if owner.is_data and (context.sketch(key).type != "str" or context.has_raised(access)):
+        for indexer in ("iloc", "loc") if not context.sketch(key).is_data else ():
+            yield context.wrap("label_or_position", cost, access.value, f"{{}}.{indexer}")
+
+
+def _find_slips(lineage: Lineage) -> Iterator[Finding]:
+    trail = lineage.trail
+    for target in trail.listing.find(ast.Subscript):
+        owner = trail.of(target.value)
+        if not (isinstance(target.ctx, ast.Store) and owner and package_of(owner.type) == "pandas"):
+            continue
+        inner = (
+            getattr(target.value, "value", None)
+            if getattr(target.value, "attr", "") in ("loc", "iloc")
+            else target.value
+        )
+        is_chained = (
+            isinstance(inner, ast.Subscript)
+            and trail.sketch(inner).is_data
+            and not _is_plain_lookup(lineage, inner)
+        )
+        if (is_chained and _was_lost(lineage, inner)) or _rows_loop(lineage, target):
+            yield Finding("changed_a_copy", target, 0.9, root_name(target))
+    for call in trail.listing.find(ast.Call):
+        column = receiver(call)
+        is_in_place = any(word.arg == "inplace" and trail.value(word.value) for word in call.keywords)
+        if (
+            is_in_place
+            and isinstance(column, ast.Subscript)
+            and trail.sketch(column).is_data
+            and _was_lost(lineage, column)
+        ):
+            yield Finding("changed_a_copy", call, 0.9, root_name(column))
+
+
+def _is_plain_lookup(lineage: Lineage, access: ast.Subscript) -> bool:
+    """Whether it takes a table out of a list or a dict, which makes no copy."""
+    return lineage.trail.sketch(access.value).type in ("list", "dict", "tuple")
+
+
+def _was_lost(lineage: Lineage, taken: ast.AST | None) -> bool:
+    """Before pandas 3, a change to a column that was taken by its name reaches the table."""
+    is_a_column = isinstance(taken, ast.Subscript) and lineage.trail.sketch(taken.slice).type == "str"
+    return not is_a_column or int(sys.modules["pandas"].__version__.partition(".")[0]) >= 3
+
+
+def _rows_loop(lineage: Lineage, target: ast.Subscript) -> ast.For | None:
+    """The loop over `iterrows` whose row the target changes, unless the loop goes on to keep that row."""
+    for loop in lineage.trail.listing.loops(target):
+        if isinstance(loop, ast.For) and called_name(loop.iter) == "iterrows":
+            row = assigns(loop.target)[-1]
+            parents = (lineage.trail.listing.parent[use] for use in within(loop, ast.Name) if use.id == row)
+            is_kept = any(
+                called_name(parent) == "append" or isinstance(parent, ast.Assign) for parent in parents
+            )
+            if getattr(target.value, "id", None) == row and not is_kept:
+                return loop
+    return None
+
+
+def _through_loc(context: DataContext, target: ast.Subscript) -> Iterator[Edit]:
+    key = context.text(target.slice)
+    if (loop := _rows_loop(context.lineage, target)) and (table := receiver(loop.iter)):
+        cell = f"{context.text(table)}.loc[{assigns(loop.target)[0]}, {key}]"
+        yield context.replace("changed_a_copy", EVIDENT, target, cell)
+    elif isinstance(first := target.value, ast.Subscript):
+        keys = [context.text(first.slice), key][:: -1 if context.sketch(first.slice).type == "str" else 1]
+        table_text = context.text(first.value).removesuffix(".loc")
+        yield context.replace("changed_a_copy", EVIDENT, target, f"{table_text}.loc[{', '.join(keys)}]")
+
+
+def _summaries(context: DataContext, call: ast.Call) -> Iterator[Edit]:
+    """The size of a group for a count of one of its columns, and a row's label for what is in that row."""
+    name, owner = called_name(call), receiver(call)
+    tables = {
+        n: seen.sketch for n, seen in context.trail.variables(call).items() if seen.sketch.kind == "table"
+    }
+    if name == "size" and owner:
+        for table in context.lineage.nearest(
+            context.lineage.operands(call), lambda e: e.sketch.kind == "table"
+        )[:1]:
+            for column in sorted(table.sketch.columns, key=lambda c: -table.sketch.missing_in(c))[:2]:
+                yield context.replace(
+                    "wrong_aggregate", 2.4, call, f"{context.text(owner)}[{column!r}].count()"
+                )
+    if name in ("idxmax", "idxmin") and owner:
+        alike = {n: table for n, table in tables.items() if table.labels == context.sketch(owner).labels}
+        for table_name, sketch in alike.items():
+            for column in sketch.columns[:_COLUMNS_TRIED]:
+                yield context.wrap("label_or_position", 2.8, call, f"{table_name}.loc[{{}}, {column!r}]")
+    if name == "merge" and owner and call.args and context.sketch(owner).kind == "table":
+        yield context.exchange("wrong_join", 3, call, owner, call.args[0])
+
+
+def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:
+    """A table that is sorted or grouped by a column of numbers that are still text."""
+    if owner := receiver(call):
+        for node in within(call, ast.Constant):
+            column = contents.column_of(context.value(owner), str(node.value))
+            if context.sketch(owner).kind == "table" and contents.is_numbers_as_text(column):
+                yield context.wrap("wrong_dtype", 1.8, owner, f"{{}}.astype({{{node.value!r}: float}})")
+
+
+def _is_column(value: Any) -> bool:
+    return bool(value.ndim == 1 and hasattr(value, "loc"))
+
+
+def _has_gaps(value: Any) -> bool:
+    return bool(value.isna().to_numpy().any())
+
+
+def _is_renumbered(value: Any) -> bool:
+    return list(value.index[:50]) != list(range(min(len(value), 50)))
+
+
+def _is_untidy(value: Any) -> bool:
+    return _is_column(value) and any(text != text.strip() for text in contents.texts_in(value))
+
+
+def _differs_by_case(value: Any) -> bool:
+    texts = set(contents.texts_in(value)) if _is_column(value) else set()
+    return len({text.lower() for text in texts}) < len(texts)
+
+
+LIBRARY = Library(
+    packages=("pandas",),
+    nicknames={"pd": "pandas"},
+    symptoms=(
+        (r"^MergeError|trying to merge on|columns overlap", "wrong_join"),
+        (r"Length of values|Length mismatch|same length|Bin labels|identically-labeled", "shape_mismatch"),
+        (r"Unalignable boolean|truth value of a (Series|DataFrame)", "row_filter"),
+        (
+            r"positional indexer|Location based indexing|non-integer key|Too many indexers",
+            "label_or_position",
+        ),
+        (r"No axis named|not found in axis", "wrong_axis"),
+        (
+            r"Can only use \.\w+ accessor|agg function failed|Cannot (perform|convert)|time data",
+            "wrong_dtype",
+        ),
+        (r"^(Parser|EmptyData)Error", "misread_file"),
+        (r"not in index|are in the \[?columns|Column not found", "wrong_label"),
+    ),
+    relatives=(
+        ("wrong_aggregate", _AGGREGATES),
+        ("wrong_aggregate", "unique nunique value_counts"),
+        ("wrong_aggregate", "cumsum sum"),
+        ("wrong_aggregate", "agg transform"),
+        ("label_or_position", "loc iloc"),
+        ("label_or_position", "max idxmax argmax"),
+        ("label_or_position", "min idxmin argmin"),
+        ("sort_order", "idxmax idxmin"),
+        ("sort_order", "nlargest nsmallest"),
+        ("sort_order", "head tail"),
+        ("sort_order", "sort_values sort_index"),
+        ("sort_order", "first last"),
+        ("missing_values", "isna notna isnull notnull"),
+        ("missing_values", "ffill bfill"),
+        ("wrong_function", "map replace"),
+        ("wrong_function", "any all"),
+        ("wrong_function", "index values columns"),
+        ("wrong_function", "lower upper title capitalize"),
+        ("wrong_function", "contains startswith endswith"),
+        ("wrong_function", "year month day dayofweek hour"),
+        ("wrong_function", "diff pct_change shift"),
+    ),
+    meanings={
+        r"read_\w+": "misread_file",
+        "merge|join|concat": "wrong_join",
+        "dropna|fillna": "missing_values",
+        "sort_values|sort_index": "sort_order",
+        "astype|to_numeric|to_datetime": "wrong_dtype",
+        "reset_index|set_index": "label_or_position",
+    },
+    options={
+        "axis": Option("wrong_axis", ("0", "1")),
+        "ascending": Option("sort_order", cost=2),
+        "how": Option("wrong_join", ("'left'", "'outer'", "'inner'", "'right'")),
+        "aggfunc": Option("wrong_aggregate", tuple(map(repr, _AGGREGATES.split()[:4]))),
+        "normalize": Option("wrong_aggregate"),
+        "dropna": Option("missing_values", cost=2.8),
+        "skipna": Option("missing_values", cost=3.6),
+        "fill_value": Option("missing_values", ("0",), 3),
+        "errors": Option("wrong_dtype", ("'coerce'",), 2.6),
+        "numeric_only": Option("wrong_dtype", cost=2.6),
+        "dayfirst": Option("wrong_dtype", cost=3),
+        "drop": Option("label_or_position"),
+        "ignore_index": Option("label_or_position", cost=2.8),
+        "as_index": Option("label_or_position", cost=3),
+        "index_col": Option("label_or_position", ("0",), 3.2),
+        "inplace": Option("in_place_result"),
+        "keep": Option("wrong_arguments", ("False",), 3),
+        "inclusive": Option("boundary", cost=3),
+        "right": Option("boundary", cost=2.8),
+        "include_lowest": Option("boundary", cost=2.8),
+        "case": Option("wrong_label", cost=2.8),
+        "regex": Option("wrong_arguments", cost=3),
+        "na": Option("missing_values", ("False",), 2.6),
+        "ddof": Option("wrong_arguments", ("0", "1"), 3),
+    },
+    steps=(
+        Step(
+            "{}.reset_index(drop=True)",
+            "label_or_position",
+            2.4,
+            lambda v: _is_renumbered(v) and not v.index.name,
+        ),
+        Step("{}.reset_index()", "label_or_position", 2.6, lambda v: any(v.index.names)),
+        Step("{}.to_numpy()", "label_or_position", 3.2, lambda v: _is_column(v) and _is_renumbered(v)),
+        Step("{}.dropna()", "missing_values", 2.6, _has_gaps),
+        Step("{}.fillna(0)", "missing_values", 2.7, _has_gaps),
+        Step("{}.drop_duplicates()", "missing_step", 3, lambda v: v.ndim == 2 and v.duplicated().any()),
+        Step("{}.str.strip()", "missing_step", 1.6, _is_untidy),
+        Step("{}.str.lower()", "missing_step", 2.2, _differs_by_case),
+        Step("{}.str.title()", "missing_step", 2.3, _differs_by_case),
+        Step(
+            r"{}.str.replace(r'[^\d.-]', '', regex=True).replace('', 'nan').astype(float)",
+            "wrong_dtype",
+            1.9,
+            lambda v: _is_column(v) and contents.is_numbers_as_text(v),
+        ),
+        Step(
+            "{}.astype('datetime64[ns]')",
+            "wrong_dtype",
+            2,
+            lambda v: _is_column(v) and contents.is_dates_as_text(v),
+        ),
+        Step("{}.sort_values(ascending=False)", "sort_order", 3, lambda v: _is_column(v) and v.index.name),
+        Step("{}.sort_index()", "sort_order", 3.1, lambda v: not v.index.is_monotonic_increasing),
+        Step("{}.iloc[0]", "shape_mismatch", 2.4, lambda v: len(v) == 1),
+        Step("{}.T", "wrong_axis", 3.6, lambda v: v.ndim == 2 and v.columns.name),
+        Step("{}.abs()", "missing_step", 3.6, lambda v: _is_column(v) and (v < 0).any()),
+    ),
+    propose=_propose,
+    find_slips=_find_slips,
+)

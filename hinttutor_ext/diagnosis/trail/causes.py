@@ -1,0 +1,61 @@
+"""What the trail puts forward as the cause of a failure."""
+
+import ast
+import re
+
+from hinttutor_ext.diagnosis.code.names import called_name, defined_functions
+from hinttutor_ext.diagnosis.library import meaning_of
+from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail import losses, misfits
+from hinttutor_ext.diagnosis.trail.crash import Crash, checked, is_data
+from hinttutor_ext.diagnosis.trail.lineage import Lineage, Link
+from hinttutor_ext.exercises.readings import Reading
+from hinttutor_ext.exercises.sketches import sketch
+
+_EXPLANATIONS = (
+    misfits.failed_import,
+    misfits.unknown_name,
+    misfits.missing_file,
+    misfits.nothing,
+    misfits.not_called,
+    misfits.not_callable,
+    misfits.unfit_call,
+    misfits.unreadable_file,
+    misfits.many_truths,
+    losses.missing_column,
+    losses.no_rows,
+    losses.missing_label,
+    misfits.missing_attribute,
+    losses.missing_values,
+    losses.text_for_numbers,
+    losses.unequal_lengths,
+)
+"""The first that applies is taken: an empty table explains a missing label, and not the reverse."""
+
+_COUNTS_ROWS = re.compile(r"len\(\w+\)|\w+\.(num_rows|shape(\[0\])?)")
+
+
+def cause_on(lineage: Lineage) -> Suspect | None:
+    if crash := Crash.of(lineage):
+        return next(filter(None, (explain(crash) for explain in _EXPLANATIONS)), None)
+    reading = lineage.trail.verdict.failed_reading
+    answers = checked(lineage) if lineage.trail.is_data_work else []
+    return _behind_a_wrong_answer(lineage, reading, answers[0]) if reading and answers else None
+
+
+def _behind_a_wrong_answer(lineage: Lineage, reading: Reading, answer: Link) -> Suspect:
+    """The step that gave the answer its wrong number of rows, or else the one that made it."""
+    got, expected = sketch(reading.got), sketch(reading.expected)
+    if _COUNTS_ROWS.fullmatch(reading.call):
+        has_other_rows = got.type != "tuple" or reading.got[:1] != reading.expected[:1]  # type: ignore[index]
+    else:
+        has_other_rows = got.is_data and expected.rows not in (None, got.rows)
+    if has_other_rows and is_data(answer):
+        step, given = lineage.origin(answer, is_data, lambda link: link.sketch.rows == answer.sketch.rows)
+        is_a_filter = isinstance(step.node, ast.Subscript)
+        if given:
+            pattern = meaning_of(step.node) or ("row_filter" if is_a_filter else "shape_mismatch")
+            return Suspect(pattern, step.line, "guess", 0.5)
+    if called_name(answer.node) in defined_functions(lineage.trail.listing):
+        answer = lineage.unnamed(next(reversed(lineage.inputs(answer)), answer))
+    return Suspect("unclassified", answer.line, "guess", 0.3)

@@ -1,0 +1,271 @@
+"""Starts from what a failing operation needed of its data, and finds the step that lost it.
+
+Where the data never had it, the cause is the line that assumes it, or the read.
+"""
+
+import ast
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from itertools import permutations
+from operator import attrgetter
+
+from hinttutor_ext.diagnosis.code.listing import within
+from hinttutor_ext.diagnosis.code.names import called_name, reads
+from hinttutor_ext.diagnosis.library import meaning_of
+from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail import contents
+from hinttutor_ext.diagnosis.trail.crash import Crash, is_data, is_table
+from hinttutor_ext.diagnosis.trail.lineage import Link
+from hinttutor_ext.diagnosis.trail.slips import results_not_kept
+from hinttutor_ext.exercises.sketches import Sketch, columns_of
+
+_NO_SUCH_COLUMN = r"^KeyError|^UndefinedVariable|^AttributeError|(?i:column|interpret|label)"
+_TEXT_IN_THE_WAY = (
+    r"(?i)\bstr\b|string|\btext\b|\bobject\b(?! (has|is|cannot|of))|numeric|datetimelike|[<|][US]\d|'O'"
+    r"|invalid literal|multiply sequence|ufunc '\w+' (not supported|did not contain)"
+)
+_NOT_A_NUMBER = r"\bNaNs?\b|\bNA\b|\bnan\b|non-finite|missing values"
+_SEPARATORS = r"[,;\t|]|\s+"
+_CONVERSIONS = re.compile(r"astype|to_\w+|int|float")
+
+
+def missing_column(crash: Crash) -> Suspect | None:
+    if not crash.says(_NO_SUCH_COLUMN) or _looks_up_a_row(crash):
+        return None
+    tables = [link for link in crash.data if is_table(link)]
+    for name in _names_asked(crash):
+        for table in tables if is_table(next(iter(crash.data), None) or crash.operands[0]) else tables[:0]:
+            if name not in table.sketch.columns and (suspect := _where_lost(crash, table, name)):
+                return suspect
+        if tables and crash.says("in axis") and name in tables[0].sketch.columns:
+            return crash.here("wrong_axis", sought=name)
+    return None
+
+
+def _names_asked(crash: Crash) -> list[str]:
+    """The names that the operation was given and that its error is about."""
+    if isinstance(crash.error, AttributeError):
+        return [crash.error.name] if crash.error.name else []
+    given = (link.seen.value for link in crash.operands)
+    texts = (text for value in given for text in (value if type(value) in (list, dict) else [value]))
+    named = [text for text in texts if isinstance(text, str) and crash.mentions(text)]
+    quoted = re.findall(r"""["']([^"']+)["']""", str(crash.error))[:1]  # From a query, or from a check.
+    return named or (quoted if crash.operands and crash.says("^KeyError|^Undefined|column") else [])
+
+
+def _looks_up_a_row(crash: Crash) -> bool:
+    match crash.node:
+        case ast.Subscript(value=ast.Attribute(attr="loc" | "at"), slice=key):
+            row = key.elts[0] if isinstance(key, ast.Tuple) else key
+            return crash.mentions(str(crash.trail.value(row)))
+    return False
+
+
+def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
+    def has_it(sketch: Sketch) -> bool:
+        return name in sketch.columns and sketch.kind == "table"
+
+    step, given = table, list[Link]()
+    while given := crash.lineage.nearest(crash.lineage.inputs(step), is_table):
+        if any(has_it(link.sketch) for link in given):
+            return crash.blame(step, "lost_column", sought=name)
+        if name in given[0].sketch.index or given[0].line > step.line:
+            break
+        step = given[0]
+    if suspect := _not_kept(crash, table, has_it, name):
+        return suspect
+    if _is_misread(step, name):
+        return crash.blame(step, "misread_file", sought=name)
+    if isinstance(crash.error, AttributeError) and not _is_near(name, table.sketch.columns):
+        return None
+    if name in table.sketch.index:
+        return crash.here("label_or_position", sought=name)
+    typed = crash.literal(name) or crash.node
+    # A name that is like none of the table's may be one that a step was meant to make.
+    is_a_slip = _is_near(name, table.sketch.columns) and not _is_made_by_hand(crash, name, table.sketch)
+    return crash.blame(typed, "wrong_label", "observed" if is_a_slip else "rule", name) if typed else None
+
+
+def _is_near(name: str, columns: tuple[str, ...]) -> bool:
+    known = [column.casefold() for column in columns]
+    return bool(get_close_matches(name.casefold(), known, 1)) or any(name.casefold() in c for c in known)
+
+
+def _is_made_by_hand(crash: Crash, name: str, table: Sketch) -> bool:
+    """Whether the student also typed the name elsewhere, so that the slip may as well be there."""
+    lines = {node.lineno for node in crash.listing.find(ast.Constant) if node.value == name}
+    return crash.node is not None and any(line < crash.node.lineno for line in lines - _lines_given(crash))
+
+
+def _lines_given(crash: Crash) -> set[int]:
+    return {crash.lineage.unnamed(link).line for link in crash.operands if not is_data(link)}
+
+
+def _is_misread(source: Link, name: str) -> bool:
+    """Whether the name was in the file, but has stray spaces, shares a column, or became data."""
+    if meaning_of(source.node) != "misread_file":
+        return False
+    columns = source.sketch.columns
+    if any(name != column and name == column.strip(" \ufeff\"'") for column in columns):
+        return True
+    if len(columns) == 1 and name in [part.strip("\"' ") for part in re.split(r"[,;\t|]", columns[0])]:
+        return True
+    first_rows = [
+        text for _, column in columns_of(source.seen.value) for text in contents.texts_in(column)[:5]
+    ]
+    is_nameless = all(re.fullmatch(r"[-\d.]+|Unnamed: \d+", column) for column in columns)
+    return is_nameless or any(
+        name in re.split(_SEPARATORS, text)
+        for text in [*first_rows, *columns[:1]][: len(columns) * 5 + (len(columns) == 1)]
+    )
+
+
+def _not_kept(
+    crash: Crash, data: Link, is_good: Callable[[Sketch], bool], name: str | None
+) -> Suspect | None:
+    """A line that made what was needed out of this data, and kept nothing."""
+    links = (data, *crash.lineage.history(data))
+    names = {one for link in links for one in [*reads(link.node), link.name]}
+    for value in results_not_kept(crash.lineage):
+        if is_good(crash.trail.sketch(value)) and names.intersection(reads(value)):
+            return crash.blame(value, "discarded_result", sought=name)
+    return None
+
+
+def missing_label(crash: Crash) -> Suspect | None:
+    """A row that is asked for by a label that it does not have."""
+    data = next(iter(crash.data), None)
+    if not (isinstance(crash.error, KeyError) and crash.error.args and data and data.sketch.labels):
+        return None
+    key = crash.error.args[0]
+    if not isinstance(crash.node, ast.Subscript) or isinstance(key, tuple) or len(str(key)) > 60:
+        return None
+    name = str(key)
+    if suspect := _not_kept(crash, data, lambda s: s.index != data.sketch.index or name in s.labels, name):
+        return suspect
+    if isinstance(key, int) or name in data.sketch.columns:
+        return crash.here("label_or_position", "observed" if is_table(data) else "rule", name)
+    cells = (contents.column_of(data.seen.value, column) for column in data.sketch.columns)
+    if any(name in contents.texts_in(column) for column in cells):
+        return crash.here("label_or_position", "rule", name)
+    return crash.here("wrong_label", "observed" if _is_near(name, data.sketch.labels) else "rule", name)
+
+
+def no_rows(crash: Crash) -> Suspect | None:
+    def is_empty(link: Link) -> bool:
+        return link.sketch.rows == 0
+
+    if not crash.says(r"^(Index|Key|Value|ZeroDivision)Error|no numeric data"):
+        return None
+    counted = crash.lineage.nearest(crash.operands, is_data)
+    for data in filter(is_empty, counted):
+        step, given = crash.lineage.origin(data, is_data, is_empty)
+        if given and isinstance(step.node, ast.expr):
+            return crash.blame(_mask_of(crash, step), meaning_of(step.node) or "row_filter")
+    return None
+
+
+def _mask_of(crash: Crash, step: Link) -> Link:
+    """The condition of a filter, which may have been worked out on a line of its own."""
+    masks = [link for link in crash.lineage.operands(step.node) if link.sketch.contents == ("truth values",)]
+    return crash.lineage.unnamed(masks[0]) if masks else step
+
+
+def text_for_numbers(crash: Crash) -> Suspect | None:
+    if not crash.says("^(Type|Value|Attribute|UFunc\\w+|Data)Error") or not crash.says(_TEXT_IN_THE_WAY):
+        return None
+    for data in crash.data:
+        for name in _columns_involved(crash, data):
+            column = contents.column_of(data.seen.value, name)
+            is_unread = contents.is_numbers_as_text(column) or contents.is_dates_as_text(column)
+            if data.sketch.contents_of(name) == "text" and is_unread:
+                return _where_text(crash, data, name)
+    texts = [data for data in crash.data if "text" in data.sketch.contents]
+    if texts and crash.says("convert|numeric|dtype|reduction|agg function"):
+        is_handed_over = (is_table(texts[0]) and texts[0] != crash.data[0]) or not is_data(crash.operands[0])
+        step = _selection(crash, texts[0]) if is_handed_over and is_table(texts[0]) else None
+        return crash.blame(step, "wrong_dtype", "rule") if step else crash.here("wrong_dtype", "rule")
+    return None
+
+
+def _columns_involved(crash: Crash, data: Link) -> list[str | None]:
+    if not is_table(data):
+        return [next(iter(data.sketch.columns), None)]
+    typed = {node.value for node in within(crash.node, ast.Constant)} if crash.node else set()
+    return [name for name in data.sketch.columns if name in typed] or list(data.sketch.columns)
+
+
+def _where_text(crash: Crash, data: Link, name: str | None) -> Suspect | None:
+    def is_converted(sketch: Sketch) -> bool:
+        is_it = sketch.kind == "table" or sketch.columns[:1] in ((name,), ())
+        return is_it and sketch.contents_of(name) in ("numbers", "whole numbers", "dates")
+
+    if suspect := _not_kept(crash, data, is_converted, name):
+        return suspect
+    step, given = crash.lineage.origin(data, is_data, lambda link: link.sketch.contents_of(name) == "text")
+    is_a_conversion = crash.node and _CONVERSIONS.fullmatch(called_name(crash.node) or "")
+    is_dates = contents.is_dates_as_text(contents.column_of(data.seen.value, name))
+    is_read = meaning_of(step.node) == "misread_file" and not (is_a_conversion or is_dates)
+    if is_read or any(is_converted(link.sketch) for link in given) or crash.node is None:
+        return crash.blame(step, "wrong_dtype", sought=name)
+    return crash.here("wrong_dtype", sought=name)
+
+
+def _selection(crash: Crash, table: Link) -> Link | None:
+    """The step that chose a table's columns."""
+    step, given = crash.lineage.origin(table, is_table, lambda e: e.sketch.columns == table.sketch.columns)
+    return step if given else None
+
+
+def unequal_lengths(crash: Crash) -> Suspect | None:
+    """Two values that had as many rows as each other until a step changed one. Else, the newer of them."""
+    if not crash.says(r"(?i)^(Value|Index)Error.*(length|shape|size|dimension|samples|than the number)"):
+        return None
+    sized = [link for link in crash.operands if link.sketch.shape and not isinstance(link.node, ast.Tuple)]
+    for one, other in permutations(sized, 2):
+        history = [one, *crash.lineage.history(one)]
+        if one.sketch.rows != other.sketch.rows and any(e.sketch.rows == other.sketch.rows for e in history):
+            step, given = crash.lineage.origin(one, is_data, lambda e: e.sketch.rows == one.sketch.rows)  # noqa: B023
+            if given:
+                return crash.blame(step, "shape_mismatch", "rule")
+    made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
+    lists = [link for link in made if isinstance(link.node, ast.List)]
+    return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None
+
+
+def missing_values(crash: Crash) -> Suspect | None:
+    if not crash.says(_NOT_A_NUMBER):
+        return None
+    for data in crash.data:
+        pairs = zip(data.sketch.columns or [None], data.sketch.missing, strict=False)
+        for name in (name for name, count in pairs if count):
+            return _where_missing(crash, data, name)
+    return None
+
+
+def _where_missing(crash: Crash, data: Link, name: str | None) -> Suspect | None:
+    def lacks_some(link: Link) -> bool:
+        return link.sketch.contents_of(name) is not None and link.sketch.missing_in(name) > 0
+
+    def is_whole(sketch: Sketch) -> bool:
+        return sketch.contents_of(name) is not None and bool(sketch.missing) and not sketch.missing_in(name)
+
+    if suspect := _not_kept(crash, data, is_whole, name):
+        return suspect
+    step, given = crash.lineage.origin(data, is_data, lacks_some)
+    if not given:
+        selection = _selection(crash, data) if is_table(data) else None
+        step = selection or step
+        is_here = crash.node is not None and not selection
+        return (
+            crash.here("missing_values", "rule", name)
+            if is_here
+            else crash.blame(step, "missing_values", "rule", name)
+        )
+    lookups = [link for link in crash.lineage.operands(step.node) if link.seen.type is dict]
+    if lookups:
+        return crash.blame(crash.lineage.unnamed(lookups[0]), "missing_values", sought=name)
+    return crash.blame(
+        step, "wrong_join" if meaning_of(step.node) == "wrong_join" else "missing_values", "rule", name
+    )

@@ -1,0 +1,226 @@
+"""Finds why an operation did not fit the name, the function or the kind of value that it was given."""
+
+import ast
+import inspect
+import re
+import sys
+from difflib import get_close_matches
+
+from hinttutor_ext.diagnosis.code.listing import Located, own, within
+from hinttutor_ext.diagnosis.code.names import bindings, called_name, defined_functions, variables
+from hinttutor_ext.diagnosis.library import meaning_of, nicknames
+from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail import contents
+from hinttutor_ext.diagnosis.trail.crash import Crash, is_data
+from hinttutor_ext.diagnosis.trail.lineage import Link
+from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
+from hinttutor_ext.notebook.names import bound_by
+
+_CLOSE = 0.75
+
+
+def failed_import(crash: Crash) -> Suspect | None:
+    is_import = isinstance(crash.node, ast.Import | ast.ImportFrom)
+    return crash.here("missing_import") if is_import and isinstance(crash.error, ImportError) else None
+
+
+def unknown_name(crash: Crash) -> Suspect | None:
+    if type(crash.error) is not NameError or not isinstance(crash.node, ast.Name):
+        return None
+    name, listing = crash.node.id, crash.listing
+    for statement in listing.find(ast.ImportFrom):
+        if hasattr(sys.modules.get(statement.module or ""), name):
+            return crash.blame(statement, "missing_import", sought=name)
+    for function in defined_functions(listing).values():
+        calls = [s.value for s in own(listing.tree, ast.Expr) if called_name(s.value) == function.name]
+        if name in variables(function) and listing.function(crash.node) is None:
+            return (
+                crash.blame(calls[-1], "scope", sought=name) if calls else crash.here("scope", "rule", name)
+            )
+    if name in bindings(listing.tree):
+        return None
+    if any(name in seen.sketch.columns for seen in crash.trail.variables().values()):
+        return crash.here("wrong_name", sought=name)
+    return None
+
+
+def missing_file(crash: Crash) -> Suspect | None:
+    if not crash.says("^(FileNotFound|IsADirectory|NotADirectory)Error|^OSError.*(not found|Invalid arg)"):
+        return None
+    paths = [
+        link for link in crash.operands if link.seen.type is str or hasattr(link.seen.type, "__fspath__")
+    ]
+    path = next((link for link in paths if crash.mentions(str(link.seen.value))), None)
+    if path is None:
+        return crash.here("missing_file", "rule")
+    step = crash.lineage.unnamed(path)
+    if isinstance(step.node, ast.For):
+        step = crash.lineage.unnamed(next(iter(crash.lineage.inputs(step)), step))
+    return crash.blame(step, "missing_file", sought=str(path.seen.value))
+
+
+def unreadable_file(crash: Crash) -> Suspect | None:
+    is_a_read = crash.node is not None and meaning_of(crash.node) == "misread_file"
+    return crash.here("misread_file") if is_a_read and crash.says("^(?!Type|Name)") else None
+
+
+def nothing(crash: Crash) -> Suspect | None:
+    """A `None` that came from a method. One from the student's own function is the search's to explain."""
+    for link in crash.operands if crash.says("NoneType|None") else ():
+        if link.sketch.kind == "nothing":
+            made = crash.lineage.unnamed(link).node
+            is_own = called_name(made) in defined_functions(crash.listing)
+            is_method = isinstance(made, ast.Call) and isinstance(made.func, ast.Attribute)
+            if is_method and not is_own and _is_done_for_its_effect(crash, made):
+                return crash.blame(made, "in_place_result")
+    return None
+
+
+def _is_done_for_its_effect(crash: Crash, call: Located) -> bool:
+    """`get` and `search` give `None` when they find nothing, which is another matter."""
+    return not re.search("get|find|search|match|pop|select_one", called_name(call) or "")
+
+
+def not_called(crash: Crash) -> Suspect | None:
+    """A method that was never called, or a class of which no object was made."""
+    for position, link in enumerate(crash.operands if crash.says("^(Type|Attribute|Value)Error") else ()):
+        step = crash.lineage.unnamed(link)
+        if not isinstance(step.node, ast.Attribute | ast.Name | ast.stmt):
+            continue
+        if link.sketch.kind == "function" and crash.says(f"'{link.sketch.type}'|'function' object"):
+            if isinstance(step.node, ast.Attribute):
+                return crash.blame(step, "missing_call")
+        elif link.sketch.kind == "class" and position == 0 and _needs_an_object(crash, link):
+            named = (e for e in (link, *crash.lineage.history(link)) if isinstance(e.node, ast.Name))
+            return crash.blame([link, *named][-1], "missing_call")
+    return None
+
+
+def _needs_an_object(crash: Crash, owner: Link) -> bool:
+    if not isinstance(crash.node, ast.Call) or not isinstance(crash.node.func, ast.Attribute):
+        return False
+    given = next(iter(crash.node.args), None)
+    is_given_one = given is not None and isinstance(crash.trail.value(given), owner.seen.value)
+    method = inspect.getattr_static(owner.seen.value, crash.node.func.attr, None)
+    return inspect.isfunction(method) and not is_given_one
+
+
+def not_callable(crash: Crash) -> Suspect | None:
+    if not isinstance(crash.node, ast.Call) or not crash.says("object is not callable"):
+        return None
+    callee = crash.listing.of(crash.node.func)
+    for statement in reversed(crash.listing.find(ast.Assign)):
+        is_target = statement in crash.trail.after and callee in map(crash.listing.of, statement.targets)
+        if is_target and (
+            isinstance(crash.node.func, ast.Attribute) or callee in vars(sys.modules["builtins"])
+        ):
+            return crash.blame(statement, "shadowed_name", sought=callee)
+    is_of_a_library = isinstance(crash.node.func, ast.Attribute) and is_from_a_library(
+        crash.trail.value(crash.node.func.value)
+    )
+    is_known = is_of_a_library or crash.trail.sketch(crash.node.func).is_data
+    return crash.here("type_mismatch", sought=callee) if is_known else None
+
+
+def unfit_call(crash: Crash) -> Suspect | None:
+    """A call that does not fit the function's own signature."""
+    call = crash.node
+    if not isinstance(call, ast.Call) or not crash.says("^(Type|Attribute)Error"):
+        return None
+    callee = crash.trail.value(call.func)
+    for keyword in call.keywords if is_from_a_library(callee) else ():
+        if keyword.arg and crash.says(f"(keyword|argument|property).* '{keyword.arg}'"):
+            return crash.here("wrong_arguments", sought=keyword.arg)
+    if _fits(callee, call):
+        return None
+    if is_from_a_library(callee):
+        return crash.here("wrong_arguments")
+    if inspect.isfunction(callee) and not call.args and _is_handed_over(crash, call):
+        return crash.here("missing_call")
+    return _misspelt_constructor(crash, callee)
+
+
+def _fits(callee: object, call: ast.Call) -> bool:
+    keywords = [keyword.arg for keyword in call.keywords]
+    if None in keywords or any(isinstance(argument, ast.Starred) for argument in call.args):
+        return True
+    try:
+        signature = inspect.signature(callee)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return True
+    try:
+        signature.bind(*call.args, **dict.fromkeys(map(str, keywords)))
+    except TypeError:
+        return False
+    return True
+
+
+def _is_handed_over(crash: Crash, call: ast.Call) -> bool:
+    outer = crash.listing.parent[call]
+    return isinstance(outer, ast.Call) and is_from_a_library(crash.trail.value(outer.func))
+
+
+def _misspelt_constructor(crash: Crash, callee: object) -> Suspect | None:
+    if not isinstance(callee, type) or "__init__" in vars(callee):
+        return None
+    for owner in crash.listing.find(ast.ClassDef):
+        for method in own(owner, ast.FunctionDef) if owner.name == callee.__name__ else ():
+            if get_close_matches(method.name.strip("_").lower(), ["init"], 1, _CLOSE):
+                return crash.blame(method, "wrong_name", sought=method.name)
+    return None
+
+
+def many_truths(crash: Crash) -> Suspect | None:
+    """A whole column where Python needs one truth value."""
+    if crash.node is None or not crash.says("truth value of|'r(and|or)_'|bitwise_(and|or)|for [&|]:"):
+        return None
+    statement = crash.listing.statement(crash.node)
+    is_in_a_function = crash.listing.function(statement) is not None
+    joins = [*within(statement, ast.BoolOp, ast.Not), *within(statement, ast.BitAnd, ast.BitOr)]
+    if not any(crash.trail.sketch(node).is_data for node in within(statement, ast.expr)):
+        return None
+    is_here = not is_in_a_function and (bool(joins) or isinstance(crash.node, ast.expr))
+    return crash.here("row_filter", "observed" if is_here else "rule")
+
+
+def missing_attribute(crash: Crash) -> Suspect | None:
+    if not isinstance(crash.error, AttributeError) or not isinstance(crash.node, ast.Attribute):
+        return None
+    name, owner = crash.node.attr, next(iter(crash.operands), None)
+    if owner is None or hasattr(owner.seen.type, name):
+        return None
+    if owner.sketch.kind == "module" and (suspect := _wrong_module(crash, owner)):
+        return suspect
+    step = crash.lineage.unnamed(owner)
+    items = owner.seen.value if owner.seen.type is tuple else contents.first_values(owner.seen.value)
+    if any(is_from_a_library(item) and hasattr(item, name) for item in items if not hasattr(item, "dtype")):
+        return crash.blame(step if owner.seen.type is tuple else crash.node, "shape_mismatch", sought=name)
+    if is_data(owner) and owner.sketch.shape[1:] == (1,) and _columns_have(owner, name):
+        return crash.blame(step, "shape_mismatch", sought=name)
+    is_library = is_from_a_library(owner.seen.value) or is_data(owner)
+    for earlier in crash.lineage.nearest(crash.lineage.inputs(step), is_data):
+        if hasattr(earlier.seen.type, name):
+            return crash.blame(step, "type_mismatch", "rule", name)
+    if is_library and not name.endswith("_") and _has_one_like(owner, name):
+        return crash.here("wrong_name", sought=name)
+    return None
+
+
+def _wrong_module(crash: Crash, module: Link) -> Suspect | None:
+    """An import that gave a well-known short name to another module."""
+    nickname = getattr(module.node, "id", "")
+    if nicknames().get(nickname, module.seen.value.__name__) == module.seen.value.__name__:
+        return None
+    imports: list[ast.Import | ast.ImportFrom] = crash.listing.find(ast.Import, ast.ImportFrom)
+    statement = next((one for one in reversed(imports) if nickname in bound_by(one)), None)
+    return crash.blame(statement, "missing_import", sought=nickname) if statement else None
+
+
+def _columns_have(table: Link, name: str) -> bool:
+    return hasattr(contents.column_of(table.seen.value, next(iter(table.sketch.columns), None)), name)
+
+
+def _has_one_like(owner: Link, name: str) -> bool:
+    offered = dir(owner.seen.value if owner.sketch.kind in ("module", "class") else owner.seen.type)
+    is_part = any(other.endswith(f"_{name}") or other.startswith(f"{name}_") for other in offered)
+    return is_part or bool(get_close_matches(name.lower(), map(str.lower, offered), 1, _CLOSE))

@@ -1,0 +1,135 @@
+"""Mistakes on the trail that raise nothing: a result not kept, a filter that keeps no row, and the like."""
+
+import ast
+from collections.abc import Iterator
+from math import isnan, prod
+
+from hinttutor_ext.diagnosis.code.listing import within
+from hinttutor_ext.diagnosis.code.names import called_name, changed_names, defined_functions, reads
+from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.diagnosis.library import libraries, meaning_of
+from hinttutor_ext.diagnosis.trail.lineage import Lineage
+from hinttutor_ext.diagnosis.trail.replay import Trail
+from hinttutor_ext.exercises.sketches import Sketch, is_data
+from hinttutor_ext.notebook.names import root_name
+
+PLAIN = 0.85
+"""The certainty of a slip that does nothing which anyone could have meant."""
+
+_ONLY_SHOWN = {"head", "tail", "sample", "describe", "show", "take", "print", "display", "isna", "isnull"}
+
+
+def find_slips(lineage: Lineage) -> list[Finding]:
+    trail = lineage.trail
+    found = [*_unkept(lineage), *_compared(trail), *_rows_changed(lineage), *_stored(trail), *_shared(trail)]
+    return found + [slip for library in libraries() for slip in library.find_slips(lineage)]
+
+
+def results_not_kept(lineage: Lineage) -> Iterator[ast.expr]:
+    """The lines that make new data out of a variable, and neither keep it nor only show a piece of it."""
+    trail = lineage.trail
+    for statement in trail.listing.find(ast.Expr):
+        value = statement.value
+        is_worked_out = isinstance(value, ast.Call | ast.BinOp | ast.Subscript)
+        if is_worked_out and trail.sketch(value).is_data and called_name(value) not in _ONLY_SHOWN:
+            given = lineage.nearest(lineage.operands(value), lambda link: link.sketch.is_data)
+            if given and all(
+                link.seen.value is not trail.value(value) or _is_large(link.seen.value) for link in given
+            ):
+                yield value
+
+
+def _is_large(value: object) -> bool:
+    return not is_data(value)
+
+
+def _unkept(lineage: Lineage) -> Iterator[Finding]:
+    """Only where the result could take the variable's place, and something goes on to use that."""
+    trail, listing = lineage.trail, lineage.trail.listing
+    for value in results_not_kept(lineage):
+        made, statement = trail.sketch(value), listing.statement(value)
+        for link in lineage.nearest(lineage.operands(value), lambda link: link.sketch.is_data)[:1]:
+            name = root_name(link.node) or next(iter(reads(link.node)), None)
+            uses = [use for use in within(listing.tree, ast.Name) if use.id == name]
+            is_used_on = any(use.lineno > (statement.end_lineno or 0) for use in uses) or listing.loops(value)
+            is_checked = trail.verdict.failed_reading is not None
+            if _could_replace(made, link.sketch) and (is_used_on or is_checked):
+                is_plain = called_name(value) and called_name(value) not in defined_functions(listing)
+                yield Finding("discarded_result", value, PLAIN if is_plain else 0.5, name)
+
+
+def _could_replace(made: Sketch, given: Sketch) -> bool:
+    shares_columns = bool(set(made.columns) & set(given.columns)) or made.shape == given.shape
+    is_a_summary = made.index != given.index and made.rows != given.rows
+    return made.kind == given.kind and (shares_columns or made.kind == "array") and not is_a_summary
+
+
+def _compared(trail: Trail) -> Iterator[Finding]:
+    for comparison in trail.listing.find(ast.Compare):
+        sides = [comparison.left, comparison.comparators[0]]
+        values = [trail.value(side) for side in sides]
+        if not trail.sketch(comparison).is_data or not isinstance(comparison.ops[0], ast.Eq | ast.NotEq):
+            continue
+        if any(value is None or (isinstance(value, float) and isnan(value)) for value in values):
+            yield Finding("missing_values", comparison, 0.9, root_name(sides[0]))
+        elif isinstance(values[1], str) and is_data(values[0]) and _never_holds(values[0], values[1]):
+            is_text = trail.sketch(sides[0]).contents_of() == "text"
+            pattern = "wrong_label" if is_text else "wrong_dtype"
+            yield Finding(pattern, comparison, PLAIN + 0.02, root_name(sides[0]))
+    for operation in trail.listing.find(ast.BinOp):
+        shapes = [trail.sketch(node).shape for node in (operation.left, operation.right, operation)]
+        is_spread = trail.sketch(operation).is_data and not isinstance(operation.op, ast.MatMult)
+        if is_spread and {*shapes[:2]} == {shapes[2][:1], (*shapes[2][:1], 1)} and prod(shapes[2]) > 1:
+            yield Finding("shape_mismatch", operation, 0.75)
+
+
+def _never_holds(column: object, text: str) -> bool:
+    try:
+        return not (column == text).any()  # type: ignore[attr-defined]
+    except Exception:  # A table, or a library that compares in another way.
+        return False
+
+
+def _rows_changed(lineage: Lineage) -> Iterator[Finding]:
+    """A step that leaves no row at all, or a join that multiplies them."""
+    trail = lineage.trail
+    steps: list[ast.Call | ast.Subscript] = trail.listing.find(ast.Call, ast.Subscript)
+    for step in steps:
+        made = trail.sketch(step)
+        given = (
+            lineage.nearest(lineage.operands(step), lambda link: link.sketch.is_data) if made.is_data else []
+        )
+        rows = [link.sketch.rows or 0 for link in given]
+        if rows and made.rows == 0 and min(rows) > 0:
+            yield Finding(meaning_of(step) or "row_filter", step, PLAIN, root_name(given[0].node))
+        elif meaning_of(step) == "wrong_join" and rows and (made.rows or 0) > sum(rows):
+            yield Finding("wrong_join", step, 0.6)
+
+
+def _stored(trail: Trail) -> Iterator[Finding]:
+    """A fraction that is put into an array of whole numbers."""
+    for assignment in trail.listing.find(ast.Assign):
+        match assignment.targets:
+            case [ast.Subscript(value=array)] if trail.sketch(array).kind == "array":
+                value = trail.value(assignment.value)
+                if (
+                    trail.sketch(array).contents_of() == "whole numbers"
+                    and isinstance(value, float)
+                    and value % 1
+                ):
+                    made = Lineage(trail).maker(root_name(array) or "", assignment)
+                    yield Finding("wrong_dtype", made.node if made else assignment, PLAIN, root_name(array))
+
+
+def _shared(trail: Trail) -> Iterator[Finding]:
+    """A second name for a table or an array, through which it is then changed."""
+    for assignment in trail.listing.find(ast.Assign):
+        match assignment:
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name() as value):
+                block = trail.listing.siblings(assignment)
+                later = [s for s in block[block.index(assignment) + 1 :] if name in changed_names(s)]
+                is_changed = later and not any(
+                    n.id == name for n in within(later[0], ast.Name) if isinstance(n.ctx, ast.Store)
+                )
+                if trail.sketch(value).is_data and is_changed:
+                    yield Finding("aliasing", value, 0.6, name)
