@@ -35,14 +35,8 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
 def _failure(run: Ran, name: str) -> Iterator[Block]:
     if run.failures:
         known = counted(run.checks + len(run.not_run), "check")
-        yield Heading(
-            f"{run.failed} of {known} fail{'s' * (run.failed == 1)}",
-            name,
-            "failing",
-        )
-        yield _table(in_view := run.failures[:_FAILURES_IN_VIEW], run)
-        differences = dict.fromkeys(check.difference for check in in_view)
-        yield from (Say(f"{told[0].upper()}{told[1:]}.") for told in differences if told)
+        yield Heading(f"{run.failed} of {known} fail{'s' * (run.failed == 1)}", name, "failing")
+        yield _table(run.failures[:_FAILURES_IN_VIEW], run)
     else:
         is_endless = run.error is not None and run.error.kind == ENDLESS
         yield Heading(
@@ -50,6 +44,8 @@ def _failure(run: Ran, name: str) -> Iterator[Block]:
         )
     if rest := run.failures[_FAILURES_IN_VIEW:]:
         yield Group(f"The next {counted(len(rest), 'failing check')}", (_table(rest, run),), is_folded=True)
+    differences = dict.fromkeys(check.difference for check in run.failures[:_FAILURES_IN_VIEW])
+    yield from (Say(f"{told[0].upper()}{told[1:]}.") for told in differences if told)
     if run.error and run.error.kind == ENDLESS:
         yield Say(f"It was still running{_where(run.error, run)}. A loop or a recursion may never end.")
     elif run.error:
@@ -57,20 +53,17 @@ def _failure(run: Ran, name: str) -> Iterator[Block]:
 
 
 def _table(failures: tuple[CheckResult, ...], run: Ran) -> Table:
-    rows = tuple(
-        (
-            check.call,
-            check.expected or _wanted(check),
-            _error(check.error, run) if check.error and not check.difference else check.got or "",
-        )
-        for check in failures
-    )
+    rows = tuple((check.call, check.expected or _wanted(check), _got(check, run)) for check in failures)
     return Table(("Call", "Expected", "Got"), rows, "{}: expected {}, got {}")
 
 
 def _wanted(check: CheckResult) -> str:
     """A test that raises AssertionError itself may well have wanted some other error."""
-    return "a pass" if check.error and check.error.kind == "AssertionError" else "no error"
+    return "no error" if check.error and check.error.kind != "AssertionError" else "a pass"
+
+
+def _got(check: CheckResult, run: Ran) -> str:
+    return _error(check.error, run) if check.error else "a failure" if check.hidden else check.got or ""
 
 
 def _error(error: Raised, run: Ran) -> str:
