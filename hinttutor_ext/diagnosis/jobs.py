@@ -6,15 +6,22 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from time import process_time
 
+from hinttutor_ext.diagnosis.doubts import diagnose_doubt
 from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.state import find_lapse
 from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, reproduces, take_baseline
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
 from hinttutor_ext.diagnosis.trials.verdict import summarise
-from hinttutor_ext.diagnosis.unproven import diagnose_syntax, diagnose_without_running, is_not_started
+from hinttutor_ext.diagnosis.unproven import (
+    diagnose_lapse,
+    diagnose_syntax,
+    diagnose_without_running,
+    is_not_started,
+)
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.runner.trials import Result, Trials
@@ -96,13 +103,16 @@ def _outcome(version: Version, profile: Profile | None) -> Outcome:
 def _investigate(harness: Harness) -> Investigation | Diagnosis:
     """Run the code, and set up the search. Where there is nothing to search for, give the diagnosis."""
     submission = harness.submission
+    if lapse := find_lapse(harness):
+        return diagnose_lapse(submission, lapse)
     version = Version(submission.code, submission)
     profile = take_baseline(harness, version)
     outcome = _outcome(version, profile)
+    if submission.is_doubted and not outcome.failed:
+        return diagnose_doubt(harness, version)
     if (
         profile is None
         or not outcome.failed
-        or submission.stale
         or not reproduces(outcome, submission.observed)
         or is_not_started(submission, outcome)
     ):

@@ -39,6 +39,14 @@ def place_of(submission: Submission, suspect: Suspect, listing: Listing | None) 
     )
 
 
+def place_in(submission: Submission, cell: int, line: int, variable: str | None) -> Place:
+    """A line of one of the cells, which need not be part of the program."""
+    own = submission.cells[cell]
+    line = min(max(line, 1), own.line_count)
+    code = code_of(own.source.split("\n")[line - 1])
+    return Place(cell, line, code, Region("cell", 1, own.line_count), None, variable)
+
+
 def _region(listing: Listing, statement: ast.stmt) -> Region:
     function = statement if isinstance(statement, Function) else listing.function(statement)
     name = function.name if function else None

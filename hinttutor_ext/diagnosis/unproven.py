@@ -4,14 +4,15 @@ import ast
 import re
 
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Cause, Diagnosis, Evidence
+from hinttutor_ext.diagnosis.places import place_in, place_of
+from hinttutor_ext.diagnosis.records import Cause, DataEvidence, Diagnosis, Evidence
 from hinttutor_ext.diagnosis.selection import select
+from hinttutor_ext.diagnosis.state import cause_of, known_lapse
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.syntax.mending import Mended, mend, syntax_error
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.starter import is_unstarted
-from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.exercises.submission import Lapse, Submission
 from hinttutor_ext.notebook.text import tokens
 
 
@@ -25,11 +26,11 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
         return Diagnosis("error", trouble="it was not run")
     if not outcome.failed:
         return Diagnosis("passed", outcome=outcome)
-    visible = [check for check in outcome.failures if not check.hidden]
-    evidence = Evidence(check=min(visible, key=lambda check: len(check.call), default=None))
-    suspect, cause = _stale_state(submission, outcome) or (select(listing, outcome), None)
-    place = place_of(submission, suspect, listing)
-    return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome, cause)
+    if lapse := known_lapse(submission):
+        return diagnose_lapse(submission, lapse)
+    suspect = select(listing, outcome)
+    place, evidence = place_of(submission, suspect, listing), _evidence(submission, outcome)
+    return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, outcome)
 
 
 def is_not_started(submission: Submission, outcome: Outcome) -> bool:
@@ -54,13 +55,26 @@ def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended |
     return Diagnosis("syntax_error", suspect.pattern, suspect.basis, place, Evidence(), outcome, cause)
 
 
-def _stale_state(submission: Submission, outcome: Outcome) -> tuple[Suspect, Cause] | None:
-    if not submission.stale:
-        return None
-    stale, error = submission.stale[0], outcome.first_error
-    uses = [
-        number for number, text in enumerate(submission.code.split("\n"), 1) if stale.name in tokens(text)
-    ]
-    line = next((use for use in uses if error and use == error.line), next(iter(uses), 1))
-    suspect = Suspect("stale_state", line, "rule", 0.9, stale.name, stale.name)
-    return suspect, Cause(stale.reason, {"name": stale.name})
+def diagnose_lapse(submission: Submission, lapse: Lapse) -> Diagnosis:
+    """Stale state, at the line at its root. Where that is gone, at the line that meets what it left."""
+    outcome, (cause, basis) = submission.observed or Outcome(), cause_of(lapse, submission)
+    variable = lapse.name if lapse.name.isidentifier() else None
+    if lapse.cell is None:
+        place = place_in(submission, *submission.locate(_line_using(lapse.name, submission)), variable)
+    else:
+        place = place_in(submission, lapse.cell, lapse.line, variable)
+    return Diagnosis("failed", "stale_state", basis, place, _evidence(submission, outcome), outcome, cause)
+
+
+def _line_using(name: str, submission: Submission) -> int:
+    error, lines = submission.observed and submission.observed.first_error, submission.code.split("\n")
+    uses = [number for number, text in enumerate(lines, 1) if set(tokens(name)) <= set(tokens(text))]
+    return error.line if error and error.line and (error.line in uses or not uses) else (uses or [1])[-1]
+
+
+def _evidence(submission: Submission, outcome: Outcome) -> Evidence:
+    visible = [check for check in outcome.failures if not check.hidden]
+    return Evidence(
+        check=min(visible, key=lambda check: len(check.call), default=None),
+        data=DataEvidence(used=submission.sketches) if submission.sketches else None,
+    )

@@ -203,7 +203,7 @@ def _in_types_and_names(got: Any, expected: Any) -> Iterator[str]:
             yield f"has the name `{shown_name(show(name))}` where `{shown_name(show(wanted))}` is expected"
     if _is_labelled(got) and got.index.names != expected.index.names:
         one, other = (listed_names(list(map(str, data.index.names))) for data in (got, expected))
-        yield f"has row labels named {one} where {other} is expected"
+        yield f"has row labels named {one} where the check expects {other}"
 
 
 def _is_labelled(data: Any) -> bool:

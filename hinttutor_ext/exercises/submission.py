@@ -8,6 +8,25 @@ from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.sketches import Sketch
 
+LapseReason = Literal[
+    "never_ran",
+    "cell_failed",
+    "edited",
+    "ran_twice",
+    "ran_late",
+    "set_further_down",
+    "changed_below",
+    "left_over",
+    "replaced_name",
+    "replaced_builtin",
+    "replaced_attribute",
+    "attribute_stays_replaced",
+    "shadows_builtin",
+    "not_run_again",
+]
+Certainty = Literal["seen", "likely", "possible"]
+"""That a lapse is the cause. One that is only `possible` is not told, unless a replay shows it."""
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -15,18 +34,43 @@ class Cell:
     """Plain Python with `\\n` line ends, line for line as the student's editor shows the cell."""
     label: str = ""
     """How a hint names a cell other than the one just run, such as "the cell that defines `area`"."""
+    is_run: bool = True
+    """False for one that is only there to be pointed at, such as a cell that was skipped."""
 
     @property
     def line_count(self) -> int:
         return self.source.removesuffix("\n").count("\n") + 1
 
 
+def only_run(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    return tuple(cell for cell in cells if cell.is_run)
+
+
 @dataclass(frozen=True)
 class StaleName:
-    """A name whose value in the kernel no longer comes from code that the student can see."""
+    """A name whose value in the kernel no longer comes from code that the student can see.
+
+    It is what a kernel of the first release sends a Hub in place of a `Lapse`.
+    """
 
     name: str
     reason: Literal["shadows_builtin", "not_run_again"]
+
+
+@dataclass(frozen=True)
+class Lapse:
+    """A way in which the kernel's runs depart from one run of the notebook from top to bottom."""
+
+    reason: LapseReason
+    name: str
+    certainty: Certainty
+    is_as_saved: bool = False
+    """Only the saved copy says what the notebook holds."""
+    cell: int | None = None
+    """An index into `Submission.cells`. None where the notebook no longer has the line."""
+    line: int = 0
+    span: tuple[int, int] | None = None
+    """The lines of `Submission.from_the_top` that it is about, as the bounds of a slice."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +93,17 @@ class Submission:
     """The kernel's tables and arrays that the failing code reads, however large they are."""
     is_doubted: bool = False
     """The code raises nothing and fails no check, but the student says that its result looks wrong."""
+    lapses: tuple[Lapse, ...] = ()
+    from_the_top: str = ""
+    """Where there are lapses, the code that a run from the top would have run in place of `code`."""
 
     @cached_property
     def code(self) -> str:
-        """All cells as one program."""
-        return "".join(cell.source.removesuffix("\n") + "\n" for cell in self.cells)
+        """All cells as one program. Those that are not run leave blank lines."""
+        return "".join(
+            cell.source.removesuffix("\n") + "\n" if cell.is_run else "\n" * cell.line_count
+            for cell in self.cells
+        )
 
     def offset(self, cell: int) -> int:
         """How many lines of `code` come before that cell."""

@@ -5,18 +5,19 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from traceback import walk_tb
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 
 from hinttutor_ext.exercises.files.finding import folders_up_to_settings
+from hinttutor_ext.kernel import front_end
 from hinttutor_ext.kernel.faults import StandsBack, quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.journal import Journal, RanCell
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.kernel.stopwatch import timing
-from hinttutor_ext.notebook.cells import MAX_CELL_CHARACTERS, MAX_CELL_LINES, is_too_long
+from hinttutor_ext.notebook.cells import MAX_CELL_CHARACTERS, MAX_CELL_LINES, is_followed, is_too_long
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 _COMMAND = re.compile(r"(?:hint|explain|status|weak-spots|on|off)(?: .*)?")
 _CELL_MAGIC = re.compile(r"\s*%%")
-_NOT_PYTHON = re.compile(r"\s*%%(?!\s*tutor|time\b|capture|prun)", re.IGNORECASE)
 
 
 class Hooks:
@@ -54,7 +54,8 @@ class Hooks:
         if is_grading():
             return
         cell, run = RanCell(info.raw_cell or "", info.cell_id or ""), None
-        self._journal.delete(self._deleted_cells())
+        self._journal.delete(front_end.deleted_cells(self._shell))
+        self._journal.in_editor = front_end.cells_in_editor(self._shell)
         if cell.header and not any(outer.header for outer, *_ in self._running):
             with quietly():
                 run = self._start_tutored(cell)
@@ -67,6 +68,7 @@ class Hooks:
 
     def post_run_cell(self, result: ExecutionResult | None) -> None:
         """There is no result for a cell whose task was cancelled before it could make one."""
+        front_end.ask_for_cells(self._shell)
         error = (result.error_before_exec or result.error_in_exec) if result else None
         text = result.info.raw_cell or "" if result and result.info else None
         if not self._running or text not in (None, self._running[-1][0].text):
@@ -123,14 +125,8 @@ class Hooks:
             return Course.around(folder).settings().watch
         return True
 
-    def _deleted_cells(self) -> list[str]:
-        """JupyterLab tells of them with the next cell that it runs."""
-        shell: Any = self._shell
-        parent = shell.get_parent() if hasattr(shell, "kernel") else {}
-        return list((parent or {}).get("metadata", {}).get("deletedCells") or ())
-
     def _remember(self, cell: RanCell, error: BaseException | None) -> None:
-        if _NOT_PYTHON.match(cell.text) or is_too_long(cell.text):
+        if not is_followed(cell.text):
             return
         if error:
             frames = (

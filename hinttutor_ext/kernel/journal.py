@@ -1,11 +1,13 @@
 """The cells that have run in this kernel, and which of them each name came from."""
 
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING
 
 from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.statements import binds_of
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.variables import Snapshot
@@ -16,7 +18,7 @@ _SNAPSHOTS_KEPT = 50
 
 @dataclass(eq=False)
 class RanCell(CodeCell):
-    """The latest run of one cell."""
+    """One run of a cell."""
 
     ran_at: float = field(default_factory=time.time)
     first_seen: int = 0
@@ -37,11 +39,21 @@ class Journal:
         self._clock = count()
         self.deleted: set[str] = set()
         """The ids of the cells that the front end has reported as deleted."""
+        self.supplied: dict[str, str] = {}
+        """The names whose values came from an exercise's setup, each with that setup."""
+        self.in_editor: list[CodeCell] = []
+        """The notebook's cells as the latest run found them, where the lab extension tells."""
+        self._runs: deque[RanCell] = deque(maxlen=MAX_CELLS)
 
     @property
     def cells(self) -> list[RanCell]:
         """In the order of their latest runs."""
         return list(self._cells.values())
+
+    @property
+    def runs(self) -> list[RanCell]:
+        """Every run in its turn, also of cells that have since been run again, edited or deleted."""
+        return list(self._runs)
 
     def add(self, cell: RanCell) -> None:
         """Replace the cell's earlier run. Without an id, a cell is known only by its text."""
@@ -49,6 +61,10 @@ class Journal:
         cell.first_seen = earlier.first_seen if earlier else next(self._clock)
         self._cells[cell.id or cell.text] = cell
         self.deleted.discard(cell.id)
+        self._runs.append(cell)
+        if earlier:
+            earlier.before = None
+        self.supplied = {name: setup for name, setup in self.supplied.items() if not _binds(cell, name)}
         if len(self._cells) > _SNAPSHOTS_KEPT:
             self.cells[-_SNAPSHOTS_KEPT - 1].before = None
         if len(self._cells) > MAX_CELLS:
@@ -57,7 +73,8 @@ class Journal:
     def delete(self, ids: list[str]) -> None:
         self.deleted.update(ids)
         for deleted in ids:
-            self._cells.pop(deleted, None)
+            if cell := self._cells.pop(deleted, None):
+                cell.before = None
 
     def source_of(
         self, name: str, *, other_than: RanCell | None = None, in_tests: bool = False
@@ -66,7 +83,16 @@ class Journal:
         cells = (cell for cell in reversed(self._cells.values()) if cell is not other_than)
         return next((cell for cell in cells if (in_tests or not cell.is_test) and cell.binding(name)), None)
 
+    def is_left_over(self, name: str) -> bool:
+        """Whether a cell bound the name before it was edited, and no cell binds it now."""
+        was_bound = any(_binds(run, name) for run in self._runs if (run.id or run.text) in self._cells)
+        return was_bound and not any(_binds(cell, name) for cell in self._cells.values())
+
     def arrival_of(self, name: str) -> int:
         """Names first arrive in the notebook's order, however often their cells are edited later."""
         cells = (cell for cell in self._cells.values() if not cell.is_test and cell.binding(name))
         return min((cell.first_seen for cell in cells), default=-1)
+
+
+def _binds(cell: CodeCell, name: str) -> bool:
+    return name in binds_of(cell.binding(name))

@@ -1,5 +1,7 @@
 """One code cell of a notebook, with how far its run got."""
 
+import ast
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,12 +12,18 @@ from hinttutor_ext.notebook.text import TutorCell, as_python, read_tutor_cell, s
 
 MAX_CELL_LINES = 10_000
 MAX_CELL_CHARACTERS = 500_000
+_NOT_PYTHON = re.compile(r"\s*%%(?!\s*tutor|time\b|capture|prun)", re.IGNORECASE)
 _SLOW_SECONDS = 0.5
 """The search runs a statement many times, so work that takes longer stands as its result."""
 
 
 def is_too_long(text: str) -> bool:
     return len(text) > MAX_CELL_CHARACTERS or text.rstrip().count("\n") >= MAX_CELL_LINES
+
+
+def is_followed(text: str) -> bool:
+    """Whether the tutor reads a cell: it is Python, and not too long."""
+    return not (_NOT_PYTHON.match(text) or is_too_long(text))
 
 
 @dataclass(eq=False)
@@ -57,6 +65,17 @@ class CodeCell:
         """IPython drops blank lines at the top, so frames count from lower down than the editor does."""
         blank = takewhile(lambda line: not line.strip(), split_lines(self.text))
         return 0 if self.header else len(list(blank))
+
+    @property
+    def failed_line(self) -> int:
+        """The line in the editor at which its run failed, or which Python could not read."""
+        if self.stopped_at:
+            return self.stopped_at + self.lines_dropped
+        try:
+            ast.parse(self.source)
+        except SyntaxError as error:
+            return min(error.lineno or 1, self.source.count("\n"))
+        return 1
 
     @property
     def work(self) -> list[Statement]:

@@ -28,6 +28,11 @@ class Statement:
     """More than one where they share a line. None for code that does not parse."""
 
     @cached_property
+    def code(self) -> str:
+        """The same for statements that differ only in comments, spacing and quotes."""
+        return "\n".join(map(ast.unparse, self.nodes)) or self.text
+
+    @cached_property
     def is_check(self) -> bool:
         return any(map(is_inline_check, self.nodes))
 

@@ -9,6 +9,7 @@ import { listenForBeacons } from "./beacon";
 import { addCommands } from "./commands";
 import { markField } from "./marks/editor";
 import { Marks } from "./marks/marks";
+import { sendCells } from "./page";
 import { isSet } from "./settings";
 import { Switch } from "./switch";
 import { WeakSpots } from "./weak-spots";
@@ -26,6 +27,10 @@ async function activate(
   editors.addExtension({
     name: "hinttutor:marks",
     factory: () => EditorExtensionRegistry.createImmutableExtension(markField),
+  });
+  notebooks.forEach(sendCells);
+  notebooks.widgetAdded.connect((_, notebook) => {
+    sendCells(notebook);
   });
   const weakSpots = new WeakSpots(notebooks);
   app.shell.add(weakSpots, "right", { rank: 900 });

@@ -51,13 +51,15 @@ class Kernel:
         folders = {"JUPYTER_DATA_DIR": str(data), "IPYTHONDIR": str(data / "ipython")}
         self.manager, self.client = start_new_kernel(cwd=str(folder), env=os.environ | folders | environment)
 
-    def run(self, code, answer=None, started=None, cell=None, deleted=()):
+    def run(self, code, answer=None, started=None, cell=None, deleted=(), editor=()):
         """`answer` is called for each `input()`, and `started` once the cell has printed something.
 
         `cell` is the id that JupyterLab would send, and `deleted` the ids that it would report as deleted.
+        `editor` has the id and text of each cell, as the lab extension sends them.
         """
         run = Run()
         self.client.session.metadata = {"cellId": cell, "deletedCells": list(deleted)} if cell else {}
+        self.client.session.metadata |= {"hinttutor": editor} if editor else {}
 
         def take(message):
             run.messages.append(message)

@@ -1,6 +1,13 @@
 """The whole history of a table reaches the worker as code, unless it cannot be had again."""
 
+import json
+
 import pytest
+
+from hinttutor_ext.diagnosis.unproven import diagnose_without_running
+from hinttutor_ext.exercises.outcome import Outcome, Raised
+from hinttutor_ext.exercises.sketches import Sketch
+from hinttutor_ext.exercises.submission import Cell, Submission
 
 IMPORTS = "import os\nimport numpy as np\nimport pandas as pd"
 READ = "path = 'ferries.csv'\ndf = pd.read_csv(path)\ndf.head()"
@@ -95,3 +102,34 @@ def test_chance_under_a_check_is_replayed_only_from_a_seed_with_every_draw(watch
 )
 def test_what_could_have_given_a_name_is_in_the_slice(watched, cells, kept):
     assert sent(watched, *cells)[:-1] == kept
+
+
+def test_a_failed_import_gets_help_until_it_works(watched):
+    assert "I think the bug is" in watched.run("import panda as pd", cell="imports").panel
+    assert watched.diagnosed()[1] == 1
+    assert "why did the bug happen" in watched.run("import pandas as pd", cell="imports").panel
+
+
+@pytest.mark.parametrize("step", ["pd.to_datetime(df['day'])", "df['day'].str.upper()"])
+def test_a_test_of_a_table_is_about_the_cell_that_was_to_change_it(watched, step):
+    tests = "assert len(df) == 2", "assert df['day'].dtype.kind == 'M'"
+    assert sent(watched, IMPORTS, READ, tests[0], step, tests[1])[-1] == step
+    assert watched.events("ran")[-1]["origin"]["cell_id"] == "cell-3"
+
+
+def test_a_test_of_a_given_table_gets_help(start_kernel, tmp_path):
+    given = "import pandas as pd\ndf = pd.DataFrame({'cars': [4, None]})"
+    cell = {"cell_type": "code", "source": given, "metadata": {"editable": False}}
+    (tmp_path / "ps.ipynb").write_text(json.dumps({"cells": [cell]}))
+    kernel = start_kernel(JPY_SESSION_NAME=str(tmp_path / "ps.ipynb"))
+    kernel.load()
+    assert sent(kernel, "%tutor on", given, "clean = df.dropna()", "assert len(df) == 1") == [
+        "clean = df.dropna()"
+    ]
+
+
+def test_a_table_that_is_not_replayed_still_has_its_columns_and_shape():
+    used = (("df", Sketch("table", "DataFrame", (10**8, 1), ("cars",))),)
+    failure = Outcome(error=Raised("KeyError", "'nope'", 1))
+    found = diagnose_without_running(Submission((Cell(CRASH),), observed=failure, sketches=used))
+    assert found.evidence.data.used == used

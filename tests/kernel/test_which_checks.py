@@ -153,7 +153,7 @@ def test_a_check_that_calls_the_answer_leaves_objects_and_files_alone(course, tm
 
 def test_a_check_that_the_worker_cannot_run_is_neither_a_pass_nor_a_failure(course):
     kernel = course(first='checks = [{prints = "1"}]')
-    kernel.run("numbers = (n for n in [1, 2])")
+    kernel.run("import time\nnumbers = (n for n in [1, time.time()])")
     run = kernel.run("%%tutor first\nprint(next(numbers))")
     assert (run.status, kernel.status()["state"]) == ("ok", "unchecked")
     assert "1 check was not run" in run.panel

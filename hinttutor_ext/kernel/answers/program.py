@@ -6,21 +6,20 @@ import inspect
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, names_asked_by
-from hinttutor_ext.exercises.submission import Cell, StaleName, Submission
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.kernel.answers.replays import Replays
 from hinttutor_ext.kernel.answers.roles import Roles
 from hinttutor_ext.kernel.capture.variables import pickled
 from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import bound_by
 from hinttutor_ext.notebook.slices import Slice
-from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, text_of
+from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
 from hinttutor_ext.notebook.text import parse, tokens
 
 _MAX_RECIPE_CHARACTERS = 30_000
@@ -33,7 +32,9 @@ class Program:
     def __init__(self, roles: Roles, cell: RanCell, name: str = "") -> None:
         """With a `name`, only its working is taken from the cell."""
         self._roles, self.namespace, self._main, self._name = roles, roles.namespace, cell, name
-        self._history = [other for other in roles.journal.cells if not other.is_test or other is cell]
+        self.journal = roles.journal
+        self._history = [other for other in self.journal.cells if not other.is_test or other is cell]
+        self._history += [cell] * (cell not in self._history)
         replays = Replays(roles, self._history, cell, name)
         self._slice: Slice[RanCell] = Slice(
             self._history, lambda *need: replays.is_replayed(*need, self._slice.kept), with_attempts=True
@@ -81,6 +82,12 @@ class Program:
         return self._slice.outside | binds_of(self._slice.statements())
 
     @property
+    def left_over(self) -> set[str]:
+        """What only the checks ask for, and the kernel has only from a cell as it was before an edit."""
+        used = needs_of(statement for statement in self._slice.statements() if not statement.is_check)
+        return set(filter(self.journal.is_left_over, (self._asked - used) & self.namespace.keys()))
+
+    @property
     def inputs(self) -> tuple[str, ...]:
         return tuple(answer for run in self._runs for answer in run.inputs)
 
@@ -100,7 +107,7 @@ class Program:
             return found
         snapshots = [run.before for run in self._runs if run.before]
         variables, self.is_whole = pickled(self._values, self.namespace, snapshots)
-        return replace(found, variables=variables, stale=tuple(self._stale()))
+        return replace(found, variables=variables)
 
     def recipe(self, setup: str) -> str | None:
         """The notebook's code for the values that the slice starts from. None if one of them has none."""
@@ -118,7 +125,7 @@ class Program:
 
     @property
     def _values(self) -> set[str]:
-        return self._slice.outside - self._imports().keys() - {"get_ipython"}
+        return self._slice.outside - self._imports().keys() - self.left_over - {"get_ipython"}
 
     @cached_property
     def _shifts(self) -> dict[str, int]:
@@ -151,41 +158,15 @@ class Program:
 
     def _as_cell(self, cell: RanCell) -> Cell:
         source = cell.only(self._slice.kept[cell])
-        if cell is self._roles.current:
+        if cell is self._roles.current or cell not in self.journal.cells:
             return Cell(source)
         if cell is not self._main:  # This run did not check its doctests.
             source = _DOCTEST_PROMPT.sub(r"\1   ", source)
         name = (cell is self._main and self._name) or self._name_in(cell)
-        return Cell(source, _label(name, self._slice.kept[cell]))
-
-    def _stale(self) -> Iterator[StaleName]:
-        module = parse(self.code.code) or ast.Module([], [])
-        called = {ast.unparse(node.func) for node in ast.walk(module) if isinstance(node, ast.Call)}
-        for name in sorted(self._values & called):
-            if hasattr(builtins, name) and not callable(self.namespace.get(name, len)):
-                yield StaleName(name, "shadows_builtin")
-        yield from (
-            StaleName(name, "not_run_again") for name in sorted(self.variables) if self._was_edited(name)
-        )
-
-    def _was_edited(self, name: str) -> bool:
-        """A kernel cannot see the editor: an edit shows once it has been saved, or a run of it has failed."""
-        cell, value = self._roles.journal.source_of(name), self.namespace.get(name)
-        if cell is None or cell is self._roles.current or not any(_files_of(value)):
-            return False
-        written, saved = cell.binding(name)[-1], self._roles.saved
-        if not cell.has_finished(written):
-            with suppress(OSError, TypeError):
-                return tokens(inspect.getsource(value)) != tokens(written.text)  # type: ignore[arg-type]
-            return False
-        on_disk = [
-            tokens(s.text) for other in saved.cells.values() for s in other.binding(name) if s.is_definition
-        ]
-        is_newer = written.is_definition and saved.saved_at > cell.ran_at
-        return is_newer and bool(on_disk) and tokens(written.text) not in on_disk
+        return Cell(source, label_of(name, self._slice.kept[cell]))
 
 
-def _label(name: str, kept: set[Statement]) -> str:
+def label_of(name: str, kept: set[Statement]) -> str:
     """How a hint names an earlier cell."""
     if not name:
         return "the cell with the imports" if kept and all(s.is_import for s in kept) else "an earlier cell"

@@ -4,19 +4,24 @@ import ast
 import builtins
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
+from itertools import takewhile
 from types import ModuleType
 from typing import Any
 
 from hinttutor_ext.exercises.claims import is_hashed
 from hinttutor_ext.exercises.files.spec import names_asked_by
+from hinttutor_ext.exercises.sketches import is_data
 from hinttutor_ext.exercises.starter import is_blank
 from hinttutor_ext.kernel.answers import signs
 from hinttutor_ext.kernel.answers.saved_notebook import SavedNotebook
 from hinttutor_ext.kernel.answers.test_cells import TestCell
 from hinttutor_ext.kernel.faults import StandsBack
 from hinttutor_ext.kernel.journal import Journal, RanCell
+from hinttutor_ext.kernel.state.page import Page, PageCell, read_page
+from hinttutor_ext.notebook.intentions import worked_on_in_vain
 from hinttutor_ext.notebook.slices import supplying
 from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, statements_of, text_of
 
@@ -34,7 +39,7 @@ class Subject:
     """As the check calls it."""
     cell: RanCell
     defined_as: str = ""
-    """As the student does. Empty where the cell is still blank."""
+    """As the student does. Empty where the cell is taken whole."""
 
 
 class Roles:
@@ -52,8 +57,18 @@ class Roles:
         self.journal, self.namespace, self.current, self.saved = journal, namespace, current, saved
         self._tested, self.trusted = tested, {name for name, has_passed in tested.items() if has_passed}
 
+    @cached_property
+    def page(self) -> Page:
+        return read_page(self.journal, self.saved, self.current)
+
     def source_of(self, name: str) -> RanCell | None:
         return self.journal.source_of(name, other_than=self.current)
+
+    def maker_of(self, name: str) -> PageCell | None:
+        """The nearest cell above the current one that has a statement to set the name."""
+        return next(
+            (cell for cell in reversed(self.page.above) if name in binds_of(cell.binding(name))), None
+        )
 
     def answer_cell_of(self, name: str) -> RanCell | None:
         """The cell that last set the name, if that can be the student's work."""
@@ -159,12 +174,16 @@ def find_subject(roles: Roles, test: TestCell) -> Subject | None:
     """The answer that a test cell is about. Raises StandsBack, and only for a failure."""
     in_failure = needs_of(statements_of(test.failed_code))
     if missing := sorted(filter(roles.is_undefined, in_failure)):
-        return _find_missing(roles, missing)
-    name = roles.subject_among(names_asked_by(test.checks) | in_failure)
+        return _find_missing(roles, test, missing)
+    asked = names_asked_by(test.checks) | in_failure
+    name = roles.subject_among(asked)
+    if (meant := _meant_to_change(roles, asked, name)) and not is_hashed(test.failed_code):
+        return meant
     if not name or not (cell := roles.source_of(name)):
         return None
     if test.failed_code and not is_blank(text_of(cell.binding(name))):
-        _refuse_unfinished(name, cell)
+        if not cell.has_finished(cell.binding(name)[-1]):
+            return _unfinished(roles, test, name, cell)
         answers = [(one, own) for one in in_failure if (own := roles.answer_cell_of(one))]
         is_bare = all(signs.is_bare(statement) for one, own in answers for statement in own.binding(one))
         if (answers and is_bare) or is_hashed(test.failed_code):
@@ -172,20 +191,48 @@ def find_subject(roles: Roles, test: TestCell) -> Subject | None:
     return Subject(name, cell, name)
 
 
-def _find_missing(roles: Roles, missing: list[str]) -> Subject:
+def _meant_to_change(roles: Roles, asked: set[str], subject: str | None) -> Subject | None:
+    """The cell that worked on a table and left it as it was given, or as it passed an earlier test."""
+    tables = [name for name in sorted(asked) if is_data(roles.namespace.get(name))]
+    for name in [one for one in tables if one == subject and one in roles.trusted] if subject else tables:
+        source = roles.source_of(name)
+        since = takewhile(lambda cell: cell is not source, reversed(roles.journal.cells))  # noqa: B023
+        own = [c for c in since if not (c.is_test or c is roles.current or roles.saved.is_given(c))]
+        in_vain = [c for c in own if any(name in worked_on_in_vain(s) for s in c.done)]
+        readers = [
+            c for c in own if not subject and any(name in s.needs and not s.is_display for s in c.done)
+        ]
+        if cells := in_vain or readers:
+            return Subject(name, cells[0])
+    return None
+
+
+def _find_missing(roles: Roles, test: TestCell, missing: list[str]) -> Subject:
     for name in missing:
-        if cell := roles.source_of(name):
-            _refuse_unfinished(name, cell)
-        if (alike := roles.misspelling_of(name)) and (cell := roles.source_of(alike)):
-            return Subject(name, cell, alike)
+        if (cell := roles.source_of(name)) and not cell.has_finished(cell.binding(name)[-1]):
+            return _unfinished(roles, test, name, cell)
+        if not roles.maker_of(name) and (alike := roles.misspelling_of(name)):
+            return Subject(name, roles.source_of(alike) or roles.current, alike)
+    name, above = missing[0], roles.page.above
+    if (maker := roles.maker_of(name)) and not is_hashed(test.failed_code):
+        return _stand_in(roles, name, maker.id)
     answers = (
         e for e in reversed(roles.journal.cells) if not e.is_test and (e.stopped_at or binds_of(e.work))
     )
     if len(missing) == 1 and (cell := next(answers, None)) and cell.stopped_at and is_blank(cell.source):
-        return Subject(missing[0], cell)
-    raise StandsBack(f"nothing has defined `{missing[0]}` yet. Run the cell that should")
+        return Subject(name, cell)
+    is_unanswered = any(is_blank(cell.source) and not cell.run for cell in above[-1:])
+    if test.question or is_hashed(test.failed_code) or is_unanswered:
+        raise StandsBack(f"nothing has defined `{name}` yet. Run the cell that should")
+    return _stand_in(roles, name, "")
 
 
-def _refuse_unfinished(name: str, cell: RanCell) -> None:
-    if not cell.has_finished(cell.binding(name)[-1]):
+def _unfinished(roles: Roles, test: TestCell, name: str, cell: RanCell) -> Subject:
+    if not cell.stopped_at or is_hashed(test.failed_code):  # A typo has been explained under its own cell.
         raise StandsBack(f"the cell that defines `{name}` failed when it last ran. Mend that one first")
+    return _stand_in(roles, name, cell.id)
+
+
+def _stand_in(roles: Roles, name: str, cell_id: str) -> Subject:
+    """Where the kernel has no answer to look at, the test's own code stands in its place."""
+    return Subject(name, replace(roles.current, id=cell_id, is_test=False))

@@ -1,0 +1,1 @@
+"""Notebook state: where what the kernel has run departs from what the notebook shows."""
