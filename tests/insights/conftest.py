@@ -22,7 +22,8 @@ class Class:
             with self.database.writing() as connection:
                 enrol(connection, Caller(student, (cohort,)), shows_all_scopes=True)
             with StudentStore(self.database, student).writing(Exercise(course, exercise)) as log:
-                log.events.extend(work_on(**work))
+                for event in work_on(**work):
+                    log.add(event)
 
     def work(self, column=PROGRESS, cohort="red"):
         with self.database.reading() as connection:

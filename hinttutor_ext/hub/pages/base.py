@@ -31,7 +31,7 @@ class Page(BaseHandler):
 
     def set_default_headers(self) -> None:
         super().set_default_headers()
-        allowed = f"style-src {style_hash()}; img-src data:; form-action 'self'"
+        allowed = f"style-src {_style_hash()}; img-src data:; form-action 'self'"
         self.set_header(
             "Content-Security-Policy",
             f"default-src 'none'; {allowed}; base-uri 'none'; frame-ancestors 'none'",

@@ -100,7 +100,7 @@ class ClassTutor(LocalTutor):
         return tuple(chain.from_iterable(map(super().awaited, courses)))
 
     def submit(self, exercise: Exercise, work: Work, *, is_live: bool = False) -> ExerciseStatus:
-        """Take a run. Code that `is_live` needs the notebook's variables or files, which the service lacks."""
+        """Take a run. Code that `is_live` needs the notebook's variables or files."""
         sandbox, served = self._shared.sandbox, self.look_up(exercise)
         spec = served.assignment.spec
         case = case_of(work, served, sandbox, is_live=is_live, is_exam=self._rules_of(exercise).exam)
