@@ -151,9 +151,8 @@ def _file_of(cell: AnswerCell, course: Course) -> str:
     sheets, functions = course.sheets(), _functions_of(cell)
     for name in dict.fromkeys([cell.mark, cell.subject, *functions, *(sheets if functions else ())]):
         is_named = name in (cell.mark, cell.subject, *functions)
-        with (
-            nullcontext() if is_named else suppress(FileMistake)
-        ):  # Another exercise's mistake is not this one's.
+        # Another exercise's mistake is not this one's.
+        with nullcontext() if is_named else suppress(FileMistake):
             spec = course.find(name) if name in sheets else None
             if not isinstance(spec, ExerciseSpec) or _is_from_another_notebook(spec, cell):
                 continue
@@ -182,20 +181,35 @@ def _is_in_this_notebook(run: LastRun, cell: AnswerCell) -> bool:
 
 def _known_as(cell: AnswerCell, runs: list[LastRun]) -> Exercise | None:
     origin, functions = cell.origin, _functions_of(cell)
-    own_names = {*_DEFINITION.findall(cell.source), *_ASSIGNMENT.findall(cell.source)}
     if origin.test_digest:  # One cell may hold several answers, each with tests of its own.
-        others = own_names - {cell.subject}
+        others = _names_set_in(cell.source) - {cell.subject}
         runs = [run for run in runs if not (run.origin.test_digest and run.exercise.name in others)]
     runs = sorted(runs, key=lambda run: run.exercise.name != cell.subject)
     may_be_this_cell = [run for run in runs if _may_be_this_cell(run, cell)]
+    same_test = [run for run in runs if origin.test_digest and origin.has_same_test(run.origin)]
     matches = [
         *(run for run in runs if run.exercise.name == cell.mark),
-        *(run for run in runs if "" != run.origin.cell_id == origin.cell_id),
+        *(run for run in runs if "" != run.origin.cell_id == origin.cell_id and not _is_replaced(run, cell)),
         *(run for name in functions for run in runs if run.exercise.name == name),
-        *(run for run in runs if origin.test_digest and origin.has_same_test(run.origin)),
+        *(run for run in same_test if cell.subject in _names_set_in(run.source)),
+        *(run for run in same_test if run.origin.test_digest == origin.test_digest),
         *(run for run in may_be_this_cell if not run.origin.notebook and run.exercise.name == cell.subject),
     ]
     return matches[0].exercise if matches else _most_alike(cell, may_be_this_cell)
+
+
+def _names_set_in(source: str) -> set[str]:
+    return {*_DEFINITION.findall(source), *_ASSIGNMENT.findall(source)}
+
+
+def _is_replaced(run: LastRun, cell: AnswerCell) -> bool:
+    """Whether the cell now defines something else. A rename keeps the checks, or nearly all of the code."""
+    old, new = (set(_DEFINITION.findall(source)) for source in (run.source, cell.source))
+    if not (old and new and old.isdisjoint(new)):
+        return False
+    name = re.compile(rf"\b({'|'.join(old | new)})\b")
+    before, after = (map(set, _split(name.sub("_", source))) for source in (run.source, cell.source))
+    return all(len(a & b) <= _NEARLY_THE_SAME * len(a) for a, b in zip(before, after, strict=True))
 
 
 def _may_be_this_cell(run: LastRun, cell: AnswerCell) -> bool:

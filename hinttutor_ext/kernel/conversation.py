@@ -103,6 +103,7 @@ class Conversation:
         return Reply(self.submit(self.tutor.status(self.exercise)))
 
     def _deleted_tests(self, before: ExerciseStatus) -> tuple[str, ...]:
+        """The failing test cells that are gone, or that have since been run with something else in them."""
         saved, journal = self.answer.roles.saved, self.answer.roles.journal
         origins = [failure.origin for failure in failures_of(before.run) if failure.origin.test_cell_id]
         cells = [*saved.cells.values(), *journal.cells] if origins else []
@@ -111,6 +112,9 @@ class Conversation:
             origin.test_digest
             for origin in origins
             if origin.test_cell_id in journal.deleted
+            or any(
+                c.id == origin.test_cell_id and digest_of(c.text) != origin.test_digest for c in journal.cells
+            )
             or (saved.cells and living.isdisjoint((origin.test_cell_id, origin.test_digest)))
         )
 

@@ -223,3 +223,11 @@ def test_an_endless_loop_under_otter_is_placed_in_the_answer(course, tmp_path, g
     assert "q1: The cell did not finish" in panel
     assert "of the cell that defines `down`" in panel
     assert line_found(kernel)[1] in ("while n > 0:", "n += 1")
+
+
+@pytest.mark.parametrize("other", ["print('hello')", "print(total(3))", "# assert total(3) == 6"])
+def test_a_test_cell_that_has_lost_its_check_holds_nothing_back(kernel, other):
+    kernel.run("%tutor on")
+    for cell, code in ("a", BUGGY), ("s", "assert total(3) == 6"), ("s", other), ("a", RIGHT):
+        kernel.run(code, cell=cell)
+    assert PAST in kernel.run("assert total(1) == 1", cell="t").panel

@@ -143,3 +143,33 @@ def test_an_exam_holds_whatever_the_cell_is_called_and_for_its_callers(start_ker
         assert kernel.status()["exercise"] == exercise
     assert "turned hints off" in kernel.run(f"%%tutor\n{BUGGY}assert total(1) == 1", cell="new").panel
     assert kernel.events("diagnosed") == []
+
+
+def test_a_test_cell_that_turns_to_another_function_ends_no_failure(kernel):
+    kernel.run("%tutor on")
+    kernel.run("def ab(x):\n    return x", cell="a")
+    kernel.run("def neg(x):\n    return -x", cell="b")
+    kernel.run("assert ab(-2) == 2", cell="t")
+    assert PAST not in kernel.run("assert neg(2) == -2", cell="t").panel
+    assert kernel.status()["exercise"] == "neg"
+    kernel.run("def ab(x):\n    return abs(x)", cell="a")
+    assert PAST in kernel.run("assert ab(-3) == 3", cell="u").panel
+
+
+AREA = "def {0}(w, h):\n    return w {1} h\nassert {0}(2, 3) == {2}"
+
+
+@pytest.mark.parametrize("cell", ["a", "b"], ids=["the cell", "a copy of it"])
+def test_a_cell_that_is_overwritten_with_another_function_is_another_exercise(kernel, run, cell):
+    for one in "a", cell:
+        run(AREA.format("area", "+", 6), one)
+    assert PAST not in run(AREA.format("perim", "* 2 + 2 *", 10), cell).panel
+    assert kernel.status()["exercise"] == "perim"
+    assert PAST in run(AREA.format("area", "*", 6), "a").panel
+
+
+@pytest.mark.parametrize("renamed", [("size", "+", 7), ("size", "-", 6)], ids=["its body", "its check"])
+def test_a_renamed_function_that_keeps_something_keeps_its_exercise(kernel, run, renamed):
+    run(AREA.format("area", "+", 6), "a")
+    run(AREA.format(*renamed), "a")
+    assert kernel.status()["exercise"] == "area"
