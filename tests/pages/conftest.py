@@ -53,7 +53,8 @@ class School:
     def does(self, students, exercise, ago=600, **work):
         for student in students:
             with self.hub.service.store_of(student).writing(Exercise("intro", exercise)) as log:
-                log.events.extend(work_on(self.hub.now - ago, **work))
+                for event in work_on(self.hub.now - ago, **work):
+                    log.add(event)
 
     def empty(self):
         """Other tests share this Hub, and their students would count in the figures."""
