@@ -71,7 +71,7 @@ class Dispatcher:
             assignment = self._tutor.identify(named) if cell.name else None
         assignment = assignment or self._on_disk(exercise)
         try:
-            run_setup(assignment.spec.setup if assignment.spec else "", self._shell.user_global_ns)
+            run_setup((assignment.spec or NO_FILE).setup, self._shell.user_global_ns, self._journal.supplied)
         except Exception as error:
             cause = f"{type(error).__name__}: {show_error(error)}"
             raise StandsBack(f"the setup in the file of `{cell.name}` raised {cause}") from error

@@ -1,11 +1,13 @@
 """The cells that have run in this kernel, and which of them each name came from."""
 
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING
 
 from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.statements import binds_of
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.variables import Snapshot
@@ -38,6 +40,9 @@ class Journal:
         self._clock = count()
         self.deleted: set[str] = set()
         """The ids of the cells that the front end has reported as deleted."""
+        self.supplied: dict[str, str] = {}
+        """The names whose values came from an exercise's setup, each with that setup."""
+        self._overwritten: deque[CodeCell] = deque(maxlen=MAX_CELLS)
 
     @property
     def cells(self) -> list[RanCell]:
@@ -50,6 +55,9 @@ class Journal:
         cell.first_seen = earlier.first_seen if earlier else next(self._clock)
         self._cells[cell.id or cell.text] = cell
         self.deleted.discard(cell.id)
+        if earlier and earlier.text != cell.text:
+            self._overwritten.append(CodeCell(earlier.text))
+        self.supplied = {name: setup for name, setup in self.supplied.items() if not _binds(cell, name)}
         if len(self._cells) > _SNAPSHOTS_KEPT:
             self.cells[-_SNAPSHOTS_KEPT - 1].before = None
         if len(self._cells) > MAX_CELLS:
@@ -67,7 +75,16 @@ class Journal:
         cells = (cell for cell in reversed(self._cells.values()) if cell is not other_than)
         return next((cell for cell in cells if (in_tests or not cell.is_test) and cell.binding(name)), None)
 
+    def is_left_over(self, name: str) -> bool:
+        """Whether a cell bound the name before it was edited, and no cell binds it now."""
+        was_bound = any(_binds(cell, name) for cell in self._overwritten)
+        return was_bound and not any(_binds(cell, name) for cell in self._cells.values())
+
     def arrival_of(self, name: str) -> int:
         """Names first arrive in the notebook's order, however often their cells are edited later."""
         cells = (cell for cell in self._cells.values() if not cell.is_test and cell.binding(name))
         return min((cell.first_seen for cell in cells), default=-1)
+
+
+def _binds(cell: CodeCell, name: str) -> bool:
+    return name in binds_of(cell.binding(name))

@@ -231,3 +231,29 @@ def test_a_test_cell_that_has_lost_its_check_holds_nothing_back(kernel, other):
     for cell, code in ("a", BUGGY), ("s", "assert total(3) == 6"), ("s", other), ("a", RIGHT):
         kernel.run(code, cell=cell)
     assert PAST in kernel.run("assert total(1) == 1", cell="t").panel
+
+
+def test_a_files_check_does_not_see_a_function_that_its_cell_has_lost(course):
+    kernel = course(total='checks = ["assert total(1) == 1", "assert total(3) == 6"]')
+    kernel.run(f"%%tutor total\n{RIGHT}", cell="a")
+    run = kernel.run(f"%%tutor total\n{RIGHT.replace('total', 'totl')}", cell="a")
+    assert (kernel.status()["state"], "name 'total' is not defined" in run.panel) == ("failing", True)
+    assert line_found(kernel) == ("proven", "def totl(n):")
+    assert kernel.run("total(3)").value == "6"
+
+
+def test_a_stated_check_does_not_see_a_function_that_was_renamed(kernel, run):
+    run(RIGHT, "a")
+    kernel.run("%tutor check total(3) should give 6")
+    assert "name 'total' is not defined" in run(RIGHT.replace("total", "add_up"), "a").panel
+
+
+def test_an_edited_setup_replaces_what_it_supplied_and_nothing_of_the_students(course, tmp_path):
+    kernel = course()
+    for number in 10, 20:
+        sheet = f'setup = "CAP = LOW = {number}"\nchecks = ["assert cap(99) == {number}"]'
+        write_files(tmp_path, {"exercises/cap.toml": sheet})
+        assert "These checks pass" in kernel.run("%%tutor cap\ndef cap(n):\n    return min(n, CAP)").panel
+        if number == 10:
+            kernel.run("LOW = 10")
+    assert kernel.run("CAP, LOW").value == "(20, 10)"

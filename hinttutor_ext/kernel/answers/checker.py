@@ -74,8 +74,10 @@ class Checker:
             _apart_from_the_cell(),
             scripted_inputs(scripted[len(self.program.inputs) :], echo=False) if scripted else nullcontext(),
         ):
+            for name in self.program.left_over:
+                del namespace[name]
             try:
-                run_setup(self.spec.setup, namespace)
+                run_setup(self.spec.setup, namespace, dict(self.program.journal.supplied))
                 for check in chain:
                     readings.append(freeze(run_check(check, namespace)))
             except BaseException as error:
@@ -96,16 +98,20 @@ class Checker:
         return Outcome(not_run=tuple(NotRun(headline(check).call, "needs_the_notebook") for check in chain))
 
 
-def run_setup(setup: str, namespace: dict[str, Any]) -> None:
-    """Fill in what the notebook lacks, and replace nothing of the student's."""
-    if names_in(setup).bound <= namespace.keys():
+def run_setup(setup: str, namespace: dict[str, Any], supplied: dict[str, str]) -> None:
+    """Fill in what the notebook lacks or another setup `supplied`, and replace nothing of the student's."""
+    due = {
+        name for name in names_in(setup).bound if name not in namespace or supplied.get(name, setup) != setup
+    }
+    if not due:
         return
-    before = dict(namespace)
+    before = {name: value for name, value in namespace.items() if name not in due}
     try:
         with _apart_from_the_cell():
             execute(compile_cell(setup, "<setup>"), namespace)
     finally:
         namespace.update(before)
+    supplied.update(dict.fromkeys(due, setup))
 
 
 def _as_exception(outcome: Outcome, check: Check) -> AssertionError | None:

@@ -18,7 +18,7 @@ from hinttutor_ext.kernel.capture.variables import pickled
 from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import bound_by
 from hinttutor_ext.notebook.slices import Slice
-from hinttutor_ext.notebook.statements import Statement, binds_of, text_of
+from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, text_of
 from hinttutor_ext.notebook.text import parse, tokens
 
 _MAX_RECIPE_CHARACTERS = 30_000
@@ -31,7 +31,8 @@ class Program:
     def __init__(self, roles: Roles, cell: RanCell, name: str = "") -> None:
         """With a `name`, only its working is taken from the cell."""
         self._roles, self.namespace, self._main, self._name = roles, roles.namespace, cell, name
-        self._history = [other for other in roles.journal.cells if not other.is_test or other is cell]
+        self.journal = roles.journal
+        self._history = [other for other in self.journal.cells if not other.is_test or other is cell]
         self._slice, self._asked = Slice(self._history, self._is_replayed), set[str]()
         self._is_numbered = False
         self.is_whole = True
@@ -73,6 +74,12 @@ class Program:
         return self._slice.outside | binds_of(self._slice.statements())
 
     @property
+    def left_over(self) -> set[str]:
+        """What only the checks ask for, and the kernel has only from a cell as it was before an edit."""
+        used = needs_of(statement for statement in self._slice.statements() if not statement.is_check)
+        return set(filter(self.journal.is_left_over, (self._asked - used) & self.namespace.keys()))
+
+    @property
     def inputs(self) -> tuple[str, ...]:
         return tuple(answer for run in self._runs for answer in run.inputs)
 
@@ -110,7 +117,7 @@ class Program:
 
     @property
     def _values(self) -> set[str]:
-        return self._slice.outside - self._imports().keys() - {"get_ipython"}
+        return self._slice.outside - self._imports().keys() - self.left_over - {"get_ipython"}
 
     @cached_property
     def _shifts(self) -> dict[str, int]:
@@ -135,7 +142,7 @@ class Program:
         if name not in self._roles.trusted and not self._roles.is_data(name, cell):
             return True
         is_remembered = user is None or (user.before is not None and name in user.before.names)
-        return not is_remembered and self._roles.journal.source_of(name) is not cell
+        return not is_remembered and self.journal.source_of(name) is not cell
 
     def _is_earlier_version(self, cell: RanCell) -> bool:
         """Where cells have no ids, the journal still holds each text that a `%%tutor` cell has had."""
@@ -176,7 +183,7 @@ class Program:
 
     def _was_edited(self, name: str) -> bool:
         """A kernel cannot see the editor: an edit shows once it has been saved, or a run of it has failed."""
-        cell, value = self._roles.journal.source_of(name), self.namespace.get(name)
+        cell, value = self.journal.source_of(name), self.namespace.get(name)
         if cell is None or cell is self._roles.current or not any(_files_of(value)):
             return False
         written, saved = cell.binding(name)[-1], self._roles.saved
