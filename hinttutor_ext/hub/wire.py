@@ -1,15 +1,15 @@
 """The JSON that passes between a kernel and the service. Either may be the older: only add fields."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass
 from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.exercises.identity import MAX_HELPERS, AnswerCell, Assignment, Exercise, Origin
+from hinttutor_ext.exercises.identity import MAX_HELPERS, AnswerCell, Assignment, Exercise
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.tutor.events import Event
-from hinttutor_ext.tutor.records import ExerciseStatus
+from hinttutor_ext.tutor.records import Circumstances, ExerciseStatus
 from hinttutor_ext.tutor.refusals import Refusal, Unavailable
 
 URL_VARIABLE = "HINTTUTOR_URL"
@@ -68,15 +68,10 @@ class Rating(About):
 
 
 @dataclass(frozen=True)
-class Run(About):
+class Run(About, Circumstances):
     submission: Submission
     is_live: bool = False
     """The code needs the notebook's variables or files."""
-    starter: str = ""
-    origin: Origin = field(default_factory=Origin)
-    is_watched: bool = False
-    deleted_tests: tuple[str, ...] = ()
-    recipe: str | None = ""
 
 
 class Received(msgspec.Struct, frozen=True, rename={"status": "standing"}):

@@ -9,6 +9,7 @@ from hinttutor_ext.exercises.identity import Assignment, Exercise
 from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.kernel.answers.answer import Answer, digest_of
 from hinttutor_ext.kernel.answers.checker import Checker
+from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
@@ -17,6 +18,8 @@ from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
 from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_refusal
 from hinttutor_ext.tutor.runs import failures_of
 from hinttutor_ext.tutor.stated import THE_CELL, read_statement
+
+PassedTest = tuple[RanCell, tuple[Check, ...]]
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,8 @@ class Conversation:
     assignment: Assignment
     answer: Answer
     checker: Checker
-    other_checks: list[Check]
-    """Those of the exercise's other test cells."""
+    other_tests: list[PassedTest]
+    """The exercise's other test cells that have passed, with their checks."""
 
     @property
     def exercise(self) -> Exercise:
@@ -44,7 +47,11 @@ class Conversation:
         self, before: ExerciseStatus, fail: Callable[[BaseException | None], None] = lambda _: None
     ) -> ExerciseStatus:
         """Finish checking the answer, and send it. It runs code, so it belongs on the cells' thread."""
-        work, failure = self.answer.check(self.checker, before.stated, self.other_checks)
+        others = [check for _, checks in self.other_tests for check in checks]
+        # An edit that mends one test cell may have broken another.
+        due = self.other_tests if before.state == "failing" else []
+        again = [check for cell, checks in due if self.answer.can_repeat(cell) for check in checks]
+        work, failure = self.answer.check(self.checker, before.stated, others, again)
         if self.assignment.has_hidden_checks:
             work = replace(work, recipe=self.answer.program.recipe(self.checker.spec.setup))
         fail(failure)

@@ -11,7 +11,6 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
-from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.files.spec import NO_FILE
@@ -23,7 +22,7 @@ from hinttutor_ext.kernel.answers.checker import Checker, run_setup
 from hinttutor_ext.kernel.answers.roles import Roles, Subject
 from hinttutor_ext.kernel.answers.saved_notebook import saved_notebook
 from hinttutor_ext.kernel.capture.cell_run import CellRun
-from hinttutor_ext.kernel.conversation import Conversation, Reply
+from hinttutor_ext.kernel.conversation import Conversation, PassedTest, Reply
 from hinttutor_ext.kernel.display import views
 from hinttutor_ext.kernel.display.blocks import as_page, as_text
 from hinttutor_ext.kernel.display.panels import Panels
@@ -58,7 +57,7 @@ class Dispatcher:
         """What `%tutor` is about. An answer is one that the tutor could not be told of yet."""
         self._waiting: set[Exercise] = set()
         """Those for which even a run with no asserts would be news."""
-        self._passed_tests: defaultdict[Exercise, dict[str, tuple[Check, ...]]] = defaultdict(dict)
+        self._passed_tests: defaultdict[Exercise, dict[str, PassedTest]] = defaultdict(dict)
         self._subjects: dict[str, bool] = {}
         """The names that test cells are about, and whether each has passed."""
 
@@ -213,10 +212,8 @@ class Dispatcher:
         assignment = assignment or self._tutor.identify(answer.describe(self._course))
         checker = self._checker(answer, assignment)
         passed, own = self._passed_tests[assignment.exercise], _key_of(answer)
-        others = [check for key, checks in passed.items() if key != own for check in checks]
-        return Conversation(
-            self._tutor, assignment, answer, checker, others if answer.origin.test_digest else []
-        )
+        others = [test for key, test in passed.items() if own and key != own]
+        return Conversation(self._tutor, assignment, answer, checker, others)
 
     def _conversation(self) -> Conversation | None:
         """The last run's. If the tutor could not be reached then, the run is sent now."""
@@ -233,7 +230,7 @@ class Dispatcher:
         except Unavailable:  # Whether the cell fails must not depend on whether the tutor can be reached.
             assignment = self._on_disk(Exercise(str(self._course), answer.roles.current.name))
             checker = self._checker(answer, assignment)
-            fail(answer.check(checker, (), [])[1])
+            fail(answer.check(checker, (), [], [])[1])
             raise
         unknown = conversation.assignment.unknown
         if (
@@ -267,7 +264,7 @@ class Dispatcher:
             self._subjects[answer.subject.name] = status.state == "passing"
             passed.pop(_key_of(answer), None)
             if not answer.outcome.failed:
-                passed[_key_of(answer)] = answer.checks
+                passed[_key_of(answer)] = answer.roles.current, answer.all_checks
             if len(passed) > _TEST_CELLS_KEPT:
                 del passed[next(iter(passed))]
 

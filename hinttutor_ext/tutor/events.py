@@ -52,6 +52,7 @@ class Ran(Event):
     origin: Origin = field(default_factory=Origin)
     not_run: tuple[NotRun, ...] = ()
     unmet: tuple[Unmet, ...] = ()
+    revision: str = ""
 
     @property
     def verdict(self) -> State:

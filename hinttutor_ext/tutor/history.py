@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from hinttutor_ext.notebook.statements import binds_of, statements_of
 from hinttutor_ext.tutor.events import (
     Answered,
     Diagnosed,
@@ -46,19 +47,33 @@ class Episode:
         return any(explanation.score == "explained" for explanation in self.explanations)
 
     def was_a_wrong_check(self, ending: Ran) -> bool:
-        """A cell that passes with no edit at all had stale state, and that is a bug to learn from."""
+        """Whether the checks changed, or changed what they look at. If not, stale state was a bug."""
         failure = self.last_failure
         test_changed = failure.origin.test_digest not in ("", ending.origin.test_digest)
-        checks_changed = self.check_restated or test_changed or failure.cells != ending.cells
+        was_edited = (failure.cells, failure.revision) != (ending.cells, ending.revision)
+        has_effect = any(s.changes for check in failure.failures for s in statements_of(check.call))
+        checks_changed = self.check_restated or test_changed or was_edited or has_effect
         return checks_changed and failure.version == ending.version and not self.left_behind
 
     def is_ended_by(self, run: Ran) -> bool:
-        """Deleting the checks fixes nothing, and neither does a check that could not be run."""
+        """Deleting the checks or the call fixes nothing, and neither does a check that could not be run."""
         failure = self.last_failure
         failed, not_run = ({check.call for check in checks} for checks in (failure.failures, run.not_run))
         is_withdrawal = self.check_restated and failure.version == run.version
         had_checks = failure.checks and not failure.origin.is_call and not is_withdrawal
-        return not (run.unmet or failed & not_run or (had_checks and not run.checks))
+        is_untried = not run.checks and (had_checks or has_lost_a_call(failure, run))
+        return not (run.unmet or failed & not_run or is_untried)
+
+
+def has_lost_a_call(before: Ran, after: Ran) -> bool:
+    """Whether the cell no longer tries its functions out, or tries the same ones less."""
+    old, new = (statements_of("".join(c.source for c in run.cells[-1:])) for run in (before, after))
+    defined = binds_of(statement for statement in (*old, *new) if statement.is_definition)
+    old_calls, calls = (
+        {s.text for s in code if s.needs & defined and not s.is_definition} for code in (old, new)
+    )
+    is_unchanged = {s.text for s in old if s.is_definition} == {s.text for s in new if s.is_definition}
+    return calls < old_calls and (is_unchanged or (not calls and any(s.is_definition for s in new)))
 
 
 class History:

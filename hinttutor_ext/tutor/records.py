@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from hinttutor_ext.diagnosis.records import Step
 from hinttutor_ext.exercises.checks import Check
@@ -30,13 +30,10 @@ class Rules:
         return cls(**{name: value for name, value in chosen.items() if value is not None})
 
 
-@dataclass(frozen=True)
-class Work:
-    """One run in the kernel. `submission.observed` says how it went."""
+@dataclass(frozen=True, kw_only=True)
+class Circumstances:
+    """What a kernel says of a run, beside its code."""
 
-    submission: Submission
-    folder: Path | None = None
-    """Where the code ran, for the files that it reads."""
     starter: str = ""
     """The code that the exercise begins with, which is no attempt."""
     origin: Origin = field(default_factory=Origin)
@@ -46,6 +43,21 @@ class Work:
     """The digests of test cells that failed, and that the notebook no longer has."""
     recipe: str | None = ""
     """Code that makes `submission.variables` again, for hidden checks. None if there is no such code."""
+    revision: str = ""
+    """That of the exercise's file."""
+
+
+@dataclass(frozen=True)
+class Work(Circumstances):
+    """One run in the kernel. `submission.observed` says how it went."""
+
+    submission: Submission
+    folder: Path | None = None
+    """Where the code ran, for the files that it reads."""
+
+
+def circumstances_of(run: Circumstances) -> dict[str, Any]:
+    return {one.name: getattr(run, one.name) for one in fields(Circumstances)}
 
 
 @dataclass(frozen=True)

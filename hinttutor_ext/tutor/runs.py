@@ -11,6 +11,7 @@ from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.notebook.statements import is_inline_check
 from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.events import Ran, State, Typo, Unmet
+from hinttutor_ext.tutor.history import has_lost_a_call
 from hinttutor_ext.tutor.records import Rules, Work
 
 MAX_FAILURES_KEPT = 20
@@ -39,11 +40,14 @@ def describe_run(work: Work, last: Ran | None, rules: Rules, now: float) -> Ran:
         origin=work.origin,
         not_run=outcome.not_run[:MAX_NOT_RUN_KEPT],
         unmet=unmet[-MAX_FAILURES_KEPT:],
+        revision=work.revision,
     )
 
 
 def is_news(run: Ran, last: Ran | None) -> bool:
     """Whether a watched run is recorded: it fails, mends what failed, or passes with nothing failing."""
+    if last and run.state == "unchecked" and not run.checks and has_lost_a_call(last, run):
+        return False
     earlier = failures_of(last)
     return run.state in ("failing", "not_started") or run.unmet != earlier or bool(run.checks and not earlier)
 

@@ -123,3 +123,13 @@ def test_the_class_page_counts_a_shared_bug_under_the_exercise_that_holds_it(
         work = work_of(connection, classroom.cohort, PROGRESS)
     patterns = {name: [bug.pattern for bug in own[classroom.student].bugs] for name, own in work.items()}
     assert patterns == {"total": ["off_by_one"], "mean": []}
+
+
+@pytest.mark.parametrize(("file", "key"), [("exercises", "checks"), ("instructor-only", "hidden_checks")])
+def test_a_check_that_the_instructor_corrects_is_no_fix(classroom, start_kernel, sandbox, file, key):
+    write_exercise(classroom.folder)
+    kernel = start_kernel()
+    for wanted, state in (11, "failing"), (10, "passing"):
+        write_files(classroom.folder, {f"{file}/total.toml": f'{key} = ["assert total(4) == {wanted}"]'})
+        panel = kernel.run(f"%%tutor total\n{total('1, n + 1', checks=())}").panel
+        assert (kernel.status()["state"], "got you past it" in panel) == (state, False)

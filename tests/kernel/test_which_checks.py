@@ -257,3 +257,37 @@ def test_an_edited_setup_replaces_what_it_supplied_and_nothing_of_the_students(c
         if number == 10:
             kernel.run("LOW = 10")
     assert kernel.run("CAP, LOW").value == "(20, 10)"
+
+
+def test_a_fix_that_breaks_a_test_cell_that_had_passed_is_none(kernel, run):
+    kernel.run("def ab(x):\n    return x", cell="a")
+    run("assert ab(2) == 2", "t1")
+    run("assert ab(-2) == 2", "t2")
+    kernel.run("def ab(x):\n    return -x", cell="a")
+    ran = run("assert ab(-2) == 2", "t2")
+    assert (ran.status, PAST in ran.panel, "ab(2): expected 2, got -2" in ran.panel) == ("ok", False, True)
+    kernel.run("def ab(x):\n    return abs(x)", cell="a")
+    assert PAST in run("assert ab(-2) == 2", "t2").panel
+
+
+@pytest.mark.parametrize(("cell", "code"), [("n", "n = 5"), ("t1", "pass")], ids=["its data", "its text"])
+def test_a_test_cell_that_has_changed_since_it_passed_is_not_run_again(kernel, cell, code):
+    kernel.run("%tutor on")
+    cells = ("n", "n = 0"), ("a", BUGGY), ("t1", "assert total(n) == 0"), ("t2", "assert total(3) == 6")
+    for one, text in *cells, (cell, code), ("a", RIGHT):
+        kernel.run(text, cell=one)
+    assert PAST in kernel.run("assert total(3) == 6", cell="t2").panel
+
+
+@pytest.mark.parametrize("other_call", ["", "first([1, 2])\n"])
+def test_deleting_the_call_that_crashed_fixes_nothing(run, other_call):
+    first = "def first(x):\n    return x[{}]\n" + other_call
+    run(first.format(1) + "first([1])", "a")
+    assert PAST not in run(first.format(1), "a").panel
+    assert PAST in run(first.format(0) + "first([1])", "a").panel
+
+
+def test_a_check_that_passes_through_its_own_effect_is_no_fix(kernel, run):
+    kernel.run("cart = [n for n in range(1, 3)]", cell="a")
+    first, second = (run("assert cart.pop() == 1", "t") for _ in range(2))
+    assert (first.status, second.status, PAST in second.panel) == ("error", "ok", False)

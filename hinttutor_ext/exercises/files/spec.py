@@ -4,6 +4,7 @@ import builtins
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from textwrap import dedent
+from zlib import crc32
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
 from hinttutor_ext.exercises.files.records import AnswerKey, CheckTable, Sheet, WrittenCheck
@@ -48,6 +49,11 @@ class ExerciseSpec:
         """A whole program, with the answers that it builds on."""
         parts = [spec.key.reference for spec in (*self.used, self)]
         return _joined(parts) if all(parts) else None
+
+    @property
+    def revision(self) -> str:
+        """Changes with the checks and the setup. It is too short to confirm a guess at a hidden check."""
+        return f"{crc32(repr((self.checks, self.setup)).encode()) % 2**12:03x}" if self.checks else ""
 
     def without_key(self) -> "ExerciseSpec":
         """All of it that a student may have."""

@@ -13,7 +13,7 @@ from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise, a
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.client.line import Line
 from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Stated, Withdrawn
-from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work
+from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work, circumstances_of
 from hinttutor_ext.tutor.refusals import NotNow, Refusal, reading_files
 from hinttutor_ext.tutor.searches import OwnWorker, Searches
 
@@ -46,16 +46,8 @@ class HubTutor:
 
     def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         wire.check_size(work.submission)
-        sent = wire.Run(
-            exercise,
-            replace(work.submission, variables=b""),
-            is_live(work),
-            work.starter,
-            work.origin,
-            work.is_watched,
-            work.deleted_tests,
-            work.recipe,
-        )
+        submission = replace(work.submission, variables=b"")
+        sent = wire.Run(exercise, submission, is_live(work), **circumstances_of(work))
         received = self._line.call("submit", sent, wire.Received, is_slow=True)
         run = received.status.run
         self._sent[exercise] = run, work

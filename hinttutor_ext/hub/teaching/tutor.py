@@ -105,8 +105,9 @@ class ClassTutor(LocalTutor):
         spec = served.assignment.spec
         case = case_of(work, served, sandbox, is_live=is_live, is_exam=self._rules_of(exercise).exam)
         report = Job[Diagnosis]() if (is_live and case.fails_in_sight) or not sandbox.works else None
-        starter = as_code(spec.sheet.starter) if spec else work.starter
-        work = replace(work, submission=case.submission, starter=starter)
+        work = replace(work, submission=case.submission)
+        if spec:
+            work = replace(work, starter=as_code(spec.sheet.starter), revision=spec.revision)
         return super().submit(exercise, ClassWork(**vars(work), case=case, report=report))
 
     def awaits_report(self, exercise: Exercise, run: str) -> ClassWork | None:

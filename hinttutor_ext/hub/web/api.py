@@ -18,7 +18,7 @@ from hinttutor_ext.hub.storage.students import current_request
 from hinttutor_ext.hub.teaching.tutor import ClassTutor
 from hinttutor_ext.hub.web.base import BaseHandler, Refused, Route
 from hinttutor_ext.tutor.events import Ran
-from hinttutor_ext.tutor.records import Work
+from hinttutor_ext.tutor.records import Work, circumstances_of
 
 _MAX_REQUEST_NAME = 100
 
@@ -39,8 +39,7 @@ def _identify(tutor: ClassTutor, cell: AnswerCell) -> wire.Identified:
 def _submit(tutor: ClassTutor, run: wire.Run) -> wire.Received:
     wire.check_size(run.submission)
     wire.check_size(Submission((Cell(run.starter),)))
-    work = Work(run.submission, None, run.starter, run.origin, run.is_watched, run.deleted_tests, run.recipe)
-    status = tutor.submit(run.exercise, work, is_live=run.is_live)
+    status = tutor.submit(run.exercise, Work(run.submission, **circumstances_of(run)), is_live=run.is_live)
     return wire.Received(status, bool(status.run and tutor.awaits_report(run.exercise, status.run.id)))
 
 

@@ -51,6 +51,12 @@ class Answer:
     def has_own_checks(self) -> bool:
         return bool(self.checks or self.roles.current.checks or self._doctests)
 
+    @property
+    def all_checks(self) -> tuple[Check, ...]:
+        """The notebook's own, with the asserts that a `%%tutor` cell leaves in the program."""
+        asserts = (Check(s.text) for s in self.roles.current.statements if s.is_check and not self._test)
+        return *self.checks, *asserts
+
     @cached_property
     def outcome(self) -> Outcome:
         """Of the notebook's own run. To ask for it numbers the program's lines, which closes the slice."""
@@ -79,11 +85,11 @@ class Answer:
         )
 
     def check(
-        self, checker: Checker, stated: tuple[Check, ...], others: list[Check]
+        self, checker: Checker, stated: tuple[Check, ...], others: list[Check], again: list[Check]
     ) -> tuple[Work, BaseException | None]:
         """Run the exercise's checks and the stated ones. Also returns what should fail a `%%tutor` cell.
 
-        `others` are those of other test cells, which a fix must keep passing.
+        `others` are those of other test cells, which a fix must keep passing. Some may be run `again`.
         """
         spec = checker.spec
         self.program.require(
@@ -95,7 +101,7 @@ class Answer:
             outcome = Outcome()
         if not (outcome.error or (self.is_watched and outcome.failed)):
             known = {tuple(tokens(check.source)) for check in self.checks}
-            due = [check for check in spec.checks if tuple(tokens(check.source)) not in known]
+            due = [check for check in (*spec.checks, *again) if tuple(tokens(check.source)) not in known]
             own, failure = checker.run([*self._doctests, *stated])
             filed, filed_failure = checker.run(due if outcome.checks or not self.is_watched else [])
             outcome += own + filed
@@ -107,11 +113,21 @@ class Answer:
         work = Work(
             replace(submission, observed=outcome),
             Path.cwd(),
-            as_code(spec.sheet.starter),
-            self.origin,
-            self.is_watched,
+            starter=as_code(spec.sheet.starter),
+            origin=self.origin,
+            is_watched=self.is_watched,
+            revision=spec.revision,
         )
         return work, failure
+
+    def can_repeat(self, test: RanCell) -> bool:
+        """Whether an earlier test cell is still there, and would find its data as it did then."""
+        cells = self.roles.journal.cells
+        if not (test.id and test.checks and test in cells):
+            return False
+        data = {name for name in needs_of(test.statements) if not callable(self.roles.namespace.get(name))}
+        since = (cell for cell in cells[cells.index(test) :] if cell is not self.subject.cell)
+        return not any(data & (s.binds | s.changes) for cell in since for s in cell.statements)
 
     def prints_with(self, call: str) -> bool:
         """Whether this `print(...)` is one of the cell's own."""
