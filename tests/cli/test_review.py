@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from notebook_files import answer, cell, graded, notebook_bytes, write_files
 
+from hinttutor_ext.cli.import_ import command as import_command
 from hinttutor_ext.cli.review import command
 
 RIGHT = "def total(n):\n    s = 0\n    for i in range(1, n + 1):\n        s += i\n    return s\n"
@@ -230,3 +231,50 @@ def test_otters_zip_is_reviewed_and_the_report_names_everyone(tmp_path):
     page = (tmp_path / "review/report.html").read_text("utf-8")
     assert "Passed: 1</summary><ul><li>done.py</li>" in page
     assert "Not started: 1</summary><ul><li>blank.py</li>" in page
+
+
+def test_without_marks_what_comes_after_the_students_own_test_does_not_count(tmp_path):
+    fee, test = "def fee(d):\n    return min(d * R, 10)", "assert fee(9) == 10"
+    notebooks = {
+        "reused": ("R = 2", fee, test, "R = 'radius'"),
+        "rebound": ("R = 2", fee, test, "fee = fee(3)"),
+        "second try": ("R = 2", fee.replace("min", "max"), test, fee),
+        "tested first": (test, "R = 2", fee),
+        "broken again": ("R = 2", fee, test, fee.replace("min", "max")),
+    }
+    files = {f"in/{name}.ipynb": notebook_bytes(*cells) for name, cells in notebooks.items()}
+    sheet = {"exercises/fee.toml": 'checks = ["assert fee(9) == 10", "assert fee(1) == 2"]'}
+    rows = review(write_files(tmp_path, files | sheet))
+    assert len(rows) == 5
+    assert [file for (file, _), row in rows.items() if row["status"] != "passed"] == ["broken again.ipynb"]
+
+
+@pytest.mark.parametrize("with_files", [True, False], ids=["with exercise files", "by its own tests"])
+def test_each_of_a_graders_test_cells_judges_the_code_above_it(shared, tmp_path, with_files):
+    course = shared / "courses/nbgrader"
+    lax = "def squares(n):\n    return [i**2 for i in range(1, n + 1)]"
+    right = lax.replace("\n", "\n    if n < 1:\n        raise ValueError\n")
+    wrong = right.replace("n + 1", "n")
+    changes = {  # The answer's cell is the 6th, and its tests are the 9th and the 10th.
+        "mended between": (wrong, 9, right),
+        "completed between": (lax, 9, right),
+        "broken between": (right, 9, wrong),
+        "below the stub": (None, 6, right),
+    }
+    for name, (own, after, added) in changes.items():
+        notebook = json.loads((course / "release.ipynb").read_bytes())
+        cells = notebook["cells"]
+        cells[5]["source"] = own or cells[5]["source"]
+        cells[11]["source"] = "def sum_of_squares(n):\n    return sum(squares(n))"
+        cells.insert(after, cell(added))
+        write_files(tmp_path, {f"in/{name}.ipynb": json.dumps(notebook).encode()})
+    if with_files:
+        CliRunner().invoke(import_command, [str(course / "source.ipynb"), "--out", str(tmp_path)])
+    rows = review(tmp_path)
+    tested = {key: row for key, row in rows.items() if key[1] in ("squares", "sum_of_squares")}
+    assert len(tested) == 8
+    assert {key: row["cell"] for key, row in tested.items() if row["status"] != "passed"} == {
+        ("mended between.ipynb", "squares"): "6",
+        ("broken between.ipynb", "squares"): "10",
+        ("broken between.ipynb", "sum_of_squares"): "10",
+    }

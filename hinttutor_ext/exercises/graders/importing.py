@@ -33,7 +33,7 @@ class TestedAnswer:
     checks: list[str] = field(default_factory=list)
     hidden_checks: list[str] = field(default_factory=list)
     uses: list["TestedAnswer"] = field(default_factory=list)
-    last_test: int = 0
+    tests: dict[int, list[str]] = field(default_factory=dict)
 
 
 class Pairing:
@@ -99,9 +99,10 @@ class Pairing:
         if not tested.answer.reference:  # A starter may be blank, so that only its tests name the answer.
             tested.defines |= unknown
         tested.uses += [other for other in definers if self.found.index(other) < self.found.index(tested)]
-        tested.setup, tested.last_test = list(self._setup), test.cell
-        checks = tested.hidden_checks if test.hidden else tested.checks
-        checks += [_led_by(lead, code) for code in as_separate_checks(test.code)]
+        tested.setup = list(self._setup)
+        checks = [_led_by(lead, code) for code in as_separate_checks(test.code)]
+        (tested.hidden_checks if test.hidden else tested.checks).extend(checks)
+        tested.tests.setdefault(test.cell, []).extend(checks)
 
     def _target_of(self, test: GraderTest, definers: list[TestedAnswer], unknown: set[str]) -> TestedAnswer:
         latest = self.found[-1]
@@ -140,8 +141,8 @@ class Imported:
     skipped: tuple[Skipped, ...]
     cells: dict[str, tuple[int, ...]]
     """The numbers of the cells that hold each answer, also one that is skipped."""
-    tested_in: dict[str, int]
-    """The number of each answer's last test cell; 0 where it has none."""
+    tests: dict[str, dict[int, list[str]]]
+    """The checks of each answer, by the number of their cell."""
 
 
 def is_graded(notebook: Notebook) -> bool:
@@ -164,8 +165,8 @@ def import_notebook(notebook: Notebook, folder: Path | None) -> Imported:
         elif not any(one.what == name for one in skipped):
             skipped.append(Skipped(f"{name} (cell {tested.answer.cells[0]})", why))
     cells = {name: tested.answer.cells for tested, name in names.items()}
-    tested_in = {name: tested.last_test for tested, name in names.items()}
-    return Imported(tuple(specs.values()), tuple(skipped), cells, tested_in)
+    tests = {name: tested.tests for tested, name in names.items()}
+    return Imported(tuple(specs.values()), tuple(skipped), cells, tests)
 
 
 def _parts(notebook: Notebook, folder: Path | None) -> Iterator[Part]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hinttutor_ext.exercises.files.mistakes import nearest
-from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_code, names_asked_by
+from hinttutor_ext.exercises.files.spec import ExerciseSpec, as_checks, as_code, names_asked_by
 from hinttutor_ext.exercises.identity import has_other_tests
 from hinttutor_ext.exercises.running import code_of
 from hinttutor_ext.exercises.starter import is_blank
@@ -58,7 +58,7 @@ def find_answers(request: Request, trials: Trials) -> Answers:
 
 
 def _to_exercises(file: SubmittedFile, specs: list[ExerciseSpec]) -> list[SubmittedAnswer]:
-    cells = {spec.name: _answering(file, spec) for spec in specs}
+    cells = {spec.name: _answering(file, spec, _end(file, spec)) for spec in specs}
     if not any(cells.values()):  # Nothing has the right name, which may be the very bug.
         near = {name: number for number in file.cells for name in file.defined_in(number)}
         meant = ((spec.name, nearest(name, near, likeness=0.8)) for spec in specs for name in spec.names)
@@ -68,7 +68,17 @@ def _to_exercises(file: SubmittedFile, specs: list[ExerciseSpec]) -> list[Submit
         cells = {name: [near[one]] for name, one in meant if one} or {
             name: list(file.cells) for name in whole
         }
-    return [_answer(file, cells[spec.name], spec) for spec in specs if cells.get(spec.name)]
+    return [one for spec in specs if cells.get(spec.name) for one in _versions(file, cells[spec.name], spec)]
+
+
+def _versions(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> Iterator[SubmittedAnswer]:
+    """The answer as its last test finds it, and as each earlier test does that finds other code."""
+    yield (last := _answer(file, numbers, spec, _end(file, spec)))
+    for end, written in file.tests.get(spec.name, {}).items() if _marked(file, spec) else ():
+        if end < max(last.cells) and (earlier := _answering(file, spec, end)):
+            own, answer = as_checks(written), _answer(file, earlier, spec, end)
+            if checks := tuple(check for check in spec.checks if check in own):
+                yield replace(answer, submission=replace(answer.submission, checks=checks))
 
 
 def _marked(file: SubmittedFile, spec: ExerciseSpec) -> tuple[int, ...]:
@@ -77,9 +87,19 @@ def _marked(file: SubmittedFile, spec: ExerciseSpec) -> tuple[int, ...]:
     return () if spec.origin and has_other_tests(spec, own) else file.marked.get(spec.name, ())
 
 
-def _before_the_test(file: SubmittedFile, spec: ExerciseSpec) -> list[int]:
-    end = file.tested_in.get(spec.name) if _marked(file, spec) else None
-    return [number for number in file.cells if end is None or number <= end]
+def _end(file: SubmittedFile, spec: ExerciseSpec) -> int:
+    """The last cell that counts: the grader's last test, or else the student's own, or a second try below."""
+    if _marked(file, spec):
+        return max(file.tests.get(spec.name) or file.cells)
+    names, is_defined = spec.names, False
+    end = last = max(file.cells, default=0)
+    for number, cell in file.cells.items():
+        is_defined = is_defined or bool(names & file.defined_in(number))
+        if is_defined and any(names & check.needs for check in cell.checks):
+            end = number
+        elif any(statement.is_definition and names & statement.binds for statement in cell.work):
+            end = last
+    return end
 
 
 def _names(file: SubmittedFile, spec: ExerciseSpec) -> set[str]:
@@ -87,23 +107,21 @@ def _names(file: SubmittedFile, spec: ExerciseSpec) -> set[str]:
     return marked & names_asked_by(spec.checks) or spec.names
 
 
-def _answering(file: SubmittedFile, spec: ExerciseSpec) -> list[int]:
+def _answering(file: SubmittedFile, spec: ExerciseSpec, end: int) -> list[int]:
     """The last cell to define each name that the checks ask about. One that cannot run replaces nothing."""
-    numbers = sorted(_before_the_test(file, spec), key=lambda number: bool(file.cells[number].done))
+    numbers = sorted((n for n in file.cells if n <= end), key=lambda number: bool(file.cells[number].done))
     names = _names(file, spec)
     latest = {name: number for number in numbers for name in file.defined_in(number) & names}
     marked = _marked(file, spec)
     return sorted({*latest.values(), *(marked if _is_a_program(spec) or not latest else ())})
 
 
-def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> SubmittedAnswer:
+def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec, end: int) -> SubmittedAnswer:
     given = {statement.text for statement in statements_of(spec.setup)}
-    cells = {
-        number: CodeCell(file.cells[number].text) for number in {*_before_the_test(file, spec), *numbers}
-    }
+    cells = {n: CodeCell(cell.text) for n, cell in file.cells.items() if n <= end or n in numbers}
     for number, cell in cells.items():  # The student's asserts do not count, and the setup runs once.
         cell.checks |= {s for s in cell.statements if s.text in given and number not in numbers}
-    found, names = Slice([cells[number] for number in sorted(cells)]), _names(file, spec)
+    found, names = Slice(list(cells.values())), _names(file, spec)
     for cell in (cells[number] for number in numbers):
         if _is_a_program(spec) or not cell.done:
             found.keep(cell, cell.work)
@@ -111,8 +129,8 @@ def _answer(file: SubmittedFile, numbers: list[int], spec: ExerciseSpec) -> Subm
         for name in names:
             found.keep_answer(cell, name)
         # A crash above the answer would keep it from being made, and one below it would not.
-        end = max((statement.lines.start for statement in found.kept[cell]), default=None)
-        rest = [s for s in cell.work if end is None or (s.lines.start < end and not file.is_script)]
+        line = max((statement.lines.start for statement in found.kept[cell]), default=None)
+        rest = [s for s in cell.work if line is None or (s.lines.start < line and not file.is_script)]
         found.keep(cell, rest if spec.sheet.inputs else list(_without_input(rest)))
     found.require({*names_asked_by(spec.checks), ANY_NAME})
     submission, used = _as_submission(found, cells, numbers[-1])
@@ -160,5 +178,7 @@ def _without_input(statements: list[Statement]) -> Iterator[Statement]:
 
 def _with_least_setup(spec: ExerciseSpec, file: SubmittedFile) -> ExerciseSpec:
     """Take the student's own helpers and second tries out of a setup that was read from their notebook."""
-    needed = supplying(names_asked_by(spec.checks) - _names(file, spec), statements_of(spec.setup))
+    answers = {name for cells in file.marked.values() for n in cells for name in file.defined_in(n)}
+    given = [statement for statement in statements_of(spec.setup) if not statement.binds & answers]
+    needed = supplying(names_asked_by(spec.checks) - _names(file, spec), given)
     return replace(spec, sheet=replace(spec.sheet, setup=text_of(needed), starter=""))

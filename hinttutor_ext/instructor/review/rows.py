@@ -64,15 +64,17 @@ def _rows(runner: Runner, review: Review, path: Path, blank: Row) -> list[Row]:
         nothing = "it answers none of the exercises" if specs else "it holds no checks"
         return [replace(blank, trouble=answers.trouble or nothing)]
     folder = review.course_folder if specs else path.parent
-    rows = []
+    rows: dict[str, Row] = {}
     for answer in answers.found:
+        if answer.exercise in rows and rows[answer.exercise].status != "passed":
+            continue  # Another version of this answer has failed already.
         own = found.settings if (found := review.assignments.get(answer.exercise)) else review.settings
         own = replace(own, highest_level=min(own.highest_level or _LEVEL, _LEVEL))
         hinted = HintedDiagnosis(Diagnosis("not_started"), ())
         if answer.is_started:
             hinted = climb(runner, answer.submission, folder, own, share=_SHARE_OF_BUDGET)
-        rows.append(_row(blank, answer, hinted))
-    return rows
+        rows[answer.exercise] = _row(blank, answer, hinted)
+    return list(rows.values())
 
 
 def _row(blank: Row, answer: SubmittedAnswer, hinted: HintedDiagnosis) -> Row:

@@ -34,8 +34,8 @@ class SubmittedFile:
     """By their numbers in the notebook, without a grader's test cells. A script is cell 0."""
     marked: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The cells that a grader's marks or `%%tutor NAME` give to each exercise."""
-    tested_in: dict[str, int] = field(default_factory=dict)
-    """The cell at which a run from top to bottom judges each of those."""
+    tests: dict[str, dict[int, list[str]]] = field(default_factory=dict)
+    """The cells at which a run from top to bottom judges each of those, with a grader's checks there."""
     own_specs: tuple[ExerciseSpec, ...] = ()
     """The exercises that the notebook's own tests make."""
 
@@ -70,8 +70,8 @@ def read_submitted(path: Path) -> SubmittedFile:
     notebook = _read_zip(path) if path.suffix.lower() == ".zip" else read_notebook(path)
     _check_size(sum(len(cell.text) for cell in notebook.code_cells))
     cells = {cell.number: CodeCell(cell.text) for cell in notebook.code_cells}
-    named = {cell.name: number for number, cell in cells.items() if cell.name}
-    marked: dict[str, tuple[int, ...]] = {name: (number,) for name, number in named.items()}
+    named = {cell.name: {number: list[str]()} for number, cell in cells.items() if cell.name}
+    marked = {name: tuple(numbers) for name, numbers in named.items()}
     try:
         imported = import_notebook(notebook, path.parent)
     except NotebookError:  # It has no grader's marks, or the student has damaged them.
@@ -81,7 +81,7 @@ def read_submitted(path: Path) -> SubmittedFile:
         path.stem,
         {number: cell for number, cell in cells.items() if number not in tests},
         imported.cells | marked,
-        named | {name: number for name, number in imported.tested_in.items() if number},
+        named | {name: own for name, own in imported.tests.items() if any(own)},
         # What the importer takes for a reference is here the student's own answer.
         tuple(ExerciseSpec(spec.name, spec.sheet) for spec in imported.specs),
     )
