@@ -38,7 +38,7 @@ class NotRun:
     """A check that counts as neither a pass nor a failure."""
 
     call: str
-    reason: Literal["stopped", "exam", "needs_the_notebook"]
+    reason: Literal["stopped", "exam", "needs_the_notebook", "other_inputs"]
     """`stopped`: the cell ended before it. `needs_the_notebook`: it has to run elsewhere, and could not."""
 
 

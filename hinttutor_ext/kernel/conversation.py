@@ -1,6 +1,5 @@
 """One answer's exchange with the tutor. The panel and `%tutor` both speak through this."""
 
-import builtins
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -38,6 +37,8 @@ class Conversation:
     checker: Checker
     other_tests: list[PassedTest]
     """The exercise's other test cells that have passed, with their checks."""
+    stated_inputs: dict[Exercise, tuple[str, ...]]
+    """What was typed in the run that `it should print` is about. The store never holds that."""
 
     @property
     def exercise(self) -> Exercise:
@@ -51,7 +52,9 @@ class Conversation:
         # An edit that mends one test cell may have broken another.
         due = self.other_tests if before.state == "failing" else []
         again = [check for cell, checks in due if self.answer.can_repeat(cell) for check in checks]
-        work, failure = self.answer.check(self.checker, before.stated, others, again)
+        typed = self.stated_inputs.get(self.exercise) or None
+        stated = tuple(replace(one, inputs=typed) if one.kind == "output" else one for one in before.stated)
+        work, failure = self.answer.check(self.checker, stated, others, again)
         if self.assignment.has_hidden_checks:
             work = replace(work, recipe=self.answer.program.recipe(self.checker.spec.setup))
         fail(failure)
@@ -81,7 +84,9 @@ class Conversation:
         if stated := read_statement(text):
             if stated.is_printed and self.answer.prints_with(stated.call):
                 stated = stated._replace(call=THE_CELL)  # As a call of its own, it would outlive the edit.
-            if advice := self._misfit(stated.call, stated.check):
+            if stated.check.kind == "output":
+                self.stated_inputs[self.exercise] = self.answer.program.inputs
+            elif advice := self._misfit(stated.call, stated.check):
                 return Reply(self.tutor.status(self.exercise), advice)
         return self._resubmit(self.tutor.state_check(self.exercise, str(stated or text)))
 
@@ -92,11 +97,7 @@ class Conversation:
 
     def _misfit(self, call: str, check: Check) -> str:
         """Why a call fails before it gets into the student's code. Such a check could never pass."""
-        if call == THE_CELL:
-            return ""
-        if unknown := sorted(
-            names_in(call).needed - self.answer.roles.namespace.keys() - vars(builtins).keys()
-        ):
+        if unknown := sorted(filter(self.answer.roles.is_undefined, names_in(call).needed)):
             return f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
         self.answer.program.require(names_in(call).needed)
         error = self.checker.run([check])[0].first_error

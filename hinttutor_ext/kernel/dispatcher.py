@@ -58,6 +58,7 @@ class Dispatcher:
         self._waiting: set[Exercise] = set()
         """Those for which even a run with no asserts would be news."""
         self._passed_tests: defaultdict[Exercise, dict[str, PassedTest]] = defaultdict(dict)
+        self._stated_inputs: dict[Exercise, tuple[str, ...]] = {}
         self._subjects: dict[str, bool] = {}
         """The names that test cells are about, and whether each has passed."""
 
@@ -213,7 +214,7 @@ class Dispatcher:
         checker = self._checker(answer, assignment)
         passed, own = self._passed_tests[assignment.exercise], _key_of(answer)
         others = [test for key, test in passed.items() if own and key != own]
-        return Conversation(self._tutor, assignment, answer, checker, others)
+        return Conversation(self._tutor, assignment, answer, checker, others, self._stated_inputs)
 
     def _conversation(self) -> Conversation | None:
         """The last run's. If the tutor could not be reached then, the run is sent now."""

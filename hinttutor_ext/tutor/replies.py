@@ -40,6 +40,7 @@ _NOT_RUN = {
     "stopped": "as the cell stopped earlier",
     "exam": "as this is an exam",
     "needs_the_notebook": "as your code needs something that only your notebook has",
+    "other_inputs": "as I do not know which input it is for. State again what the cell should print",
 }
 
 

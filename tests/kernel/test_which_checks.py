@@ -291,3 +291,20 @@ def test_a_check_that_passes_through_its_own_effect_is_no_fix(kernel, run):
     kernel.run("cart = [n for n in range(1, 3)]", cell="a")
     first, second = (run("assert cart.pop() == 1", "t") for _ in range(2))
     assert (first.status, second.status, PAST in second.panel) == ("error", "ok", False)
+
+
+def test_what_a_cell_should_print_is_for_the_input_that_it_had(kernel, run):
+    twice = "n = int(input())\nprint(n {} 2)"
+    run(twice.format("+"), "a", answer=lambda: "5")
+    assert "expected 10, got 7" in kernel.run("%tutor check it should print 10").printed
+    assert "expected 10, got 7" in run(twice.format("+"), "a", answer=lambda: "8").panel
+    assert PAST in run(twice.format("*"), "a", answer=lambda: "3").panel
+    kernel.run("%reload_ext hinttutor_ext")
+    ran = kernel.run("%%tutor\n" + twice.format("*"), cell="a", answer=lambda: "3")
+    assert (ran.status, "State again" in ran.panel) == ("ok", True)
+
+
+def test_a_cell_gives_no_value_to_state(kernel, run):
+    run(BILL.format("/"), "a")
+    assert "`it should print 3.5`" in kernel.run("%tutor check it should give 3.5").printed
+    assert kernel.events("stated") == []

@@ -87,6 +87,13 @@ class Checker:
     def _in_worker(self, chain: list[Check]) -> Outcome:
         from hinttutor_ext.diagnosis.entry import run_checks  # Slow to import, and most checks do without.
 
+        if (
+            chain[0].is_part
+            and chain[0].inputs is None
+            and self.program.inputs
+            and not self.spec.sheet.inputs
+        ):
+            return Outcome(not_run=(NotRun(headline(chain[0]).call, "other_inputs"),))
         submission = replace(self.program.submission(self.spec, (), with_values=True), checks=tuple(chain))
         outcome = run_checks(self.runner, submission, Path.cwd(), only_given=True)
         if isinstance(outcome, Outcome):
