@@ -16,8 +16,9 @@ from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.probes import RECORDER, Recorder
 from hinttutor_ext.exercises.readings import Reading, Stopped
-from hinttutor_ext.exercises.running import Namespace, compile_cell, execute, headline, run_check
+from hinttutor_ext.exercises.running import Namespace, code_of, compile_cell, execute, headline, run_check
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.notebook.names import names_in
 
 
 class Conditions(NamedTuple):
@@ -44,6 +45,8 @@ class Session:
         self._position = 0
         self._hangs_before = counter.hangs
         self._crash: BaseException | None = None
+        self._unfinished: Reading | None = None
+        """A check that was stopped before it had set a name. It stands for the rest of its chain."""
 
     def run(self, test: Test, limit: int | None, observer: Observer | None = None) -> Verdict:
         """Goes on from the test before where it can, so that a cell of many asserts runs once."""
@@ -53,6 +56,8 @@ class Session:
                 return Verdict(crash=Stopped())  # The trial's time is up.
             if test.chain is not self._chain or test.position < self._position:
                 self._start(test)
+            if self._unfinished:
+                return Verdict([self._unfinished])
             if self._crash is None:
                 self._counter.run(lambda: self._advance(test, verdict), limit, observer)
         except BaseException as error:  # Also `Stopped`, and the student's `exit()`.
@@ -62,7 +67,7 @@ class Session:
 
     def _start(self, test: Test) -> None:
         submission = self._submission
-        self._chain, self._position, self._crash = test.chain, 0, None
+        self._chain, self._position, self._crash, self._unfinished = test.chain, 0, None, None
         sys.stdout = self._output = io.StringIO()
         answers = test.check.inputs if test.check and test.check.inputs is not None else submission.inputs
         self._namespace = {"__name__": "__main__", "display": _ignore, "get_ipython": _NoShell}
@@ -97,6 +102,8 @@ class Session:
         if self._position == test.position and test.check:
             verdict.readings.append(headline(test.check))
             verdict.readings[-1].failure = error
+            if isinstance(error, Stopped) and names_in(code_of(test.check)).bound:
+                self._unfinished = verdict.readings[-1]
         if verdict.readings and verdict.readings[-1].failure is error:
             self._position += 1
         else:
