@@ -112,7 +112,7 @@ def test_an_imported_question_is_only_its_own_notebooks(open_notebook, tmp_path,
     two = otter_notebook("two.ipynb", "def half(n):\n    ...", "half(3) == 1.5")
     import_notebook(write_files(tmp_path, {"one.ipynb": one, "two.ipynb": two}) / "one.ipynb")
     sheet = tmp_path / "exercises/q1.toml"
-    sheet.write_text(sheet.read_text().replace("format = 1", "exam = true"))
+    sheet.write_text("exam = true\n" + sheet.read_text())  # Above the stamp that names its notebook.
     first, second = open_notebook("one.ipynb"), open_notebook("two.ipynb")
     first.run(BUGGY, cell="c1")
     assert "turned hints off" in first.run("assert total(1) == 1", cell="own").panel

@@ -18,8 +18,8 @@ from hinttutor_ext.exercises.files.spec import ExerciseSpec
 SHEETS = "exercises"
 KEYS = "instructor-only"
 
-STAMP = re.compile(r"# Imported from (?P<origin>.*) \((?P<digest>[0-9a-f]{12})\)\n")
-"""The first line of a file that `import` wrote."""
+STAMP = re.compile(r"^# Imported from (?P<origin>.*) \((?P<digest>[0-9a-f]{12})\)\n", re.MULTILINE)
+"""The line that `import` puts at the top of a file. An instructor may type above it."""
 
 _NAME = re.compile(r"\w[\w .-]{0,99}(?<![ .])")
 
@@ -92,7 +92,7 @@ class _Loader:
             sheet = read_file(self._sheets[name], Sheet)
             direct = [self._load_used(other, (*users, name)) for other in sheet.uses]
             used = {one.name: one for spec in direct for one in (*spec.used, spec)}
-            stamp = STAMP.match(self._sheets[name].read_text("utf-8-sig"))
+            stamp = STAMP.search(self._sheets[name].read_text("utf-8-sig"))
             origin = stamp["origin"] if stamp else ""
             self._loaded[name] = ExerciseSpec(name, sheet, self._key(name), tuple(used.values()), origin)
         return self._loaded[name]

@@ -67,8 +67,7 @@ def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
     if not path.exists():
         return "wrote"
     old = path.read_text("utf-8-sig", errors="replace")
-    stamp = STAMP.match(old)
-    body = old[stamp.end() :] if stamp else old
+    stamp, body = STAMP.search(old), STAMP.sub("", old, count=1)
     if body == text:
         return "unchanged"
     if force:
