@@ -133,3 +133,12 @@ def test_a_check_that_the_instructor_corrects_is_no_fix(classroom, start_kernel,
         write_files(classroom.folder, {f"{file}/total.toml": f'{key} = ["assert total(4) == {wanted}"]'})
         panel = kernel.run(f"%%tutor total\n{total('1, n + 1', checks=())}").panel
         assert (kernel.status()["state"], "got you past it" in panel) == (state, False)
+
+
+def test_hidden_checks_run_although_a_later_line_reads_the_students_file(classroom, start_kernel, sandbox):
+    write_exercise(classroom.folder)
+    kernel, last_line = start_kernel(), ['print(open("rate.txt").read())']
+    (kernel.folder / "rate.txt").write_text("0.2")
+    panel = kernel.run(f"%%tutor total\n{total('1, min(n, 9) + 1', last_line)}").panel
+    assert "1 of 4 checks fails\n  a hidden check: expected a pass, got a failure" in panel
+    assert "These checks pass (4 of 4)" in kernel.run(f"%%tutor total\n{total('1, n + 1', last_line)}").panel

@@ -4,13 +4,27 @@ from pathlib import Path
 
 from hinttutor_ext.diagnosis.trials.baseline import take_baseline
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
+from hinttutor_ext.exercises.files.spec import names_asked_by
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.notebook.slices import supplying
+from hinttutor_ext.notebook.statements import needs_of, statements_of, text_of
 from hinttutor_ext.runner.trials import Trials
 
 
 def passes_hidden_checks(submission: Submission, trials: Trials) -> bool | None:
     """None if the visible checks fail here, as they do for code that needs the notebook's data."""
-    version = Version(submission.code, submission)
+    verdict = _verdict(submission.code, submission, trials)
+    if verdict is not None or any(check.kind == "output" for check in submission.checks):
+        return verdict
+    # What needs the notebook may be a line that no check depends on.
+    statements = statements_of(submission.code)
+    asserts = [statement for statement in statements if statement.is_check]
+    needed = {*supplying(names_asked_by(submission.checks) | needs_of(asserts), statements), *asserts}
+    return _verdict(text_of(s for s in statements if s in needed), submission, trials)
+
+
+def _verdict(code: str, submission: Submission, trials: Trials) -> bool | None:
+    version = Version(code, submission)
     profile = take_baseline(Harness(submission, trials), version)
     if profile is None:
         return False

@@ -39,7 +39,7 @@ def case_of(
         passes = None if is_exam or work.recipe is None else sandbox.passes_hidden_checks(case)
         if passes is None:
             outcome += Outcome(not_run=(NotRun(HIDDEN, "exam" if is_exam else "needs_the_notebook"),))
-        elif not passes or not outcome.checks:
+        else:
             outcome += Outcome((replace(HIDDEN_FAILURE, passed=passes),))
     return replace(case, submission=replace(own, observed=outcome))
 

@@ -22,6 +22,8 @@ from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, tex
 from hinttutor_ext.notebook.text import parse, tokens
 
 _MAX_RECIPE_CHARACTERS = 30_000
+_FROM_IPYTHON = {"get_ipython", "open"}
+"""It puts these among the notebook's globals."""
 _DOCTEST_PROMPT = re.compile(r"^(\s*)>>>", re.MULTILINE)
 
 
@@ -108,7 +110,7 @@ class Program:
             whole.keep(cell, list(statements))
         whole.require(self._asked)
         text = text_of(s for s in whole.statements() if s not in self._slice.statements())
-        unknown = (whole.outside & self.namespace.keys()) - {"get_ipython", *tokens(setup)}
+        unknown = (whole.outside & self.namespace.keys()) - {*_FROM_IPYTHON, *tokens(setup)}
         return None if unknown or len(text) > _MAX_RECIPE_CHARACTERS else text
 
     @property
@@ -117,7 +119,7 @@ class Program:
 
     @property
     def _values(self) -> set[str]:
-        return self._slice.outside - self._imports().keys() - self.left_over - {"get_ipython"}
+        return self._slice.outside - self._imports().keys() - self.left_over - _FROM_IPYTHON
 
     @cached_property
     def _shifts(self) -> dict[str, int]:

@@ -35,11 +35,7 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
 def _failure(run: Ran, name: str) -> Iterator[Block]:
     if run.failures:
         known = counted(run.checks + len(run.not_run), "check")
-        yield Heading(
-            f"{run.failed} of {known} fail{'s' * (run.failed == 1)}",
-            name,
-            "failing",
-        )
+        yield Heading(f"{run.failed} of {known} fail{'s' * (run.failed == 1)}", name, "failing")
         yield _table(run.failures[:_FAILURES_IN_VIEW], run)
     else:
         is_endless = run.error is not None and run.error.kind == ENDLESS
@@ -55,20 +51,17 @@ def _failure(run: Ran, name: str) -> Iterator[Block]:
 
 
 def _table(failures: tuple[CheckResult, ...], run: Ran) -> Table:
-    rows = tuple(
-        (
-            check.call,
-            check.expected or _wanted(check),
-            _error(check.error, run) if check.error else check.got or "",
-        )
-        for check in failures
-    )
+    rows = tuple((check.call, check.expected or _wanted(check), _got(check, run)) for check in failures)
     return Table(("Call", "Expected", "Got"), rows, "{}: expected {}, got {}")
 
 
 def _wanted(check: CheckResult) -> str:
     """A test that raises AssertionError itself may well have wanted some other error."""
-    return "a pass" if check.error and check.error.kind == "AssertionError" else "no error"
+    return "no error" if check.error and check.error.kind != "AssertionError" else "a pass"
+
+
+def _got(check: CheckResult, run: Ran) -> str:
+    return _error(check.error, run) if check.error else "a failure" if check.hidden else check.got or ""
 
 
 def _error(error: Raised, run: Ran) -> str:
