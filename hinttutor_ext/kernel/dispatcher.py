@@ -244,13 +244,11 @@ class Dispatcher:
         if answer.is_watched and before.run is None and not (self._last is answer or answer.has_own_checks):
             return
         status = conversation.submit(before, fail)
-        is_news = status.run != before.run
-        if self._last is answer or is_news:
+        is_shown = not answer.is_watched or _is_worth_showing(before, status, answer)
+        if is_shown or self._last is answer or status.run != before.run:
             self._last = conversation
         self._note(conversation, status)
-        if self._last is conversation and (
-            not answer.is_watched or _is_worth_showing(before, status, answer)
-        ):
+        if is_shown:
             self._panels.show(conversation, status)
         else:
             self._panels.refresh(status)

@@ -1,5 +1,7 @@
 """Which checks count for an answer, and what the student is told of them."""
 
+from threading import Timer
+
 import pytest
 from notebook_files import write_files
 
@@ -308,3 +310,35 @@ def test_a_cell_gives_no_value_to_state(kernel, run):
     run(BILL.format("/"), "a")
     assert "`it should print 3.5`" in kernel.run("%tutor check it should give 3.5").printed
     assert kernel.events("stated") == []
+
+
+@pytest.mark.parametrize("counter", ["Acc.count += 1", "type(self).count += 1", "self.log.append(n)"])
+@pytest.mark.parametrize("call", ["Acc().dep(3)", "Savings().dep(3)", "mine.dep(3)"])
+def test_a_stated_check_leaves_a_class_as_it_was(kernel, run, counter, call):
+    code = f"class Acc:\n    count, log = 0, []\n    def dep(self, n):\n        {counter}\n        return n\n"
+    run(code + "class Savings(Acc):\n    pass\nmine = Savings()", "a")
+    assert "These checks pass" in kernel.run(f"%tutor check {call} should give 3").printed
+    assert kernel.run("Acc.count, Savings.count, Acc.log").value == "(0, 0, [])"
+
+
+def test_a_check_that_never_ends_leaves_those_that_build_on_it_unjudged(course, tmp_path, graders):
+    code = ">>> f = fiberator()\n>>> assert next(f) == 0\n>>> assert next(f) == 1\n"
+    test = {"name": "q2", "suites": [{"cases": [{"code": code, "hidden": False}]}]}
+    write_files(tmp_path, {"tests/q2.py": f"OK_FORMAT = True\ntest = {test}"})
+    kernel = course()
+    fiberator = "def fiberator():\n    a, b = 0, 1\n    while True:\n        a, b = b, a"
+    for code in "%tutor on", "import otter\ngrader = otter.Notebook()", fiberator:
+        kernel.run(code)
+    Timer(2, kernel.manager.interrupt_kernel).start()
+    kernel.run("grader.check('q2')")
+    hint = kernel.run("%tutor hint the loop never ends").printed
+    assert "`f = fiberator()` does not finish" in hint
+    assert "NameError" not in hint
+
+
+def test_a_stated_check_leaves_alone_a_class_that_the_last_cell_did_not_use(kernel, run):
+    kernel.run("class Bank:\n    count = 0")
+    kernel.run("class Acc:\n    def dep(self, n):\n        Bank.count += 1\n        return n")
+    run(RIGHT, "a")
+    assert "These checks pass" in kernel.run("%tutor check Acc().dep(3) should give 3").printed
+    assert kernel.run("Bank.count").value == "0"

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from itertools import islice
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
@@ -60,9 +61,8 @@ def changes_undone(namespace: dict[str, Any], names: set[str]) -> Iterator[None]
     """
     bindings = dict(namespace)
     held = list(_contents([namespace[name] for name in names & namespace.keys()]))
-    for name in (
-        names & namespace.keys()
-    ):  # Arrays and tables cannot be put back so, and are swapped for copies.
+    # Arrays and tables cannot be put back so, and are swapped for copies.
+    for name in names & namespace.keys():
         if hasattr(type(value := namespace[name]), "shape") and _is_small(value):
             namespace[name] = copy.deepcopy(value)
     try:
@@ -79,19 +79,16 @@ def _contents(pending: list[Any]) -> Iterator[tuple[Any, Any]]:
         if id(value := pending.pop()) in seen:
             continue
         seen[id(value)] = value
+        kind = value if isinstance(value, type) else type(value)
+        inner: Iterable[Any] = value if isinstance(value, tuple) else ()
         if isinstance(value, list | set | deque | dict) and len(value) <= _RESTORED_ITEMS:
             yield value, dict(value) if isinstance(value, dict) else list(value)
-        elif getattr(value if isinstance(value, type) else type(value), "__module__", None) == "__main__":
-            yield value, dict(getattr(value, "__dict__", {}))
-        elif not isinstance(value, tuple):
-            continue
-        inner = (
-            value.values()
-            if isinstance(value, dict)
-            else value
-            if isinstance(value, list | set | deque | tuple)
-            else getattr(value, "__dict__", {}).values()
-        )
+            inner = value.values() if isinstance(value, dict) else value
+        elif isinstance(value, FunctionType) and value.__module__ == "__main__":
+            inner = map(value.__globals__.get, value.__code__.co_names)
+        elif getattr(kind, "__module__", None) == "__main__":
+            yield value, (attributes := dict(getattr(value, "__dict__", {})))
+            inner = *attributes.values(), *kind.__mro__
         pending += [item for item in islice(inner, _COPIED_ITEMS) if not isinstance(item, int | float | str)]
 
 
@@ -100,6 +97,8 @@ def _put_back(owner: Any, contents: Any) -> None:
         owner.clear()
         (owner.update if isinstance(owner, set) else owner.extend)(contents)
     elif isinstance(owner, type):
+        for name in vars(owner).keys() - contents.keys():
+            delattr(owner, name)
         for name, value in contents.items():
             if vars(owner).get(name) is not value:
                 setattr(owner, name, value)
