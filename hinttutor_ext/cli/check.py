@@ -8,7 +8,6 @@ from textwrap import fill
 import click
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS
-from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.instructor.course_check import Remark, check_course
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
@@ -23,12 +22,9 @@ def command(folder: Path) -> None:
     if folder.name in (SHEETS, KEYS) and not (folder / SHEETS).is_dir():
         folder = folder.parent
     counts = Counter[str]()
-    try:
-        for title, remarks in check_course(folder):
-            click.echo("\n".join([click.style(title, bold=True), *_lines(remarks), ""]))
-            counts.update(remark.kind for remark in remarks)
-    except FileMistake as mistake:
-        raise click.ClickException(str(mistake)) from mistake
+    for title, remarks in check_course(folder):
+        click.echo("\n".join([click.style(title, bold=True), *_lines(remarks), ""]))
+        counts.update(remark.kind for remark in remarks)
     click.echo(f"Errors: {counts['error']}. Warnings: {counts['warning']}.")
     if counts["error"]:
         raise SystemExit(1)

@@ -20,7 +20,6 @@ from hinttutor_ext.hub.classroom.config import (
 )
 from hinttutor_ext.hub.settings import SERVICE_NAME
 from hinttutor_ext.hub.teaching.courses import Courses
-from hinttutor_ext.tutor.refusals import Unavailable
 
 PASSWORD_VARIABLE = "HINTTUTOR_INSTRUCTOR_PASSWORD"
 _MAX_PASSWORD_BYTES = 72
@@ -54,13 +53,10 @@ def command(folder: Path, port: int, demo: bool) -> None:
 
     password, cohorts = _password(), [COHORT, DEMO_COHORT] if demo else [COHORT]
     _check_port(port)
-    try:
-        for cohort in cohorts:
-            copy_course(example_course(), Courses(folder / "service").folder(cohort), for_instructor=True)
-        if demo:
-            simulate_class(folder / "service", click.echo)
-    except (Unavailable, OSError) as trouble:
-        raise click.ClickException(str(trouble)) from trouble
+    for cohort in cohorts:
+        copy_course(example_course(), Courses(folder / "service").folder(cohort), for_instructor=True)
+    if demo:
+        simulate_class(folder / "service", click.echo)
     announce = partial(_announce, port, DEMO_COHORT if demo else COHORT)
     run_hub(classroom_config(folder, port, cohorts), folder / "hub", password, announce)
 

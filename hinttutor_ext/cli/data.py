@@ -2,15 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import Any
 
 import click
 
 from hinttutor_ext.hub.client.line import Line
 from hinttutor_ext.hub.wire import URL_VARIABLE
-from hinttutor_ext.tutor.refusals import Unavailable
+from hinttutor_ext.tutor.replies import counted
 from hinttutor_ext.tutor.store.log import Store, default_path
 
 
@@ -23,9 +22,8 @@ def command() -> None:
 def export() -> None:
     """Print all your records as JSON."""
     store = Store(default_path())
-    with _plain_errors():
-        events = store.export() if store.path.exists() else []
-        on_hub = _ask_the_hub("GET", dict) or {}
+    events = store.export() if store.path.exists() else []
+    on_hub = _ask_the_hub("GET", dict) or {}
     click.echo(json.dumps(on_hub | {"events": events + on_hub.get("events", [])}, indent=2))
 
 
@@ -34,12 +32,10 @@ def export() -> None:
 def delete() -> None:
     """Delete all your records, for every course."""
     store = Store(default_path())
-    with _plain_errors():
-        count = store.delete() if store.path.exists() else 0
-    click.echo(f"Deleted {count} record{'s' * (count != 1)} from {store.path}.")
-    with _plain_errors():
-        if (count := _ask_the_hub("DELETE", int)) is not None:
-            click.echo(f"Deleted {count} record{'s' * (count != 1)} from the class's service.")
+    count = store.delete() if store.path.exists() else 0
+    click.echo(f"Deleted {counted(count, 'record')} from {store.path}.")
+    if (count := _ask_the_hub("DELETE", int)) is not None:
+        click.echo(f"Deleted {counted(count, 'record')} from the class's service.")
 
 
 def _ask_the_hub(method: str, gives: type[Any]) -> Any:
@@ -48,11 +44,3 @@ def _ask_the_hub(method: str, gives: type[Any]) -> Any:
         return None
     with closing(Line.from_environment()) as line:
         return line.request(method, "records", gives)
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except Unavailable as trouble:
-        raise click.ClickException(str(trouble)) from trouble

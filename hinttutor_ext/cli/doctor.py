@@ -15,6 +15,7 @@ from jupyter_client.manager import KernelManager
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.config import get_page_config
 
+from hinttutor_ext.cli.model import ModelSettings
 from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.model import Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
@@ -40,11 +41,8 @@ _FULL_BARRIERS = (["Landlock", "seccomp"], ["the macOS sandbox"])
 
 
 @dataclass(frozen=True)
-class KernelSettings:
-    python: str
-    model: str
-    model_url: str
-    model_timeout: float
+class KernelSettings(ModelSettings):
+    python: str = ""
 
 
 class KernelTrouble(Exception):
@@ -106,10 +104,7 @@ def _examine() -> Iterator[tuple[str, Checkup]]:
     if os.environ.get(URL_VARIABLE, "").strip():
         yield "service", _service()
     yield "confinement", _confinement()
-    yield (
-        "model",
-        _model(settings) if settings else Checkup("note", "Not tried: its settings come from the kernel."),
-    )
+    yield "model", _model(settings)
 
 
 def _widgets() -> Checkup:
@@ -161,7 +156,9 @@ def _confinement() -> Checkup:
     return Checkup("note", f"{held} That stops accidents. Use a container to review code that you distrust.")
 
 
-def _model(settings: KernelSettings) -> Checkup:
+def _model(settings: KernelSettings | None) -> Checkup:
+    if settings is None:
+        return Checkup("note", "Not tried: its settings come from the kernel.")
     if not settings.model:
         return Checkup(
             "ok", f"None is set, so hints come from templates. For one: hinttutor model {SUGGESTED}"

@@ -41,8 +41,6 @@ def command(cases_file: Path, out: Path, no_model: bool) -> None:
                     tqdm.write(f"{result.id or 'A case'}: {result.error}", sys.stderr)
     except UnicodeDecodeError as error:
         raise click.ClickException(f"{cases_file} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise click.ClickException(str(error)) from error
     for name, figure in summarise(all_advice).items():
         click.echo(f"{name}: {figure}")
 

@@ -7,15 +7,10 @@ import click
 
 from hinttutor_ext.exercises.files.course import KEYS, SHEETS
 from hinttutor_ext.exercises.files.records import AnswerKey
-from hinttutor_ext.exercises.files.saving import Saved, keep_keys_from_nbgrader, save_imported
+from hinttutor_ext.exercises.files.saving import WHY_KEPT, keep_keys_from_nbgrader, save_imported
 from hinttutor_ext.exercises.graders.importing import import_notebook
 from hinttutor_ext.exercises.graders.nbgrader import is_for_nbgrader
 from hinttutor_ext.notebook.files import NotebookError, read_notebook
-
-_KEPT: dict[Saved, str] = {
-    "edited": "it has been edited",
-    "taken": "it did not come from this notebook",
-}
 
 
 @click.command()
@@ -37,12 +32,10 @@ def command(notebook: Path, out: Path, force: bool) -> None:
         keys_apart = keep_keys_from_nbgrader(out) if has_keys and is_for_nbgrader(read) else None
         for spec in imported.specs:
             for path, saved in save_imported(spec, out, notebook.name, force=force).items():
-                kept = _KEPT.get(saved)
+                kept = WHY_KEPT.get(saved)
                 click.echo(f"kept {path}: {kept}. --force replaces it" if kept else f"{saved} {path}")
     except NotebookError as error:
         raise click.ClickException(f"{notebook}: {error}") from error
-    except OSError as error:
-        raise click.ClickException(str(error)) from error
     for skipped in imported.skipped:
         click.echo(f"skipped {skipped}")
     if not imported.specs:

@@ -4,10 +4,13 @@ import pkgutil
 from difflib import get_close_matches
 from importlib import import_module
 from keyword import iskeyword
+from typing import cast
 
 import click
 
 from hinttutor_ext import cli
+from hinttutor_ext.exercises.files.mistakes import FileMistake
+from hinttutor_ext.tutor.refusals import Unavailable
 
 
 class _Subcommands(click.Group):
@@ -19,21 +22,23 @@ class _Subcommands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         # A command that is a Python keyword, such as `import`, has a file that ends in an underscore.
-        command: click.Command = import_module(
-            f"{cli.__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}"
-        ).command
-        return command
+        module = import_module(f"{cli.__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}")
+        return cast(click.Command, module.command)
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Run the subcommand. Trouble that the user can mend is one line, and no traceback."""
+        try:
+            return super().invoke(ctx)
+        except (FileMistake, OSError, Unavailable) as trouble:
+            raise click.ClickException(str(trouble)) from trouble
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         """Suggest the nearest command, which Click does only among those that are loaded."""
         names = self.list_commands(ctx)
-        if (
-            args[0] not in names
-            and not ctx.resilient_parsing
-            and (meant := get_close_matches(args[0], names, 1))
-        ):
+        meant = get_close_matches(args[0], names, 1)
+        if meant and args[0] not in names and not ctx.resilient_parsing:
             ctx.fail(f"No such command {args[0]!r}. Did you mean {meant[0]!r}?")
         return super().resolve_command(ctx, args)
 

@@ -7,14 +7,12 @@ import click
 from tqdm import tqdm
 
 from hinttutor_ext.exercises.files.course import SHEETS, Course, UnknownExercise
-from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.identity import Exercise, assignment_of
 from hinttutor_ext.instructor.batch import on_all_cores
 from hinttutor_ext.instructor.course_check import visible_files
 from hinttutor_ext.instructor.review.report import write_report
 from hinttutor_ext.instructor.review.rows import Review, review_file
 from hinttutor_ext.instructor.review.submitted import SUFFIXES
-from hinttutor_ext.tutor.refusals import Unavailable
 
 _FILES_NAMED = 10
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -40,17 +38,14 @@ def command(folder: Path, course: Path | None, exercise: str | None, out: Path, 
     """Write a hint for each .ipynb, .py and otter .zip file under FOLDER, and one report on the class."""
     if scheduler:  # Its workers have another current folder.
         folder, course = folder.absolute(), course and course.absolute()
-    try:
-        review = _review_of(folder, course, exercise)
-        files = visible_files(folder)
-        if not (paths := [path for path in files if path.suffix.lower() in SUFFIXES]):
-            raise click.ClickException(f"{folder} holds no .ipynb, .py or .zip file")
-        out.mkdir(parents=True, exist_ok=True)
-        reviewed = on_all_cores(lambda runner, path: review_file(runner, review, path), paths, scheduler)
-        rows = [row for own in tqdm(reviewed, total=len(paths), unit="file", mininterval=0.5) for row in own]
-        stale = write_report(rows, out)
-    except (FileMistake, OSError, Unavailable) as error:
-        raise click.ClickException(str(error)) from error
+    review = _review_of(folder, course, exercise)
+    files = visible_files(folder)
+    if not (paths := [path for path in files if path.suffix.lower() in SUFFIXES]):
+        raise click.ClickException(f"{folder} holds no .ipynb, .py or .zip file")
+    out.mkdir(parents=True, exist_ok=True)
+    reviewed = on_all_cores(lambda runner, path: review_file(runner, review, path), paths, scheduler)
+    rows = [row for own in tqdm(reviewed, total=len(paths), unit="file", mininterval=0.5) for row in own]
+    stale = write_report(rows, out)
     statuses = Counter(row.status.replace("_", " ") for row in rows).most_common()
     click.echo(f"Files: {len(paths)}. Answers: {', '.join(f'{count} {name}' for name, count in statuses)}.")
     click.echo(f"Wrote {out / 'report.html'}, {out / 'report.csv'} and {out / 'hints'}.")

@@ -9,7 +9,6 @@ import click
 
 from hinttutor_ext.hints.models.names import parse_model_name
 from hinttutor_ext.hub.settings import ServiceSettings
-from hinttutor_ext.tutor.refusals import Unavailable
 
 _FROM_THE_HUB = (
     "JUPYTERHUB_API_TOKEN",
@@ -66,10 +65,7 @@ def command(**options: Any) -> None:
         )
     from hinttutor_ext.hub.web.serving import serve
 
-    try:
-        serve(ServiceSettings(**options), os.environ["JUPYTERHUB_SERVICE_URL"])
-    except (Unavailable, OSError) as trouble:
-        raise click.ClickException(str(trouble)) from trouble
+    serve(ServiceSettings(**options), os.environ["JUPYTERHUB_SERVICE_URL"])
 
 
 def require_hub_extra(*, with_classroom: bool = False) -> None:

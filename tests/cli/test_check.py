@@ -4,7 +4,8 @@ import pytest
 from click.testing import CliRunner
 from notebook_files import answer, graded, notebook_bytes, write_files
 
-from hinttutor_ext.cli import check, import_
+from hinttutor_ext.cli import import_
+from hinttutor_ext.cli.main import main
 from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.notebook.files import read_notebook
 
@@ -31,7 +32,7 @@ COURSE = {
 
 
 def run_check(folder):
-    result = CliRunner().invoke(check.command, [str(folder)], catch_exceptions=False)
+    result = CliRunner().invoke(main, ["check", str(folder)], catch_exceptions=False)
     sections = (section.partition("\n") for section in result.output.split("\n\n"))
     return result.exit_code, {Path(title).name: " ".join(text.split()) for title, _, text in sections}
 
@@ -76,7 +77,7 @@ def test_a_preview_stops_at_the_highest_level_and_shows_no_hidden_check(checked)
 
 
 def test_an_empty_folder_is_an_error(tmp_path):
-    result = CliRunner().invoke(check.command, [str(tmp_path)])
+    result = CliRunner().invoke(main, ["check", str(tmp_path)])
     assert (result.exit_code, "holds no notebook" in result.output) == (1, True)
 
 

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from hinttutor_ext.cli.data import command
+from hinttutor_ext.cli.main import main
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import Held
 from hinttutor_ext.tutor.store.log import Store, default_path
@@ -47,6 +48,6 @@ def test_records_are_exported_and_deleted_only_once_confirmed(store):
 def test_a_damaged_store_is_one_line_of_error(store, arguments):
     store.path.parent.mkdir()
     store.path.write_text("not a database " * 20)
-    result = CliRunner().invoke(command, arguments)
+    result = CliRunner().invoke(main, ["data", *arguments])
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert f"{store.path} is damaged" in result.stderr

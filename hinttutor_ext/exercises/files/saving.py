@@ -17,6 +17,7 @@ from hinttutor_ext.exercises.files.spec import ExerciseSpec
 
 Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
 """A file that is `edited`, or `taken` by an exercise from elsewhere, was left as it is."""
+WHY_KEPT = {"edited": "it has been edited", "taken": "it did not come from this notebook"}
 
 
 def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool) -> dict[Path, Saved]:

@@ -14,7 +14,7 @@ import msgspec
 from hinttutor_ext.exercises.files.course import SHEETS, Course, UnknownExercise, files_of, is_name
 from hinttutor_ext.exercises.files.mistakes import FileMistake
 from hinttutor_ext.exercises.files.records import Settings
-from hinttutor_ext.exercises.files.saving import save_imported, write_whole
+from hinttutor_ext.exercises.files.saving import WHY_KEPT, save_imported, write_whole
 from hinttutor_ext.exercises.files.spec import ExerciseSpec
 from hinttutor_ext.exercises.graders.importing import import_notebook
 from hinttutor_ext.exercises.identity import Exercise, assignment_of
@@ -30,8 +30,6 @@ from hinttutor_ext.hub.storage.cohorts import (
 )
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.notebook.files import NotebookError, parse_notebook
-
-_KEPT = {"edited": "it has been edited", "taken": "another notebook gave an exercise of that name"}
 
 MAX_NAME_CHARACTERS = 255
 
@@ -108,8 +106,8 @@ class CourseFiles:
         """Import a notebook, and say what became of each part. Raises NotebookError."""
         imported = import_notebook(parse_notebook(notebook), None)
         report = [
-            f"Kept `{path.relative_to(self._folder)}`: {_KEPT[saved]}."
-            if saved in _KEPT
+            f"Kept `{path.relative_to(self._folder)}`: {WHY_KEPT[saved]}."
+            if saved in WHY_KEPT
             else f"{saved.capitalize()} `{path.relative_to(self._folder)}`."
             for spec in imported.specs
             for path, saved in save_imported(spec, self._folder, origin, force=force).items()
