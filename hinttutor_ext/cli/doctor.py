@@ -19,6 +19,7 @@ from hinttutor_ext.cli.model import ModelSettings
 from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.model import Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+from hinttutor_ext.hub.client.line import Line
 from hinttutor_ext.hub.client.tutor import HubTutor
 from hinttutor_ext.hub.wire import URL_VARIABLE
 from hinttutor_ext.runner.checkup import barriers_here
@@ -135,7 +136,7 @@ def _store() -> Checkup:
 
 def _service() -> Checkup:
     try:
-        with closing(HubTutor.from_environment()) as tutor:
+        with closing(HubTutor(Line.from_environment())) as tutor:
             tutor.weak_spots()
     except Unavailable as trouble:
         return Checkup("FAIL", str(trouble))

@@ -1,7 +1,6 @@
 """`hinttutor model`, and the settings that it saves for all of this user's kernels in IPython's JSON file."""
 
 import json
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import msgspec
 from IPython.paths import get_ipython_dir
 from tqdm import tqdm
 
+from hinttutor_ext.exercises.files.saving import write_whole
 from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.clients import OllamaModel
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS, NO_SUCH_MODEL, Model, Trouble
@@ -45,13 +45,8 @@ def save_settings(**settings: str) -> None:
     config = _read()
     config.setdefault(_SECTION, {}).update(settings)
     file = config_file().resolve()
-    draft = file.with_suffix(".new")
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")
-        if file.exists():
-            shutil.copymode(file, draft)
-        draft.replace(file)
+        write_whole(file, json.dumps(config, indent=2) + "\n")
     except OSError as error:
         raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
 

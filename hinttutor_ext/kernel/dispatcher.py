@@ -142,9 +142,10 @@ class Dispatcher:
     @cached_property
     def _tutor(self) -> Tutor:
         if os.environ.get("HINTTUTOR_URL", "").strip():  # The service's settings then hold, and not these.
+            from hinttutor_ext.hub.client.line import Line
             from hinttutor_ext.hub.client.tutor import HubTutor
 
-            return HubTutor.from_environment()
+            return HubTutor(Line.from_environment())
         settings = self._settings
 
         def rules(exercise: Exercise) -> Rules:

@@ -1,18 +1,78 @@
-"""Puts the tutor into a shell, and takes it out again."""
+"""Puts the tutor and its magics into a shell, and takes them out again."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import no_var_expand
 
-from hinttutor_ext.kernel.faults import silence_repeated_warnings
-from hinttutor_ext.kernel.grading import drop_displaced_header
+from hinttutor_ext.kernel.faults import quietly, silence_repeated_warnings
+from hinttutor_ext.kernel.grading import drop_displaced_header, is_grading
 from hinttutor_ext.kernel.hooks import Hooks
-from hinttutor_ext.kernel.magics import TutorMagics
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.notebook.text import TutorCommand, hide_header
 
+if TYPE_CHECKING:
+    from hinttutor_ext.kernel.dispatcher import Dispatcher
+
+_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, check TEXT, uncheck CALL, status, weak-spots, on or off"
 _loaded: dict[InteractiveShell, ExitStack] = {}
+
+
+class TutorMagics:
+    def __init__(self, shell: InteractiveShell, hooks: Hooks, settings: HintTutor) -> None:
+        self._shell, self._hooks, self._settings = shell, hooks, settings
+
+    @no_var_expand
+    def tutor_cell(self, line: str, cell: str) -> None:
+        """%%tutor [EXERCISE]
+
+        Run the cell as any other, check its asserts and doctests, and offer hints if it fails.
+        """
+        # A typed header never gets here, since it becomes a comment. A call of run_cell_magic does.
+        self._shell.run_cell(f"%%tutor {line}\n{cell}")
+
+    @no_var_expand
+    def tutor_line(self, line: str) -> None:
+        """Talk to the tutor about the exercise that you ran last.
+
+        %tutor hint [HYPOTHESIS]   Say what you think the bug is, and get a hint.
+        %tutor hint --helpful      Rate the last hint. So does --unhelpful.
+        %tutor explain TEXT        Say why the bug happened, or answer a level 4 hint.
+        %tutor check STATEMENT     State a check, such as: double(2) should give 4
+        %tutor uncheck CALL        Take a stated check back.
+        %tutor status [--json]     Show where the exercise stands.
+        %tutor weak-spots          Show the kinds of bug that you meet most.
+        %tutor on, %tutor off      Watch mode: help in cells that have no magic.
+        """
+        if is_grading():
+            return
+        command, text, *_ = *line.split(maxsplit=1), "", ""
+        match command.lower().replace("_", "-"), text.strip():
+            case "hint", "--helpful" | "--unhelpful" as rating:
+                self._dispatch(lambda to: to.rate(helpful=rating == "--helpful"))
+            case "hint", hypothesis:
+                self._dispatch(lambda to: to.hint(hypothesis))
+            case "explain", explanation:
+                self._dispatch(lambda to: to.explain(explanation))
+            case "check", statement:
+                self._dispatch(lambda to: to.state_check(statement))
+            case "uncheck", call:
+                self._dispatch(lambda to: to.withdraw_check(call))
+            case "status", "" | "--json" as option:
+                self._dispatch(lambda to: to.show_status(as_json=bool(option)))
+            case "weak-spots", "":
+                self._dispatch(lambda to: to.weak_spots())
+            case "on" | "off" as switch, comment if not comment or comment.startswith("#"):
+                self._settings.watch = switch == "on"
+            case _:
+                raise UsageError(f"Use {_USAGE}. To have a cell checked, start it with %%tutor.")
+
+    def _dispatch(self, request: Callable[["Dispatcher"], None]) -> None:
+        with quietly():
+            request(self._hooks.dispatcher)
 
 
 def load(shell: InteractiveShell) -> None:

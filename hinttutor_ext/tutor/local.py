@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,14 +17,14 @@ from hinttutor_ext.exercises.identity import (
     assignment_of,
     identify,
 )
-from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.hints.records import HintRequest, Mark
 from hinttutor_ext.tutor.bugs import main_failure, weak_spots_of
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach
 from hinttutor_ext.tutor.diagnoses import recall_diagnosis, record_diagnosis
 from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Stated, Withdrawn
-from hinttutor_ext.tutor.gates import next_level, refuse_hint
+from hinttutor_ext.tutor.gates import next_level, refuse_hint, seconds_left
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.records import ExerciseStatus, Rules, WeakSpot, Work
+from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Rules, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import (
     KeepTrying,
     NotNow,
@@ -33,10 +34,9 @@ from hinttutor_ext.tutor.refusals import (
     reading_files,
     refuse_text,
 )
-from hinttutor_ext.tutor.runs import awaits_its_cell, describe_run, is_news, is_repeat, submission_of
+from hinttutor_ext.tutor.runs import awaits_its_cell, describe_run, is_news, submission_of
 from hinttutor_ext.tutor.searches import BackgroundSearch, OwnWorker, Searcher, Searches
-from hinttutor_ext.tutor.stated import read_statement
-from hinttutor_ext.tutor.status import status_of
+from hinttutor_ext.tutor.stated import StatedCheck, read_statement
 from hinttutor_ext.tutor.store.log import Store
 
 
@@ -70,7 +70,7 @@ class LocalTutor:
         with self._store.writing(exercise) as log:
             last = History(log.events).last_run
             run = describe_run(work, last, rules, self._clock())
-            if last and is_repeat(run, last):
+            if last and replace(run, at=last.at, id=last.id) == last:
                 run = last
             elif not work.is_watched or is_news(run, last):
                 log.add(run)
@@ -221,3 +221,48 @@ class LocalTutor:
             # While the hint was written, another request may have spent this hypothesis, or the code passed.
             refusal = refuse_hint(History(log.events), self._rules(exercise), self._clock(), hypothesis)
             return refusal or log.add(hinted)
+
+
+def status_of(
+    exercise: Exercise, history: History, rules: Rules, now: float, evidence: Evidence
+) -> ExerciseStatus:
+    """The `evidence` is for the last run, and shows only once a hint on that run has been earned."""
+    run, fixed = history.last_run, history.just_fixed
+    if rules.exam:
+        return ExerciseStatus(exercise, run and replace(run, typo=None), len(history.versions), exam=True)
+    hints = tuple(
+        GivenHint(
+            hint,
+            history.is_current(hint),
+            history.ratings.get(hint.id),
+            history.answers.get(hint.id),
+        )
+        for hint in history.hints
+    )
+    return ExerciseStatus(
+        exercise,
+        run,
+        attempts=len(history.versions),
+        level=next_level(history, rules),
+        seconds_left=seconds_left(history, rules, now),
+        hints=hints,
+        is_climbing=history.ladder.latest is not None,
+        held=history.held,
+        asks_why=bool(fixed and not fixed.is_explained),
+        explanation=fixed.explanations[-1] if fixed and fixed.explanations else None,
+        trace=evidence.trace if hints and hints[-1].is_current else (),
+        traced=evidence.check.call if evidence.check else "",
+        trace_is_cut=evidence.trace_is_cut,
+        stated=tuple(
+            StatedCheck(one.call, one.value, one.is_printed).check for one in history.stated.values()
+        ),
+        statements=tuple(history.stated.values()),
+        mark=_mark(history),
+    )
+
+
+def _mark(history: History) -> Mark | None:
+    run, hint = history.last_run, history.ladder.latest
+    if run and run.typo and run.typo.line:
+        return Mark(run.cells[-1].source, "line", run.typo.line, run.typo.line)
+    return hint.mark if hint and history.is_current(hint) else None

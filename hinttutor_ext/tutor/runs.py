@@ -1,7 +1,6 @@
 """Turns the kernel's run into the event that is stored, with the version of its code."""
 
 import ast
-from dataclasses import replace
 from hashlib import sha256
 
 from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
@@ -62,10 +61,6 @@ def failures_of(run: Ran | None) -> tuple[Unmet, ...]:
 def awaits_its_cell(run: Ran | None) -> bool:
     """Whether a failure would be ended by a run with no asserts: that of the answer's cell, or of a call."""
     return any(failure.origin.is_call or not failure.origin.test_digest for failure in failures_of(run))
-
-
-def is_repeat(run: Ran, earlier: Ran) -> bool:
-    return replace(run, at=earlier.at, id=earlier.id) == earlier
 
 
 def submission_of(run: Ran) -> Submission:

@@ -142,3 +142,14 @@ def test_hidden_checks_run_although_a_later_line_reads_the_students_file(classro
     panel = kernel.run(f"%%tutor total\n{total('1, min(n, 9) + 1', last_line)}").panel
     assert "1 of 4 checks fails\n  a hidden check: expected a pass, got a failure" in panel
     assert "These checks pass (4 of 4)" in kernel.run(f"%%tutor total\n{total('1, n + 1', last_line)}").panel
+
+
+def test_hidden_checks_of_a_function_that_reads_the_students_file_are_not_run(
+    classroom, start_kernel, sandbox
+):
+    files = {"exercises/tax.toml": "", "instructor-only/tax.toml": 'hidden_checks = ["assert tax(10) == 2"]'}
+    write_files(classroom.folder, files)
+    kernel = start_kernel()
+    (kernel.folder / "rate.txt").write_text("0.2")
+    panel = kernel.run("%%tutor tax\ndef tax(n):\n    return n * float(open('rate.txt').read())").panel
+    assert "The hidden checks were not run, as your code needs" in panel

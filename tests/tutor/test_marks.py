@@ -12,8 +12,8 @@ from hinttutor_ext.hints.writer import mark_of
 from hinttutor_ext.tutor.bugs import weak_spots_of
 from hinttutor_ext.tutor.events import Diagnosed, Explained, Hinted, Ran
 from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.local import status_of
 from hinttutor_ext.tutor.records import PastBug, Rules
-from hinttutor_ext.tutor.status import status_of
 
 SOURCE = "def total(n):\n    s = 0\n    for i in range(n):\n        s += i\n    return s - 1\n"
 IN_LOOP = Place(0, 3, "for i in range(n):", Region("loop", 3, 4, "total"), "range(n)")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
@@ -83,6 +84,8 @@ def write_whole(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     draft.write_text(text, "utf-8", errors="backslashreplace")
+    if path.exists():
+        shutil.copymode(path, draft)
     draft.replace(path)
 
 

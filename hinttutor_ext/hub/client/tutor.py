@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.files.course import Course
@@ -27,10 +26,6 @@ class HubTutor:
         self._line = line
         self._searches = Searches(OwnWorker(), self._report)
         self._sent: dict[Exercise, tuple[Ran | None, Work]] = {}
-
-    @classmethod
-    def from_environment(cls) -> Self:
-        return cls(Line.from_environment())
 
     def identify(self, cell: AnswerCell) -> Assignment:
         folder = Path(cell.course)

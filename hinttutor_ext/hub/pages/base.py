@@ -10,7 +10,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from sqlite3 import Connection
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVarTuple
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,6 +20,8 @@ from hinttutor_ext.hub.classroom.demo import DEMO_COHORT
 from hinttutor_ext.hub.web.base import BaseHandler, Refused, Result
 from hinttutor_ext.instructor.charts import chart_styles, with_code
 from hinttutor_ext.tutor.replies import counted
+
+Given = TypeVarTuple("Given")
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -75,13 +77,15 @@ class Page(BaseHandler):
         self.set_header("Content-Disposition", f'attachment; filename="{name}"')
         self.finish(body)
 
-    async def in_store(self, work: Callable[[Connection], Result], *, writes: bool = False) -> Result:
+    async def in_store(
+        self, work: Callable[[Connection, *Given], Result], *given: *Given, writes: bool = False
+    ) -> Result:
         """Do the work in one transaction, off the server's thread."""
 
         def in_transaction() -> Result:
             database = self.service.database
             with database.writing() if writes else database.reading() as connection:
-                return work(connection)
+                return work(connection, *given)
 
         return await self.in_thread(in_transaction)
 

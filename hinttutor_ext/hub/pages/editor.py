@@ -9,7 +9,7 @@ from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.exercises import CourseFiles, Texts
 from hinttutor_ext.hub.storage.cohorts import Override, set_exempt, set_override
-from hinttutor_ext.hub.teaching.cases import reference_passes
+from hinttutor_ext.hub.teaching.tutor import reference_passes
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.hypotheses import PROMPT
@@ -71,25 +71,22 @@ class OneExercisePage(CohortPage):
 class EditorPage(OneExercisePage):
     notices: ClassVar[dict[str, str]] = {"saved": "Saved. It holds from now on, with no restart."}
 
-    async def get(self) -> None:
-        await self._show()
-
     async def post(self) -> None:
         match self.typed("action"):
             case "save":
                 typed = Texts(self.typed("sheet"), self.typed("key"))
                 if problem := await self.in_thread(lambda: self._save(typed)):
-                    await self._show(typed, problem)
+                    await self.get(typed, problem)
                 else:
                     self.done("saved")
             case "remove" if self.typed("sure"):
                 try:
                     await self.in_thread(lambda: self.files.remove(self.name))
                 except OSError as error:
-                    await self._show(problem=f"The service cannot delete the files: {error.strerror}.")
+                    await self.get(problem=f"The service cannot delete the files: {error.strerror}.")
                     return
                 no_rules = Override(self.cohort, self.files.course, self.name)
-                await self.in_store(lambda connection: set_override(connection, no_rules), writes=True)
+                await self.in_store(set_override, no_rules, writes=True)
                 self.redirect(self.link("exercises", done="removed"), status=303)
             case _:
                 raise unknown_action()
@@ -120,7 +117,7 @@ class EditorPage(OneExercisePage):
         except Unavailable as trouble:
             return f"The reference could not be tried. {trouble}"
 
-    async def _show(self, typed: Texts | None = None, problem: str = "") -> None:
+    async def get(self, typed: Texts | None = None, problem: str = "") -> None:
         stored = await self.in_thread(lambda: self.files.texts(self.name))
         is_new = stored == Texts()
         self.show(
@@ -140,13 +137,10 @@ class TryPage(OneExercisePage):
 
     notices: ClassVar[dict[str, str]] = {"reset": "Your test student starts afresh, on every exercise."}
 
-    async def get(self) -> None:
-        await self._show()
-
     async def post(self) -> None:
         action = self.typed("action")
         if refusal := await self.in_thread(lambda: self._act(action)):
-            await self._show(refusal)
+            await self.get(refusal)
         else:
             self.done(action)
 
@@ -171,7 +165,7 @@ class TryPage(OneExercisePage):
             return str(trouble)
         return ""
 
-    async def _show(self, problem: str = "") -> None:
+    async def get(self, problem: str = "") -> None:
         entry = await self.in_thread(lambda: self.files.entry(self.name))
         if entry.spec is None:
             raise Refused(404, entry.mistake)

@@ -132,9 +132,6 @@ class ExercisesPage(CohortPage):
         "removed": "The exercise is deleted. Students' records of it are kept.",
     }
 
-    async def get(self) -> None:
-        await self._show()
-
     async def post(self) -> None:
         match self.typed("action"):
             case "rules":
@@ -152,50 +149,48 @@ class ExercisesPage(CohortPage):
             minutes = float(typed) if typed else None
             msgspec.convert({"struggle_minutes": minutes}, Settings)  # It holds the limits.
         except (ValueError, msgspec.ValidationError):
-            await self._show("A timer is a number of minutes, from 0 to a day. Nothing was changed.")
+            await self.get("A timer is a number of minutes, from 0 to a day. Nothing was changed.")
             return
         exam = bool(self.typed("exam")) or None
         override = Override(self.cohort, self.typed("course"), self.typed("exercise"), minutes, exam)
-        await self.in_store(lambda connection: set_override(connection, override), writes=True)
+        await self.in_store(set_override, override, writes=True)
         self.done("rules")
 
     async def _set_exempt(self, action: str) -> None:
         student, exempt = self.typed("student").strip(), action == "exempt"
         if not 0 < len(student) <= MAX_NAME_CHARACTERS:
-            await self._show("Give the student's name as the Hub knows it.")
+            await self.get("Give the student's name as the Hub knows it.")
             return
         if exempt:
-            student = await self.in_store(
-                lambda connection: name_on_the_hub(connection, self.cohort, student)
-            )
+            student = await self.in_store(name_on_the_hub, self.cohort, student)
         await self.in_store(
             lambda connection: set_exempt(connection, self.cohort, student, exempt=exempt), writes=True
         )
-        is_known = await self.in_store(lambda connection: is_member(connection, self.cohort, student))
+        is_known = await self.in_store(is_member, self.cohort, student)
         self.done("exempt-unknown" if exempt and not is_known else action)
 
     async def _import(self) -> None:
         files = CourseFiles(self.service.courses.folder(self.cohort), self.typed("course").strip())
         if not (uploads := self.request.files.get("notebook")):
-            await self._show("Choose a notebook to import.")
+            await self.get("Choose a notebook to import.")
             return
         body, origin, force = uploads[0].body, uploads[0].filename, bool(self.typed("force"))
         try:
             report = await self.in_thread(lambda: files.import_from(body, origin, force=force))
         except NotebookError as error:
-            await self._show(f"{origin}: {error}")
+            await self.get(f"{origin}: {error}")
         except OSError as error:
-            await self._show(f"The service cannot write the exercises: {error.strerror}.")
+            await self.get(f"The service cannot write the exercises: {error.strerror}.")
         else:
-            await self._show("" if report else f"{origin}: no answer in it has tests.", report)
+            await self.get("" if report else f"{origin}: no answer in it has tests.", report)
 
-    async def _show(self, problem: str = "", report: Sequence[str] = ()) -> None:
-        overrides = await self.in_store(lambda connection: overrides_of(connection, self.cohort))
+    async def get(self, problem: str = "", report: Sequence[str] = ()) -> None:
+        overrides = await self.in_store(overrides_of, self.cohort)
         self.show(
             "exercises.html",
             problem=problem,
             report=report,
             courses=await self.in_thread(lambda: courses_in(self.service.courses.folder(self.cohort))),
             overrides={(override.course, override.exercise): override for override in overrides},
-            exempt=await self.in_store(lambda connection: exempt_students(connection, self.cohort)),
+            exempt=await self.in_store(exempt_students, self.cohort),
         )

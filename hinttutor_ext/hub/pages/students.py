@@ -36,7 +36,7 @@ class OwnRecordsPage(Page):
     async def _show(self, problem: str = "") -> None:
         name = self.caller.name
         records = await self.in_thread(lambda: _records(self.service, name))
-        views = await self.in_store(lambda connection: views_of(connection, name))
+        views = await self.in_store(views_of, name)
         self.show("me.html", problem=problem, views=views, **records)
 
 
@@ -53,8 +53,8 @@ class ViewAsPage(CohortPage):
 
     async def post(self) -> None:
         typed = self.typed("student").strip()
-        student = await self.in_store(lambda connection: name_on_the_hub(connection, self.cohort, typed))
-        if await self.in_store(lambda connection: self._log_view(connection, student), writes=True):
+        student = await self.in_store(name_on_the_hub, self.cohort, typed)
+        if await self.in_store(self._log_view, student, writes=True):
             records = await self.in_thread(lambda: _records(self.service, student))
             self.show("view_as.html", student=student, **records)
         else:
@@ -84,21 +84,18 @@ def _records(service: Service, student: str) -> dict[str, Any]:
 class QuestionsPage(CohortPage):
     notices: ClassVar[dict[str, str]] = {"replied": "Your reply is on its way to the student's panel."}
 
-    async def get(self) -> None:
-        await self._show()
-
     async def post(self) -> None:
         number, text = self.typed("question"), self.typed("reply").strip()
         by, now = self.caller.name, self.service.clock()
         reply = partial(reply_to, cohort=self.cohort, question=number, text=text, by=by, now=now)
         if refuse_text(text):
             problem = f"A reply needs between 1 and {MAX_TEXT_CHARACTERS:,} characters."
-            await self._show(problem, {number: text})
+            await self.get(problem, {number: text})
         elif await self.in_store(reply, writes=True):
             self.done("replied")
         else:
-            await self._show("That question has been answered or withdrawn meanwhile.", {number: text})
+            await self.get("That question has been answered or withdrawn meanwhile.", {number: text})
 
-    async def _show(self, problem: str = "", drafts: dict[str, str] | None = None) -> None:
-        questions = await self.in_store(lambda connection: waiting_in(connection, self.cohort))
+    async def get(self, problem: str = "", drafts: dict[str, str] | None = None) -> None:
+        questions = await self.in_store(waiting_in, self.cohort)
         self.show("questions.html", problem=problem, questions=questions, drafts=drafts or {})

@@ -28,9 +28,9 @@ def _verdict(code: str, submission: Submission, trials: Trials) -> bool | None:
     profile = take_baseline(Harness(submission, trials), version)
     if profile is None:
         return False
-    failing = [
-        test for test, verdict in zip(version.tests, profile.verdicts, strict=True) if not verdict.passed
-    ]
+    if any(isinstance(verdict.exception, OSError) for verdict in profile.verdicts):
+        return None  # The student's files are not here.
+    failing = [version.tests[index] for index, verdict in enumerate(profile.verdicts) if not verdict.passed]
     return not failing if all(test.is_hidden for test in failing) else None
 
 

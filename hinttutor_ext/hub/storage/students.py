@@ -15,9 +15,9 @@ from hinttutor_ext.hub.insights.summaries import roll_up
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.tutor.events import Diagnosed, Event, Held, Hinted
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.store.log import Log, Store, Stored
+from hinttutor_ext.tutor.store.log import OF_EXERCISE, Log, Store, key_of
 
-_OF_EXERCISE = "student = ? AND course = ? AND notebook = ? AND exercise = ?"
+_OF_EXERCISE = f"student = ? AND {OF_EXERCISE}"
 _IN_COHORT = "student IN (SELECT student FROM members WHERE cohort = ?)"
 
 current_request: ContextVar[str] = ContextVar("current_request", default="")
@@ -53,7 +53,7 @@ class Question:
 
 def ask(connection: Connection, student: str, exercise: Exercise, handed: Handed, now: float) -> None:
     """Queue a question. Asking again before the reply brings it up to date, and keeps its place."""
-    key, text = _key(student, exercise), msgspec.json.encode(handed).decode()
+    key, text = (student, *key_of(exercise)), msgspec.json.encode(handed).decode()
     update = f"UPDATE questions SET handed = ? WHERE {_OF_EXERCISE} AND reply IS NULL"
     if not connection.execute(update, [text, *key]).rowcount:
         connection.execute(
@@ -64,9 +64,8 @@ def ask(connection: Connection, student: str, exercise: Exercise, handed: Handed
 
 
 def latest_question(connection: Connection, student: str, exercise: Exercise) -> Question | None:
-    return next(
-        iter(_questions(connection, f"{_OF_EXERCISE} ORDER BY id DESC", *_key(student, exercise))), None
-    )
+    found = _questions(connection, f"{_OF_EXERCISE} ORDER BY id", student, *key_of(exercise))
+    return found[-1] if found else None
 
 
 def questions_of(connection: Connection, student: str) -> list[Question]:
@@ -83,10 +82,6 @@ def reply_to(connection: Connection, cohort: str, question: str, text: str, by: 
     update = "UPDATE questions SET reply = ?, replied_by = ?, replied_at = ?"
     where = f"id = ? AND reply IS NULL AND {_IN_COHORT}"
     return bool(connection.execute(f"{update} WHERE {where}", [text, by, now, question, cohort]).rowcount)
-
-
-def _key(student: str, exercise: Exercise) -> tuple[str, ...]:
-    return student, exercise.course, exercise.notebook, exercise.name
 
 
 def _questions(connection: Connection, where: str, *values: str) -> list[Question]:
@@ -123,10 +118,6 @@ class StudentStore(Store):
     def writing(self, exercise: Exercise) -> Iterator[Log]:
         with self._database.write_turn, super().writing(exercise) as log:
             yield log
-
-    def add(self, exercise: Exercise, event: Stored) -> Stored:
-        with self.writing(exercise) as log:
-            return log.add(event)
 
     def made_by(self, request: str) -> Event | None:
         """The event that an earlier try of this request stored."""

@@ -9,18 +9,19 @@ from threading import Semaphore, Timer
 
 from hinttutor_ext.diagnosis.entry import BACKSTOP_SECONDS
 from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.exercises.files.spec import as_code
+from hinttutor_ext.exercises.files.spec import NO_FILE, as_code
 from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise
-from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.exercises.outcome import HIDDEN, NotRun, Outcome
+from hinttutor_ext.exercises.running import headline
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.advice import Advice
 from hinttutor_ext.hints.records import HintRequest, ScoredReply
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox.queue import Sandbox
-from hinttutor_ext.hub.sandbox.tasks import KeyedSubmission, is_sound
+from hinttutor_ext.hub.sandbox.tasks import HIDDEN_FAILURE, Key, KeyedSubmission, is_sound
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.students import Handed, StudentStore, ask, latest_question
-from hinttutor_ext.hub.teaching.cases import case_of
 from hinttutor_ext.hub.teaching.courses import Courses, ServedExercise, rules_for
 from hinttutor_ext.runner.job import LATE, Failure, Job
 from hinttutor_ext.tutor.coach import Coach, Prove, TemplateCoach
@@ -32,6 +33,7 @@ from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable
 REPORT_SECONDS = BACKSTOP_SECONDS + 5
 
 MODEL_REQUESTS = 8
+_BUSY = "the model is busy with other students"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +149,47 @@ class ClassTutor(LocalTutor):
             return rules_for(connection, self.student, assignment)
 
 
+def case_of(
+    work: Work, served: ServedExercise, sandbox: Sandbox, *, is_live: bool, is_exam: bool
+) -> KeyedSubmission:
+    """The work with the verdict of every check. A pickle or a key from a kernel is dropped unread."""
+    sent, spec = work.submission, served.assignment.spec or NO_FILE
+    checks = tuple(check for check in sent.checks if not check.hidden)
+    missing = tuple(check for check in spec.without_key().checks if check not in checks)
+    setup = (spec.setup * (not sent.setup.startswith(spec.setup))) + sent.setup + "\n" + (work.recipe or "")
+    own = replace(
+        sent, checks=checks, setup=setup, reference=None, variables=b"", task=spec.sheet.task or sent.task
+    )
+    hidden = tuple(check for check in spec.checks if check.hidden)
+    key = Key() if is_exam else Key(hidden, spec.reference)  # The verdict of a hidden check is a hint too.
+    outcome = sent.observed or Outcome()
+    is_due = not outcome.failed and (bool(outcome.checks) or not work.is_watched)
+    if is_due and missing and is_live:
+        outcome += Outcome(
+            not_run=tuple(NotRun(headline(check).call, "needs_the_notebook") for check in missing)
+        )
+    elif is_due and (missing or sent.observed is None):  # The Try page, or a kernel with an older copy.
+        own = replace(own, checks=checks + missing, inputs=own.inputs or spec.sheet.inputs, observed=None)
+        outcome = sandbox.run_checks(KeyedSubmission(own, files=served.files))
+    case = KeyedSubmission(replace(own, observed=outcome), key, served.files)
+    if hidden and is_due and not outcome.failed:
+        passes = None if is_exam or work.recipe is None else sandbox.passes_hidden_checks(case)
+        if passes is None:
+            outcome += Outcome(not_run=(NotRun(HIDDEN, "exam" if is_exam else "needs_the_notebook"),))
+        else:
+            outcome += Outcome((replace(HIDDEN_FAILURE, passed=passes),))
+    return replace(case, submission=replace(own, observed=outcome))
+
+
+def reference_passes(served: ServedExercise, sandbox: Sandbox) -> bool | None:
+    """As `passes_hidden_checks`, whose workers alone may hold a reference. True where there is none."""
+    spec = served.assignment.spec
+    if not (spec and spec.reference):
+        return True
+    answer = spec.applied_to(Submission((Cell(spec.reference),)))
+    return sandbox.passes_hidden_checks(KeyedSubmission(answer, files=served.files))
+
+
 class BoundedCoach:
     """A `Coach` that shares one model. A request that finds its queue full gets the templates at once."""
 
@@ -155,28 +198,24 @@ class BoundedCoach:
         self._places = Semaphore(MODEL_REQUESTS)
 
     def advise(self, request: HintRequest, prove: Prove) -> Advice:
-        with self._place() as has_place:
-            if has_place:
-                return self._model.advise(request, prove)
-        return replace(
-            TemplateCoach().advise(request, prove), trouble="the model is busy with other students"
-        )
+        with self._free_coach() as coach:
+            advice = coach.advise(request, prove)
+        return advice if coach is self._model else replace(advice, trouble=_BUSY)
 
     def score_explanation(
         self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
     ) -> ScoredReply:
-        with self._place() as has_place:
-            coach = self._model if has_place else TemplateCoach()
+        with self._free_coach() as coach:
             return coach.score_explanation(text, before, after, diagnosis)
 
     @contextmanager
-    def _place(self) -> Iterator[bool]:
+    def _free_coach(self) -> Iterator[Coach]:
         if not self._places.acquire(blocking=False):
             self._health.count("model_busy")
-            yield False
+            yield TemplateCoach()
             return
         try:
             with self._health.counting("model_requests"):
-                yield True
+                yield self._model
         finally:
             self._places.release()

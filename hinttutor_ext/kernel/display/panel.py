@@ -2,26 +2,38 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from time import monotonic
+from uuid import uuid4
 
 import msgspec
+from IPython.display import publish_display_data
 
 from hinttutor_ext.kernel.conversation import Conversation, Reply
-from hinttutor_ext.kernel.display.blocks import Say, as_html, as_text
+from hinttutor_ext.kernel.display.blocks import Say, as_html, as_page, as_text
 from hinttutor_ext.kernel.display.controls import Controls, Countdown, set_visible
-from hinttutor_ext.kernel.display.forms import CHECK, HYPOTHESIS, Form, form_for
-from hinttutor_ext.kernel.display.mailbox import Mailbox, awaits_ta
-from hinttutor_ext.kernel.display.saved import SavedCopy
-from hinttutor_ext.kernel.display.views import folded_part, main_part, stated_checks_of
+from hinttutor_ext.kernel.display.views import (
+    CARRY_ON,
+    CHECK,
+    HYPOTHESIS,
+    Form,
+    folded_part,
+    form_for,
+    main_part,
+    stated_checks_of,
+    whole_text,
+)
 from hinttutor_ext.kernel.faults import describe_fault
 from hinttutor_ext.tutor.records import ExerciseStatus
+from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.stated import read_statement
 
 _SETTLE_SECONDS = 0.1
 """A browser reports Enter just before it sends the text."""
 _DOUBLE_CLICK_SECONDS = 0.5
+_POLL_SECONDS = 10
 
 
 class Panel:
@@ -30,7 +42,7 @@ class Panel:
         self._form: Form | None = None
         self._drafts: dict[Form | None, str] = {}
         self._request: asyncio.Task[None] | None = None
-        self._mailbox = Mailbox(lambda: conversation.tutor.status(status.exercise), self._show_ta_reply)
+        self._polling: asyncio.Task[None] | None = None
         self._answered_at = 0.0
         controls = self.controls = Controls()
         self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
@@ -63,15 +75,16 @@ class Panel:
             self._countdown.stop()
         may_refer = status.referral and status.state == "failing" and not status.exam
         set_visible(controls.referral, may_refer and not awaits_ta(status))
-        self._mailbox.follow(status)
+        if self._polling:  # Nothing that was fetched before this status may be shown after it.
+            self._polling.cancel()
+        self._polling = asyncio.ensure_future(self._await_ta_reply()) if awaits_ta(status) else None
         controls.beacon.value = beacon(status)
         self.saved.update(status)
 
     def close(self) -> None:
         self._countdown.stop()
-        self._mailbox.close()
-        if self._request:
-            self._request.cancel()
+        for task in filter(None, (self._request, self._polling)):
+            task.cancel()
         self.controls.close()
 
     def _ask(self, form: Form | None, held: str) -> None:
@@ -149,7 +162,13 @@ class Panel:
             self._say("A TA has your question.", is_heard_only=True)
             self.controls.box.focus()
 
-    def _show_ta_reply(self, status: ExerciseStatus) -> None:
+    async def _await_ta_reply(self) -> None:
+        """The service cannot call a kernel, so the panel asks while a question is open."""
+        status = self._status
+        while awaits_ta(status):
+            await asyncio.sleep(_POLL_SECONDS)
+            with suppress(Unavailable):  # The student's own next request will say so.
+                status = await asyncio.to_thread(self._conversation.tutor.status, status.exercise)
         self.show(status)
         self._say("A TA has replied.", is_heard_only=True)
 
@@ -166,3 +185,32 @@ def beacon(status: ExerciseStatus) -> str:
     mark = escape(msgspec.json.encode(status.mark).decode())
     fixed = status.explanation.id if status.explanation else "unexplained" * status.asks_why
     return f'<hinttutor-beacon data-mark="{mark}" data-fixed="{fixed}"></hinttutor-beacon>'
+
+
+def awaits_ta(status: ExerciseStatus) -> bool:
+    return status.referral is not None and status.referral.is_waiting
+
+
+class SavedCopy:
+    """A copy of the panel for the saved notebook, where Jupyter keeps no more of a widget than its id."""
+
+    def __init__(self) -> None:
+        self._id = uuid4().hex
+        self._forms: dict[str, str] = {}
+
+    def publish(self, status: ExerciseStatus) -> None:
+        """It has to come straight after the widgets' output: panel.css finds one by the other."""
+        self._forms = _forms_of(status)
+        publish_display_data(self._forms, transient={"display_id": self._id})
+
+    def update(self, status: ExerciseStatus) -> None:
+        if self._forms and (forms := _forms_of(status)) != self._forms:
+            self._forms = forms
+            publish_display_data(forms, transient={"display_id": self._id}, update=True)
+
+
+def _forms_of(status: ExerciseStatus) -> dict[str, str]:
+    page = as_page([*main_part(status), *folded_part(status), CARRY_ON])
+    # An untrusted notebook loses its style sheets, and shows the text of the widgets' own output.
+    html = f'<div class="ht-saved" style="display: none">{page}</div>'
+    return {"text/plain": whole_text(status), "text/html": html}

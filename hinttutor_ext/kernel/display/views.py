@@ -1,11 +1,12 @@
 """What there is to say about an exercise: for the panel, as text and as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.kernel.display.blocks import Block, Code, Group, Quote, Say, Table, as_text
-from hinttutor_ext.kernel.display.forms import form_for
 from hinttutor_ext.kernel.display.results import result_of
+from hinttutor_ext.tutor.hypotheses import PROMPT
 from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Referral
 from hinttutor_ext.tutor.replies import EXAM, clock, counted
 from hinttutor_ext.tutor.stated import StatedCheck
@@ -21,6 +22,41 @@ _SCORES = {
 }
 
 _HINT_KEYS = ("level", "line", "text", "hypothesis", "source")
+
+
+@dataclass(frozen=True)
+class Form:
+    """The one question that is open on an exercise, as the panel and as the text put it."""
+
+    prompt: str
+    button: str
+    command: str
+    placeholder: str
+
+
+HYPOTHESIS = Form(PROMPT, "Get a hint", "%tutor hint YOUR THEORY", "a wrong guess is fine")
+EDGE_CASE = Form(
+    "In that case, what should happen is", "Answer", "%tutor explain YOUR ANSWER", "in your own words"
+)
+POST_MORTEM = Form("The bug happened because", "Explain", "%tutor explain YOUR REASON", "in your own words")
+CHECK = Form(
+    "Not what you expected? Say what it should give or print",
+    "Check it",
+    "%tutor check CALL should give VALUE",
+    "double(2) should give 4, or: it should print 4",
+)
+
+
+def form_for(status: ExerciseStatus) -> Form | None:
+    if status.exam:
+        return None
+    if status.awaits_edge_case:
+        return EDGE_CASE
+    if status.state == "failing":
+        return HYPOTHESIS if status.run and status.run.state == "failing" and not status.run.typo else None
+    if status.asks_why:
+        return POST_MORTEM
+    return CHECK if status.state == "unchecked" and not (status.run and status.run.checks) else None
 
 
 def main_part(status: ExerciseStatus) -> Iterator[Block]:

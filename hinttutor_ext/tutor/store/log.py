@@ -19,11 +19,15 @@ Stored = TypeVar("Stored", bound=Event)
 
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 _COLUMNS = ("course", "notebook", "exercise", "kind", "id", "at", "data")
-_OF_EXERCISE = "course = ? AND notebook = ? AND exercise = ?"
+OF_EXERCISE = "course = ? AND notebook = ? AND exercise = ?"
 
 
 def default_path() -> Path:
     return Path(jupyter_data_dir(), "hinttutor", "store.sqlite")
+
+
+def key_of(exercise: Exercise) -> tuple[str, ...]:
+    return exercise.course, exercise.notebook, exercise.name
 
 
 class Log:
@@ -54,9 +58,8 @@ class Store:
             self._save(connection, exercise, log)
 
     def add(self, exercise: Exercise, event: Stored) -> Stored:
-        with transaction(self.path, writes=True) as connection:
-            self._insert(connection, exercise, event)
-        return event
+        with self.writing(exercise) as log:
+            return log.add(event)
 
     def events(self, exercise: Exercise) -> list[Event]:
         with transaction(self.path, writes=False) as connection:
@@ -91,11 +94,13 @@ class Store:
 
     def _save(self, connection: sqlite3.Connection, exercise: Exercise, log: Log) -> None:
         for event in log.added:
-            self._insert(connection, exercise, event)
+            data = msgspec.to_builtins(event)
+            values = _KIND_NAMES[type(event)], data.pop("id"), data.pop("at"), json.dumps(data)
+            query = f"INSERT INTO events (student, {', '.join(_COLUMNS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+            connection.execute(query, (self._student, *key_of(exercise), *values))
 
     def _events(self, connection: sqlite3.Connection, exercise: Exercise) -> list[Event]:
-        key = exercise.course, exercise.notebook, exercise.name
-        return [event for _, event in self._read(connection, _OF_EXERCISE, *key)]
+        return [event for _, event in self._read(connection, OF_EXERCISE, *key_of(exercise))]
 
     def _read(
         self, connection: sqlite3.Connection, where: str = "1", *values: str
@@ -119,11 +124,3 @@ class Store:
             return [dict(zip(_COLUMNS, (*row, json.loads(data)), strict=True)) for *row, data in rows]
         except ValueError as error:
             raise damaged(self.path) from error
-
-    def _insert(self, connection: sqlite3.Connection, exercise: Exercise, event: Event) -> None:
-        data = msgspec.to_builtins(event)
-        key = self._student, exercise.course, exercise.notebook, exercise.name
-        connection.execute(
-            f"INSERT INTO events (student, {', '.join(_COLUMNS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (*key, _KIND_NAMES[type(event)], data.pop("id"), data.pop("at"), json.dumps(data)),
-        )
