@@ -15,9 +15,11 @@ from jupyter_client.manager import KernelManager
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.config import get_page_config
 
+from hinttutor_ext.cli.model import ModelSettings
 from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.model import Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+from hinttutor_ext.hub.client.line import Line
 from hinttutor_ext.hub.client.tutor import HubTutor
 from hinttutor_ext.hub.wire import URL_VARIABLE
 from hinttutor_ext.runner.checkup import barriers_here
@@ -40,11 +42,8 @@ _FULL_BARRIERS = (["Landlock", "seccomp"], ["the macOS sandbox"])
 
 
 @dataclass(frozen=True)
-class KernelSettings:
-    python: str
-    model: str
-    model_url: str
-    model_timeout: float
+class KernelSettings(ModelSettings):
+    python: str = ""
 
 
 class KernelTrouble(Exception):
@@ -106,10 +105,7 @@ def _examine() -> Iterator[tuple[str, Checkup]]:
     if os.environ.get(URL_VARIABLE, "").strip():
         yield "service", _service()
     yield "confinement", _confinement()
-    yield (
-        "model",
-        _model(settings) if settings else Checkup("note", "Not tried: its settings come from the kernel."),
-    )
+    yield "model", _model(settings)
 
 
 def _widgets() -> Checkup:
@@ -140,7 +136,7 @@ def _store() -> Checkup:
 
 def _service() -> Checkup:
     try:
-        with closing(HubTutor.from_environment()) as tutor:
+        with closing(HubTutor(Line.from_environment())) as tutor:
             tutor.weak_spots()
     except Unavailable as trouble:
         return Checkup("FAIL", str(trouble))
@@ -161,7 +157,9 @@ def _confinement() -> Checkup:
     return Checkup("note", f"{held} That stops accidents. Use a container to review code that you distrust.")
 
 
-def _model(settings: KernelSettings) -> Checkup:
+def _model(settings: KernelSettings | None) -> Checkup:
+    if settings is None:
+        return Checkup("note", "Not tried: its settings come from the kernel.")
     if not settings.model:
         return Checkup(
             "ok", f"None is set, so hints come from templates. For one: hinttutor model {SUGGESTED}"

@@ -1,6 +1,5 @@
 """One answer's exchange with the tutor. The panel and `%tutor` both speak through this."""
 
-import builtins
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ from hinttutor_ext.exercises.identity import Assignment, Exercise
 from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.kernel.answers.answer import Answer, digest_of
 from hinttutor_ext.kernel.answers.checker import Checker
+from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
@@ -17,6 +17,8 @@ from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
 from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_refusal
 from hinttutor_ext.tutor.runs import failures_of
 from hinttutor_ext.tutor.stated import THE_CELL, read_statement
+
+PassedTest = tuple[RanCell, tuple[Check, ...]]
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,10 @@ class Conversation:
     assignment: Assignment
     answer: Answer
     checker: Checker
-    other_checks: list[Check]
-    """Those of the exercise's other test cells."""
+    other_tests: list[PassedTest]
+    """The exercise's other test cells that have passed, with their checks."""
+    stated_inputs: dict[Exercise, tuple[str, ...]]
+    """What was typed in the run that `it should print` is about. The store never holds that."""
 
     @property
     def exercise(self) -> Exercise:
@@ -44,7 +48,13 @@ class Conversation:
         self, before: ExerciseStatus, fail: Callable[[BaseException | None], None] = lambda _: None
     ) -> ExerciseStatus:
         """Finish checking the answer, and send it. It runs code, so it belongs on the cells' thread."""
-        work, failure = self.answer.check(self.checker, before.stated, self.other_checks)
+        others = [check for _, checks in self.other_tests for check in checks]
+        # An edit that mends one test cell may have broken another.
+        due = self.other_tests if before.state == "failing" else []
+        again = [check for cell, checks in due if self.answer.can_repeat(cell) for check in checks]
+        typed = self.stated_inputs.get(self.exercise) or None
+        stated = tuple(replace(one, inputs=typed) if one.kind == "output" else one for one in before.stated)
+        work, failure = self.answer.check(self.checker, stated, others, again)
         if self.assignment.has_hidden_checks:
             work = replace(work, recipe=self.answer.program.recipe(self.checker.spec.setup))
         fail(failure)
@@ -74,7 +84,9 @@ class Conversation:
         if stated := read_statement(text):
             if stated.is_printed and self.answer.prints_with(stated.call):
                 stated = stated._replace(call=THE_CELL)  # As a call of its own, it would outlive the edit.
-            if advice := self._misfit(stated.call, stated.check):
+            if stated.check.kind == "output":
+                self.stated_inputs[self.exercise] = self.answer.program.inputs
+            elif advice := self._misfit(stated.call, stated.check):
                 return Reply(self.tutor.status(self.exercise), advice)
         return self._resubmit(self.tutor.state_check(self.exercise, str(stated or text)))
 
@@ -85,11 +97,7 @@ class Conversation:
 
     def _misfit(self, call: str, check: Check) -> str:
         """Why a call fails before it gets into the student's code. Such a check could never pass."""
-        if call == THE_CELL:
-            return ""
-        if unknown := sorted(
-            names_in(call).needed - self.answer.roles.namespace.keys() - vars(builtins).keys()
-        ):
+        if unknown := sorted(filter(self.answer.roles.is_undefined, names_in(call).needed)):
             return f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
         self.answer.program.require(names_in(call).needed)
         error = self.checker.run([check])[0].first_error
@@ -103,6 +111,7 @@ class Conversation:
         return Reply(self.submit(self.tutor.status(self.exercise)))
 
     def _deleted_tests(self, before: ExerciseStatus) -> tuple[str, ...]:
+        """The failing test cells that are gone, or that have since been run with something else in them."""
         saved, journal = self.answer.roles.saved, self.answer.roles.journal
         origins = [failure.origin for failure in failures_of(before.run) if failure.origin.test_cell_id]
         cells = [*saved.cells.values(), *journal.cells] if origins else []
@@ -111,6 +120,9 @@ class Conversation:
             origin.test_digest
             for origin in origins
             if origin.test_cell_id in journal.deleted
+            or any(
+                c.id == origin.test_cell_id and digest_of(c.text) != origin.test_digest for c in journal.cells
+            )
             or (saved.cells and living.isdisjoint((origin.test_cell_id, origin.test_digest)))
         )
 

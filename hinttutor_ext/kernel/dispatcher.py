@@ -11,7 +11,6 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import publish_display_data
 
-from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.files.spec import NO_FILE
@@ -23,7 +22,7 @@ from hinttutor_ext.kernel.answers.checker import Checker, run_setup
 from hinttutor_ext.kernel.answers.roles import Roles, Subject
 from hinttutor_ext.kernel.answers.saved_notebook import saved_notebook
 from hinttutor_ext.kernel.capture.cell_run import CellRun
-from hinttutor_ext.kernel.conversation import Conversation, Reply
+from hinttutor_ext.kernel.conversation import Conversation, PassedTest, Reply
 from hinttutor_ext.kernel.display import views
 from hinttutor_ext.kernel.display.blocks import as_page, as_text
 from hinttutor_ext.kernel.display.panels import Panels
@@ -58,7 +57,8 @@ class Dispatcher:
         """What `%tutor` is about. An answer is one that the tutor could not be told of yet."""
         self._waiting: set[Exercise] = set()
         """Those for which even a run with no asserts would be news."""
-        self._passed_tests: defaultdict[Exercise, dict[str, tuple[Check, ...]]] = defaultdict(dict)
+        self._passed_tests: defaultdict[Exercise, dict[str, PassedTest]] = defaultdict(dict)
+        self._stated_inputs: dict[Exercise, tuple[str, ...]] = {}
         self._subjects: dict[str, bool] = {}
         """The names that test cells are about, and whether each has passed."""
 
@@ -71,7 +71,7 @@ class Dispatcher:
             assignment = self._tutor.identify(named) if cell.name else None
         assignment = assignment or self._on_disk(exercise)
         try:
-            run_setup(assignment.spec.setup if assignment.spec else "", self._shell.user_global_ns)
+            run_setup((assignment.spec or NO_FILE).setup, self._shell.user_global_ns, self._journal.supplied)
         except Exception as error:
             cause = f"{type(error).__name__}: {show_error(error)}"
             raise StandsBack(f"the setup in the file of `{cell.name}` raised {cause}") from error
@@ -142,9 +142,10 @@ class Dispatcher:
     @cached_property
     def _tutor(self) -> Tutor:
         if os.environ.get("HINTTUTOR_URL", "").strip():  # The service's settings then hold, and not these.
+            from hinttutor_ext.hub.client.line import Line
             from hinttutor_ext.hub.client.tutor import HubTutor
 
-            return HubTutor.from_environment()
+            return HubTutor(Line.from_environment())
         settings = self._settings
 
         def rules(exercise: Exercise) -> Rules:
@@ -213,10 +214,8 @@ class Dispatcher:
         assignment = assignment or self._tutor.identify(answer.describe(self._course))
         checker = self._checker(answer, assignment)
         passed, own = self._passed_tests[assignment.exercise], _key_of(answer)
-        others = [check for key, checks in passed.items() if key != own for check in checks]
-        return Conversation(
-            self._tutor, assignment, answer, checker, others if answer.origin.test_digest else []
-        )
+        others = [test for key, test in passed.items() if own and key != own]
+        return Conversation(self._tutor, assignment, answer, checker, others, self._stated_inputs)
 
     def _conversation(self) -> Conversation | None:
         """The last run's. If the tutor could not be reached then, the run is sent now."""
@@ -233,7 +232,7 @@ class Dispatcher:
         except Unavailable:  # Whether the cell fails must not depend on whether the tutor can be reached.
             assignment = self._on_disk(Exercise(str(self._course), answer.roles.current.name))
             checker = self._checker(answer, assignment)
-            fail(answer.check(checker, (), [])[1])
+            fail(answer.check(checker, (), [], [])[1])
             raise
         unknown = conversation.assignment.unknown
         if (
@@ -246,13 +245,11 @@ class Dispatcher:
         if answer.is_watched and before.run is None and not (self._last is answer or answer.has_own_checks):
             return
         status = conversation.submit(before, fail)
-        is_news = status.run != before.run
-        if self._last is answer or is_news:
+        is_shown = not answer.is_watched or _is_worth_showing(before, status, answer)
+        if is_shown or self._last is answer or status.run != before.run:
             self._last = conversation
         self._note(conversation, status)
-        if self._last is conversation and (
-            not answer.is_watched or _is_worth_showing(before, status, answer)
-        ):
+        if is_shown:
             self._panels.show(conversation, status)
         else:
             self._panels.refresh(status)
@@ -267,7 +264,7 @@ class Dispatcher:
             self._subjects[answer.subject.name] = status.state == "passing"
             passed.pop(_key_of(answer), None)
             if not answer.outcome.failed:
-                passed[_key_of(answer)] = answer.checks
+                passed[_key_of(answer)] = answer.roles.current, answer.all_checks
             if len(passed) > _TEST_CELLS_KEPT:
                 del passed[next(iter(passed))]
 

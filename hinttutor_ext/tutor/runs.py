@@ -1,7 +1,6 @@
 """Turns the kernel's run into the event that is stored, with the version of its code."""
 
 import ast
-from dataclasses import replace
 from hashlib import sha256
 
 from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
@@ -11,6 +10,7 @@ from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.notebook.statements import is_inline_check
 from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.events import Ran, State, Typo, Unmet
+from hinttutor_ext.tutor.history import has_lost_a_call
 from hinttutor_ext.tutor.records import Rules, Work
 
 MAX_FAILURES_KEPT = 20
@@ -39,11 +39,14 @@ def describe_run(work: Work, last: Ran | None, rules: Rules, now: float) -> Ran:
         origin=work.origin,
         not_run=outcome.not_run[:MAX_NOT_RUN_KEPT],
         unmet=unmet[-MAX_FAILURES_KEPT:],
+        revision=work.revision,
     )
 
 
 def is_news(run: Ran, last: Ran | None) -> bool:
     """Whether a watched run is recorded: it fails, mends what failed, or passes with nothing failing."""
+    if last and run.state == "unchecked" and not run.checks and has_lost_a_call(last, run):
+        return False
     earlier = failures_of(last)
     return run.state in ("failing", "not_started") or run.unmet != earlier or bool(run.checks and not earlier)
 
@@ -58,10 +61,6 @@ def failures_of(run: Ran | None) -> tuple[Unmet, ...]:
 def awaits_its_cell(run: Ran | None) -> bool:
     """Whether a failure would be ended by a run with no asserts: that of the answer's cell, or of a call."""
     return any(failure.origin.is_call or not failure.origin.test_digest for failure in failures_of(run))
-
-
-def is_repeat(run: Ran, earlier: Ran) -> bool:
-    return replace(run, at=earlier.at, id=earlier.id) == earlier
 
 
 def submission_of(run: Ran) -> Submission:

@@ -123,3 +123,33 @@ def test_the_class_page_counts_a_shared_bug_under_the_exercise_that_holds_it(
         work = work_of(connection, classroom.cohort, PROGRESS)
     patterns = {name: [bug.pattern for bug in own[classroom.student].bugs] for name, own in work.items()}
     assert patterns == {"total": ["off_by_one"], "mean": []}
+
+
+@pytest.mark.parametrize(("file", "key"), [("exercises", "checks"), ("instructor-only", "hidden_checks")])
+def test_a_check_that_the_instructor_corrects_is_no_fix(classroom, start_kernel, sandbox, file, key):
+    write_exercise(classroom.folder)
+    kernel = start_kernel()
+    for wanted, state in (11, "failing"), (10, "passing"):
+        write_files(classroom.folder, {f"{file}/total.toml": f'{key} = ["assert total(4) == {wanted}"]'})
+        panel = kernel.run(f"%%tutor total\n{total('1, n + 1', checks=())}").panel
+        assert (kernel.status()["state"], "got you past it" in panel) == (state, False)
+
+
+def test_hidden_checks_run_although_a_later_line_reads_the_students_file(classroom, start_kernel, sandbox):
+    write_exercise(classroom.folder)
+    kernel, last_line = start_kernel(), ['print(open("rate.txt").read())']
+    (kernel.folder / "rate.txt").write_text("0.2")
+    panel = kernel.run(f"%%tutor total\n{total('1, min(n, 9) + 1', last_line)}").panel
+    assert "1 of 4 checks fails\n  a hidden check: expected a pass, got a failure" in panel
+    assert "These checks pass (4 of 4)" in kernel.run(f"%%tutor total\n{total('1, n + 1', last_line)}").panel
+
+
+def test_hidden_checks_of_a_function_that_reads_the_students_file_are_not_run(
+    classroom, start_kernel, sandbox
+):
+    files = {"exercises/tax.toml": "", "instructor-only/tax.toml": 'hidden_checks = ["assert tax(10) == 2"]'}
+    write_files(classroom.folder, files)
+    kernel = start_kernel()
+    (kernel.folder / "rate.txt").write_text("0.2")
+    panel = kernel.run("%%tutor tax\ndef tax(n):\n    return n * float(open('rate.txt').read())").panel
+    assert "The hidden checks were not run, as your code needs" in panel

@@ -1,5 +1,7 @@
 """Which checks count for an answer, and what the student is told of them."""
 
+from threading import Timer
+
 import pytest
 from notebook_files import write_files
 
@@ -223,3 +225,120 @@ def test_an_endless_loop_under_otter_is_placed_in_the_answer(course, tmp_path, g
     assert "q1: The cell did not finish" in panel
     assert "of the cell that defines `down`" in panel
     assert line_found(kernel)[1] in ("while n > 0:", "n += 1")
+
+
+@pytest.mark.parametrize("other", ["print('hello')", "print(total(3))", "# assert total(3) == 6"])
+def test_a_test_cell_that_has_lost_its_check_holds_nothing_back(kernel, other):
+    kernel.run("%tutor on")
+    for cell, code in ("a", BUGGY), ("s", "assert total(3) == 6"), ("s", other), ("a", RIGHT):
+        kernel.run(code, cell=cell)
+    assert PAST in kernel.run("assert total(1) == 1", cell="t").panel
+
+
+def test_a_files_check_does_not_see_a_function_that_its_cell_has_lost(course):
+    kernel = course(total='checks = ["assert total(1) == 1", "assert total(3) == 6"]')
+    kernel.run(f"%%tutor total\n{RIGHT}", cell="a")
+    run = kernel.run(f"%%tutor total\n{RIGHT.replace('total', 'totl')}", cell="a")
+    assert (kernel.status()["state"], "name 'total' is not defined" in run.panel) == ("failing", True)
+    assert line_found(kernel) == ("proven", "def totl(n):")
+    assert kernel.run("total(3)").value == "6"
+
+
+def test_a_stated_check_does_not_see_a_function_that_was_renamed(kernel, run):
+    run(RIGHT, "a")
+    kernel.run("%tutor check total(3) should give 6")
+    assert "name 'total' is not defined" in run(RIGHT.replace("total", "add_up"), "a").panel
+
+
+def test_an_edited_setup_replaces_what_it_supplied_and_nothing_of_the_students(course, tmp_path):
+    kernel = course()
+    for number in 10, 20:
+        sheet = f'setup = "CAP = LOW = {number}"\nchecks = ["assert cap(99) == {number}"]'
+        write_files(tmp_path, {"exercises/cap.toml": sheet})
+        assert "These checks pass" in kernel.run("%%tutor cap\ndef cap(n):\n    return min(n, CAP)").panel
+        if number == 10:
+            kernel.run("LOW = 10")
+    assert kernel.run("CAP, LOW").value == "(20, 10)"
+
+
+def test_a_fix_that_breaks_a_test_cell_that_had_passed_is_none(kernel, run):
+    kernel.run("def ab(x):\n    return x", cell="a")
+    run("assert ab(2) == 2", "t1")
+    run("assert ab(-2) == 2", "t2")
+    kernel.run("def ab(x):\n    return -x", cell="a")
+    ran = run("assert ab(-2) == 2", "t2")
+    assert (ran.status, PAST in ran.panel, "ab(2): expected 2, got -2" in ran.panel) == ("ok", False, True)
+    kernel.run("def ab(x):\n    return abs(x)", cell="a")
+    assert PAST in run("assert ab(-2) == 2", "t2").panel
+
+
+@pytest.mark.parametrize(("cell", "code"), [("n", "n = 5"), ("t1", "pass")], ids=["its data", "its text"])
+def test_a_test_cell_that_has_changed_since_it_passed_is_not_run_again(kernel, cell, code):
+    kernel.run("%tutor on")
+    cells = ("n", "n = 0"), ("a", BUGGY), ("t1", "assert total(n) == 0"), ("t2", "assert total(3) == 6")
+    for one, text in *cells, (cell, code), ("a", RIGHT):
+        kernel.run(text, cell=one)
+    assert PAST in kernel.run("assert total(3) == 6", cell="t2").panel
+
+
+@pytest.mark.parametrize("other_call", ["", "first([1, 2])\n"])
+def test_deleting_the_call_that_crashed_fixes_nothing(run, other_call):
+    first = "def first(x):\n    return x[{}]\n" + other_call
+    run(first.format(1) + "first([1])", "a")
+    assert PAST not in run(first.format(1), "a").panel
+    assert PAST in run(first.format(0) + "first([1])", "a").panel
+
+
+def test_a_check_that_passes_through_its_own_effect_is_no_fix(kernel, run):
+    kernel.run("cart = [n for n in range(1, 3)]", cell="a")
+    first, second = (run("assert cart.pop() == 1", "t") for _ in range(2))
+    assert (first.status, second.status, PAST in second.panel) == ("error", "ok", False)
+
+
+def test_what_a_cell_should_print_is_for_the_input_that_it_had(kernel, run):
+    twice = "n = int(input())\nprint(n {} 2)"
+    run(twice.format("+"), "a", answer=lambda: "5")
+    assert "expected 10, got 7" in kernel.run("%tutor check it should print 10").printed
+    assert "expected 10, got 7" in run(twice.format("+"), "a", answer=lambda: "8").panel
+    assert PAST in run(twice.format("*"), "a", answer=lambda: "3").panel
+    kernel.run("%reload_ext hinttutor_ext")
+    ran = kernel.run("%%tutor\n" + twice.format("*"), cell="a", answer=lambda: "3")
+    assert (ran.status, "State again" in ran.panel) == ("ok", True)
+
+
+def test_a_cell_gives_no_value_to_state(kernel, run):
+    run(BILL.format("/"), "a")
+    assert "`it should print 3.5`" in kernel.run("%tutor check it should give 3.5").printed
+    assert kernel.events("stated") == []
+
+
+@pytest.mark.parametrize("counter", ["Acc.count += 1", "type(self).count += 1", "self.log.append(n)"])
+@pytest.mark.parametrize("call", ["Acc().dep(3)", "Savings().dep(3)", "mine.dep(3)"])
+def test_a_stated_check_leaves_a_class_as_it_was(kernel, run, counter, call):
+    code = f"class Acc:\n    count, log = 0, []\n    def dep(self, n):\n        {counter}\n        return n\n"
+    run(code + "class Savings(Acc):\n    pass\nmine = Savings()", "a")
+    assert "These checks pass" in kernel.run(f"%tutor check {call} should give 3").printed
+    assert kernel.run("Acc.count, Savings.count, Acc.log").value == "(0, 0, [])"
+
+
+def test_a_check_that_never_ends_leaves_those_that_build_on_it_unjudged(course, tmp_path, graders):
+    code = ">>> f = fiberator()\n>>> assert next(f) == 0\n>>> assert next(f) == 1\n"
+    test = {"name": "q2", "suites": [{"cases": [{"code": code, "hidden": False}]}]}
+    write_files(tmp_path, {"tests/q2.py": f"OK_FORMAT = True\ntest = {test}"})
+    kernel = course()
+    fiberator = "def fiberator():\n    a, b = 0, 1\n    while True:\n        a, b = b, a"
+    for code in "%tutor on", "import otter\ngrader = otter.Notebook()", fiberator:
+        kernel.run(code)
+    Timer(2, kernel.manager.interrupt_kernel).start()
+    kernel.run("grader.check('q2')")
+    hint = kernel.run("%tutor hint the loop never ends").printed
+    assert "`f = fiberator()` does not finish" in hint
+    assert "NameError" not in hint
+
+
+def test_a_stated_check_leaves_alone_a_class_that_the_last_cell_did_not_use(kernel, run):
+    kernel.run("class Bank:\n    count = 0")
+    kernel.run("class Acc:\n    def dep(self, n):\n        Bank.count += 1\n        return n")
+    run(RIGHT, "a")
+    assert "These checks pass" in kernel.run("%tutor check Acc().dep(3) should give 3").printed
+    assert kernel.run("Bank.count").value == "0"

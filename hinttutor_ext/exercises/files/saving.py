@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
@@ -17,6 +18,7 @@ from hinttutor_ext.exercises.files.spec import ExerciseSpec
 
 Saved = Literal["wrote", "updated", "unchanged", "edited", "taken"]
 """A file that is `edited`, or `taken` by an exercise from elsewhere, was left as it is."""
+WHY_KEPT = {"edited": "it has been edited", "taken": "it did not come from this notebook"}
 
 
 def save_imported(spec: ExerciseSpec, folder: Path, origin: str, *, force: bool) -> dict[Path, Saved]:
@@ -67,8 +69,7 @@ def _plan(path: Path, text: str, origin: str, force: bool) -> Saved:
     if not path.exists():
         return "wrote"
     old = path.read_text("utf-8-sig", errors="replace")
-    stamp = STAMP.match(old)
-    body = old[stamp.end() :] if stamp else old
+    stamp, body = STAMP.search(old), STAMP.sub("", old, count=1)
     if body == text:
         return "unchanged"
     if force:
@@ -83,6 +84,8 @@ def write_whole(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     draft.write_text(text, "utf-8", errors="backslashreplace")
+    if path.exists():
+        shutil.copymode(path, draft)
     draft.replace(path)
 
 
