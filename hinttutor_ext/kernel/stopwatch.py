@@ -1,7 +1,7 @@
 """Times each top-level statement of a cell, so that a slow import or plot does not make the rest slow."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType
 from typing import Any
@@ -12,7 +12,8 @@ from IPython.core.interactiveshell import InteractiveShell
 @contextmanager
 def timing(shell: InteractiveShell, seconds: dict[int, float]) -> Iterator[None]:
     """Adds to `seconds` the processor time of each statement, under one of its lines."""
-    own, run_code = vars(shell).get("run_code"), shell.run_code
+    own = vars(shell).get("run_code")
+    run_code: Callable[..., Awaitable[Any]] = shell.run_code
 
     async def timed(code: CodeType, *arguments: Any, **options: Any) -> Any:
         line, started_at = next((n for *_, n in code.co_lines() if n), 1), time.process_time()

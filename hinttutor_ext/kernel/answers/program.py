@@ -39,7 +39,9 @@ class Program:
         self._history += [cell] * (cell not in self._history)
         replays = Replays(roles, self._history, cell, name)
         self._slice: Slice[RanCell] = Slice(
-            self._history, lambda *need: replays.is_replayed(*need, self._slice.kept), with_attempts=True
+            self._history,
+            lambda name, other, user: replays.is_replayed(name, other, user, self._slice.kept),
+            with_attempts=True,
         )
         self._asked: set[str] = set()
         self._is_numbered = False
