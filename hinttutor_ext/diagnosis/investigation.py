@@ -5,10 +5,10 @@ from operator import attrgetter
 
 from hinttutor_ext.diagnosis.changes import changed_lines, changes_between
 from hinttutor_ext.diagnosis.context import Edit
-from hinttutor_ext.diagnosis.evidence.data import gather_data
-from hinttutor_ext.diagnosis.evidence.gathering import gather_evidence
+from hinttutor_ext.diagnosis.evidence.gathering import Experiments, gather_evidence
+from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Basis, DataEvidence, Diagnosis, Evidence, Fix
+from hinttutor_ext.diagnosis.records import Basis, Diagnosis, Fix
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move, Search, SearchResult, strength_of
@@ -25,7 +25,6 @@ from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library, libraries_imported
 from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, excusing, visible_calls
 from hinttutor_ext.diagnosis.trials.verdict import summarise
-from hinttutor_ext.exercises.checks import Check
 
 _ALTERNATIVES_KEPT = 5
 _CALLS_ALIGNED_ON = 3
@@ -53,7 +52,6 @@ class Investigation:
         trail = take_trail(self._harness, self._version, test)
         if trail and trail.is_data_work:
             self._harness.expect_data(trail.size)
-        self._is_trail_shown = not test.is_hidden
         return Lineage(trail) if trail else None
 
     def _consult_reference(self) -> tuple[Oracle | None, Reference | None]:
@@ -108,11 +106,11 @@ class Investigation:
         if best and suspect.basis != "proven" and not _is_at(suspect.line, submission.code, best.text):
             best = None  # It only goes round the cause.
         fixed = self._harness.version(best.text) if best else None
-        evidence = self._evidence(profile, suspect, fixed)
+        experiments = Experiments(self._harness, self._version, profile, self._lineage, self._oracle)
+        evidence, fixed_run = gather_evidence(experiments, suspect, fixed)
         place = place_of(submission, suspect, listing)
-        fix = (
-            make_fix(submission.code, best.text, [other.text for other in found.fixes[1:]]) if best else None
-        )
+        others = [other.text for other in found.fixes[1:]]
+        fix = make_fix(submission.code, best.text, others, fixed_run) if best else None
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 
     def _select(
@@ -126,32 +124,13 @@ class Investigation:
         slips = find_slips(self._lineage) if self._lineage and self._harness.expects_data else None
         return select(version.listing, outcome, searched + self._causes, profile.reached_by_failures, slips)
 
-    def _evidence(self, profile: Profile, suspect: Suspect, fixed: Version | None) -> Evidence:
-        harness, version, lineage = self._harness, self._version, self._lineage
-        if not (lineage and harness.expects_data):
-            return gather_evidence(harness, version, profile, suspect, fixed, self._varied(fixed))
-        statement = version.listing.statement_at(suspect.line)
-        if statement and (version.listing.function(statement) or version.listing.loops(statement)):
-            evidence = gather_evidence(harness, version, profile, suspect, fixed, self._varied(fixed))
-        else:
-            evidence = Evidence(next((check for check in self.outcome.failures if not check.hidden), None))
-        return replace(
-            evidence, data=gather_data(lineage, suspect) if self._is_trail_shown else DataEvidence()
-        )
-
-    def _varied(self, fixed: Version | None) -> list[Check]:
-        if self._oracle is None or fixed is None:
-            return []
-        mended = self._oracle.agreed(fixed.program) - self._oracle.agreed(self._version.program)
-        return [check for check in self._oracle.checks if check in mended]
-
 
 def _is_at(line: int, original: str, fixed: str) -> bool:
     return line in changed_lines(changes_between(original, fixed))
 
 
-def make_fix(original: str, fixed: str, others: list[str]) -> Fix:
+def make_fix(original: str, fixed: str, others: list[str], run: Run | None = None) -> Fix:
     alternatives = [
         change for other in others[:_ALTERNATIVES_KEPT] for change in changes_between(original, other)
     ]
-    return Fix(fixed, changes_between(original, fixed), tuple(alternatives))
+    return Fix(fixed, changes_between(original, fixed), tuple(alternatives), run)

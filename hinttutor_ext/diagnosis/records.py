@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from hinttutor_ext.diagnosis.changes import Change, changed_lines
+from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.sketches import Sketch
 
@@ -110,6 +111,7 @@ class Evidence:
     trace_is_cut: bool = False
     data: DataEvidence | None = None
     """Set where the code works with tables, arrays or their libraries."""
+    run: Run | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,8 @@ class Fix:
     """What it changes, with lines counted in `Submission.code`."""
     alternatives: tuple[Change, ...] = ()
     """Changes from other fixes that also pass; they must not be said either."""
+    run: Run | None = field(default=None, repr=False)
+    """What the fixed code does on the input of `Evidence.run`. Its lines are those of the student's code."""
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,21 @@
 """Picks the smallest failing input, and gathers what the student's code does with it."""
 
 import ast
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import dropwhile, takewhile
 
 from hinttutor_ext.diagnosis.changes import line_origins
 from hinttutor_ext.diagnosis.code import listing as code
 from hinttutor_ext.diagnosis.code.names import assigns
+from hinttutor_ext.diagnosis.evidence.data import gather_data
 from hinttutor_ext.diagnosis.evidence.recording import Recording, find_departure, record
+from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.places import code_of
-from hinttutor_ext.diagnosis.records import Evidence, Loop, Step
+from hinttutor_ext.diagnosis.records import DataEvidence, Evidence, Loop, Step
+from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.selection import is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail.lineage import Lineage
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_checks
 from hinttutor_ext.diagnosis.trials.profile import Profile
@@ -23,21 +27,48 @@ _INPUTS_TRIED = 6
 _VALUES_TAKEN = 6
 
 
-def gather_evidence(
-    harness: Harness,
-    own: Version,
-    profile: Profile,
-    suspect: Suspect,
-    fixed: Version | None,
-    varied: list[Check],
-) -> Evidence:
-    """What the student's code does on the smallest input that shows the suspected bug.
+@dataclass(frozen=True)
+class Experiments:
+    """The student's failing version, with what is already known of how it runs."""
 
-    `varied` holds checks made from the reference, which the student's code fails and the fix passes.
-    """
+    harness: Harness
+    own: Version
+    profile: Profile
+    lineage: Lineage | None
+    oracle: Oracle | None
+
+
+def gather_evidence(
+    experiments: Experiments, suspect: Suspect, fixed: Version | None
+) -> tuple[Evidence, Run | None]:
+    """What the student's code does on the smallest input that shows the bug, and what the fixed code does."""
+    own, profile, lineage = experiments.own, experiments.profile, experiments.lineage
+    if not (lineage and experiments.harness.expects_data):
+        return _line_by_line(experiments, suspect, fixed), None
+    visible = [index for index in profile.failing if not own.tests[index].is_hidden]
+    statement = own.listing.statement_at(suspect.line)
+    if statement and (own.listing.function(statement) or own.listing.loops(statement)):
+        evidence = _line_by_line(experiments, suspect, fixed)
+    else:
+        readings = filter(None, (profile.verdicts[index].failed_reading for index in visible))
+        evidence = Evidence(next((reading.result(own.lines) for reading in readings), None))
+    return replace(evidence, data=gather_data(lineage, suspect) if visible else DataEvidence()), None
+
+
+def _varied(experiments: Experiments, fixed: Version | None) -> list[Check]:
+    """Checks made from the reference, which the student's code fails and the fix passes."""
+    oracle = experiments.oracle
+    if oracle is None or fixed is None:
+        return []
+    mended = oracle.agreed(fixed.program) - oracle.agreed(experiments.own.program)
+    return [check for check in oracle.checks if check in mended]
+
+
+def _line_by_line(experiments: Experiments, suspect: Suspect, fixed: Version | None) -> Evidence:
+    harness, own, profile = experiments.harness, experiments.own, experiments.profile
     pairs = _failing_tests(own, profile, fixed) + [
         (check.source, plan_checks(own.program, [check])[0], fixed and plan_checks(fixed.program, [check])[0])
-        for check in varied
+        for check in _varied(experiments, fixed)
     ]
     is_about_empty = suspect.pattern == "empty_input"
     pairs.sort(key=lambda pair: (is_empty_call(pair[0]) != is_about_empty, len(pair[0])))
