@@ -18,6 +18,7 @@ from hinttutor_ext.kernel.answers.roles import Roles, Subject, find_subject
 from hinttutor_ext.kernel.answers.test_cells import TestCell, read_test_cell
 from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.journal import RanCell
+from hinttutor_ext.kernel.state.report import with_state
 from hinttutor_ext.notebook.statements import binds_of, needs_of
 from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.records import Work
@@ -111,7 +112,7 @@ class Answer:
             spec, (*self.checks, *others, *stated), with_values=outcome.failed
         )
         work = Work(
-            replace(submission, observed=outcome),
+            with_state(replace(submission, observed=outcome), self.roles, is_tested=self._test is not None),
             Path.cwd(),
             starter=as_code(spec.sheet.starter),
             origin=self.origin,
