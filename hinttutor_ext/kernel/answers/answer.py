@@ -175,6 +175,8 @@ def _only_tests(run: CellRun, roles: Roles) -> bool:
         return not all(check.is_check for check in cell.checks) and not roles.holds_its_own_answer()
     if cell.checks and cell.stopped_at != 0:
         return not roles.holds_its_own_answer()
-    if binds_of(cell.work) or (run.error and not run.entered_a_function):
+    if binds_of(cell.work):
         return False
+    if run.error and not run.entered_a_function:
+        return isinstance(run.error, NameError) and roles.is_defined_above(run.error.name or "")
     return callable(roles.namespace.get(roles.subject_among(needs_of(cell.work)) or ""))

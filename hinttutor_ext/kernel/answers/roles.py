@@ -70,6 +70,11 @@ class Roles:
             (cell for cell in reversed(self.page.above) if name in binds_of(cell.binding(name))), None
         )
 
+    def is_defined_above(self, name: str) -> bool:
+        """Whether a cell above the current one has a `def` or a `class` for the name, run or not."""
+        maker = self.maker_of(name)
+        return maker is not None and maker.binding(name)[-1].is_definition
+
     def answer_cell_of(self, name: str) -> RanCell | None:
         """The cell that last set the name, if that can be the student's work."""
         cell = self.source_of(name)
