@@ -40,11 +40,15 @@ class Frame:
     function: str | None
     """None for the top level."""
     variables: Variables
+    call: str = ""
+    """The function with its arguments as they were given, such as `total([1, 2])`."""
+    number: int = 0
+    """Tells the calls of one run apart."""
 
 
 @dataclass(frozen=True)
 class Moment:
-    """One run of one line, with the state that it left."""
+    """One run of one statement, or of the head of a compound one, with the state that it left."""
 
     at: At
     code: str
@@ -58,6 +62,8 @@ class Moment:
     """What the function gave back, if it ended here."""
     raised: bool = False
     printed: str = ""
+    chose: bool | None = None
+    """For an `if`, `elif` or loop: whether the run went into its body."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ class Run:
     was_stopped: bool = False
     """It did not end by itself."""
     visits: tuple[tuple[At, int], ...] = ()
-    """How often each line ran. One that is missing never did, provided that there are `moments`."""
+    """How often each statement ran, by its first line. Empty where there are no `moments`."""
     loops: tuple[Passes, ...] = ()
     arguments: Variables = ()
     """Of the first of the student's functions that was called."""
@@ -123,3 +129,11 @@ class Run:
             for piece in self.pieces
             if piece.name or (piece.link and self.values[piece.value].sketch.is_data)
         )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The code before and after the student's own change, each run on the input that failed."""
+
+    old: Run
+    new: Run
