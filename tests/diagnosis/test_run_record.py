@@ -75,6 +75,16 @@ def test_data_work_has_each_link_with_its_rows_as_they_were_then(diagnose):
     assert run.values[run.trail[-3].value].rows == (("'cat'", "1"), ("'dog'", "2"))
 
 
+def test_a_table_that_is_changed_in_place_later_keeps_its_first_rows(diagnose):
+    run = diagnose("""
+        import pandas as pd
+        pets = pd.DataFrame({"age": [1, 2]})
+        pets["age"] *= 7
+        pets["name"]
+        """).evidence.run
+    assert [run.values[p.value].rows for p in run.trail if p.name] == [(("1",), ("2",)), (("7",), ("14",))]
+
+
 def test_nothing_of_a_hidden_check_is_recorded(diagnose):
     checks = (Check("secret = [4321, 1]", hidden=True), Check("assert total(secret) == 0", continues=True))
     assert diagnose(TOTAL, checks=checks).evidence.run is None

@@ -7,14 +7,11 @@ from dataclasses import replace
 from hinttutor_ext.diagnosis.code.listing import Listing, Located, last_line
 from hinttutor_ext.diagnosis.code.names import receiver
 from hinttutor_ext.diagnosis.evidence.recording import Locator
-from hinttutor_ext.diagnosis.evidence.run import Piece, Run, Value
+from hinttutor_ext.diagnosis.evidence.run import Piece, Run
 from hinttutor_ext.diagnosis.evidence.values import ValueTable, describe
 from hinttutor_ext.diagnosis.trail.lineage import line_of
 from hinttutor_ext.diagnosis.trail.replay import Seen, Trail
-from hinttutor_ext.exercises.readings import UNSET
 from hinttutor_ext.exercises.shown import shorten
-from hinttutor_ext.exercises.sketches import sketch
-from hinttutor_ext.notebook.names import changed_in_place
 
 MAX_PIECES = 200
 _MAX_BYTES = 120_000
@@ -26,14 +23,14 @@ def with_pieces(run: Run, trail: Trail, locate: Locator) -> Run:
     table, listing = ValueTable(), trail.listing
     for value in run.values:
         table.add(value)
-    changed = changed_in_place(listing.tree)
-    altered = {id(trail.value(name)) for name in listing.find(ast.Name) if name.id in changed}
     room, pieces = table.size + _MAX_BYTES, list[Piece]()
     for node, seen, name in reversed(list(_noted(trail))[-MAX_PIECES:]):
         if table.size > room:
             break
         at, code = locate(node.lineno if name else line_of(node)), _text(listing, node)
-        pieces.append(Piece(at, code, table.add(_described(seen, altered)), name, _link(listing, node)))
+        pieces.append(
+            Piece(at, code, table.add(seen.shown or describe(seen.value)), name, _link(listing, node))
+        )
     last = run.last or tuple({p.name: p.value for p in reversed(pieces) if p.name}.items())
     return replace(run, values=tuple(table.values), pieces=tuple(reversed(pieces)), last=last)
 
@@ -54,13 +51,6 @@ def _noted(trail: Trail) -> Iterator[tuple[Located, Seen, str | None]]:
 def _is_looked_up(trail: Trail, node: ast.expr) -> bool:
     """Whether it only names what is called."""
     return trail.listing.is_callee(node) and trail.seen[node].sketch.kind in _NO_VALUES
-
-
-def _described(seen: Seen, altered: set[int]) -> Value:
-    """The trail holds live objects, so one that a line changed in place is known by its sketch alone."""
-    if seen.value is UNSET or id(seen.value) in altered or sketch(seen.value) != seen.sketch:
-        return Value(f"<{seen.sketch.type}>", seen.sketch)
-    return describe(seen.value, seen.sketch)
 
 
 def _text(listing: Listing, node: Located) -> str:

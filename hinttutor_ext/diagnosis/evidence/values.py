@@ -8,7 +8,7 @@ from typing import Any
 
 from hinttutor_ext.diagnosis.evidence.run import Value
 from hinttutor_ext.exercises.shown import show
-from hinttutor_ext.exercises.sketches import Sketch, columns_of, is_data, sketch
+from hinttutor_ext.exercises.sketches import columns_of, is_data, sketch
 
 MAX_ITEMS = 12
 MAX_ROWS, MAX_ROW_LENGTH = 5, 8
@@ -23,9 +23,9 @@ def text_of(value: object) -> str:
     return _ADDRESS.sub("", show(value))
 
 
-def describe(value: Any, outline: Sketch | None = None) -> Value:
-    """What the object is now. Only the cells that are kept are read. `outline` is its sketch, if known."""
-    described = Value(text_of(value), outline or sketch(value))
+def describe(value: Any) -> Value:
+    """What the object is now. Only the cells that are kept are read."""
+    described = Value(text_of(value), sketch(value))
     try:
         return _with_contents(described, value)
     except Exception:  # The student's own subclass, or a library that only looks like a known one.

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import Listing, Located, within
 from hinttutor_ext.diagnosis.code.names import bindings, changed_names
+from hinttutor_ext.diagnosis.evidence.run import Value
+from hinttutor_ext.diagnosis.evidence.values import describe
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
@@ -37,6 +39,8 @@ class Seen(NamedTuple):
     type: type
     value: Any = UNSET
     """The live object, which later lines may have changed. `UNSET` where it was too large to keep."""
+    shown: Value | None = None
+    """What it was at that moment, as text."""
 
 
 @dataclass
@@ -102,7 +106,7 @@ class _Noter:
         self.nodes = list(ast.walk(listing.tree))
         self._visits: Counter[int] = Counter()
         self._latest: dict[int, object] = {}
-        self._sketches: dict[int, tuple[object, Sketch]] = {}
+        self._sketches: dict[int, tuple[object, Value]] = {}
         self._sizes: dict[str, int] = {}
         self._has_met_large = False
 
@@ -143,12 +147,12 @@ class _Noter:
     def _see(self, value: Any) -> Seen:
         self._has_met_large |= size_of(value) > LARGE_BYTES
         if self._has_met_large:
-            return Seen(sketch(value), type(value), _without_data(value))
+            return Seen((shown := describe(value)).sketch, type(value), _without_data(value), shown)
         if not is_data(value):
-            return Seen(sketch(value), type(value), value)
+            return Seen((shown := describe(value)).sketch, type(value), value, shown)
         if id(value) not in self._sketches:  # One statement may name a table many times.
-            self._sketches[id(value)] = value, sketch(value)
-        return Seen(self._sketches[id(value)][1], type(value), value)
+            self._sketches[id(value)] = value, describe(value)
+        return Seen((shown := self._sketches[id(value)][1]).sketch, type(value), value, shown)
 
 
 def _without_data(value: Any) -> Any:
