@@ -25,6 +25,8 @@ class HintRequest:
     """The texts of the hints already given on this exercise, oldest first."""
     avoid: tuple[str, ...] = ()
     """Concepts that the course has not taught yet."""
+    pointed: int | None = None
+    """The line of `Submission.code` that the student has pointed at."""
 
 
 @dataclass(frozen=True)

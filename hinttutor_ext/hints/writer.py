@@ -100,7 +100,11 @@ def _wordings(template: Template, level: int) -> Wordings:
 def _caveat(request: HintRequest, template: Template, facts: Facts) -> str | None:
     """Says that the place is not sure. From level 3, each wording carries its own doubt."""
     basis = request.diagnosis.basis
-    if basis in SURE or template.stands_alone or request.level >= CLASS_LEVEL:
+    if request.submission.is_doubted and not request.diagnosis.outcome.failed:
+        kind = "doubted"
+    elif basis in SURE or template.stands_alone or request.level >= CLASS_LEVEL:
         return None
+    else:
+        kind = basis or "guess"
     guard = Guard(request.submission, request.diagnosis, request.level, points_at_bug=False)
-    return choose(shared().replies[basis or "guess"], facts, request, guard)
+    return choose(shared().replies[kind], facts, request, guard)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.identity import Assignment, Exercise
-from hinttutor_ext.exercises.outcome import ENDLESS
+from hinttutor_ext.exercises.outcome import ENDLESS, Outcome
 from hinttutor_ext.kernel.answers.answer import Answer, digest_of
 from hinttutor_ext.kernel.answers.checker import Checker
 from hinttutor_ext.kernel.journal import RanCell
@@ -45,7 +45,11 @@ class Conversation:
         return self.assignment.exercise
 
     def submit(
-        self, before: ExerciseStatus, fail: Callable[[BaseException | None], None] = lambda _: None
+        self,
+        before: ExerciseStatus,
+        fail: Callable[[BaseException | None], None] = lambda _: None,
+        *,
+        is_doubted: bool = False,
     ) -> ExerciseStatus:
         """Finish checking the answer, and send it. It runs code, so it belongs on the cells' thread."""
         others = [check for _, checks in self.other_tests for check in checks]
@@ -57,11 +61,25 @@ class Conversation:
         work, failure = self.answer.check(self.checker, stated, others, again)
         if self.assignment.has_hidden_checks:
             work = replace(work, recipe=self.answer.program.recipe(self.checker.spec.setup))
+        if (is_doubted or before.is_doubted) and work.submission.observed == Outcome():
+            whole = self.answer.program.submission(self.checker.spec, (), with_values=True)
+            work = replace(work, submission=replace(whole, observed=Outcome(), is_doubted=True))
         fail(failure)
-        return self.tutor.submit(self.exercise, replace(work, deleted_tests=self._deleted_tests(before)))
+        status = self.tutor.submit(self.exercise, replace(work, deleted_tests=self._deleted_tests(before)))
+        # Only its search can say how a doubted run went.
+        return self.tutor.status(self.exercise, wait=True) if work.submission.is_doubted else status
+
+    def doubt(self) -> ExerciseStatus:
+        """Have a run that nothing checks searched for silent slips. Any other stays as it stands."""
+        status = self.tutor.status(self.exercise)
+        is_judged = status.run and (status.state != "unchecked" or status.run.checks or status.run.not_run)
+        return status if is_judged else self.submit(status, is_doubted=True)
 
     def hint(self, hypothesis: str) -> Reply:
         return self._reply(self.tutor.hint(self.exercise, hypothesis))
+
+    def skip(self) -> Reply:
+        return self._reply(self.tutor.skip(self.exercise))
 
     def explain(self, text: str) -> Reply:
         """Answer whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
@@ -78,7 +96,8 @@ class Conversation:
             return False
         status = self.tutor.status(self.exercise)
         known = {one.call: one.value for one in status.statements}
-        return status.state != "failing" or known.get(stated.call, stated.value) != stated.value
+        is_failing = status.state == "failing" and not status.is_doubted
+        return not is_failing or known.get(stated.call, stated.value) != stated.value
 
     def state_check(self, text: str) -> Reply:
         if stated := read_statement(text):

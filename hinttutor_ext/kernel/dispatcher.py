@@ -101,8 +101,21 @@ class Dispatcher:
         last = self._conversation()
         if last.is_check(text) if last else read_statement(text):
             self.state_check(text)
+            return
+        if not last or self._tutor.status(last.exercise).state in ("passing", "unchecked"):
+            self._doubt_latest_cell()
+        self._print(lambda last: last.hint(text), views.hint_text)
+
+    def look(self) -> None:
+        """Show the panel of the cell that ran last, whether or not it failed."""
+        status = self._doubt_latest_cell()
+        if status and (last := self._conversation()):
+            self._panels.show(last, status)
         else:
-            self._print(lambda last: last.hint(text), views.hint_text)
+            print(_NOTHING_RAN)
+
+    def skip(self) -> None:
+        self._print(lambda last: last.skip(), lambda _: "Very well. I will not ask about it again.")
 
     def state_check(self, text: str) -> None:
         last, stated = self._conversation(), read_statement(text)
@@ -189,16 +202,27 @@ class Dispatcher:
         cell = run.cell
         if cell.checks or run.otter_files or ".check(" in cell.source:
             return True
-        stopped_in = next((s for s in cell.statements if not cell.has_finished(s)), None)
-        if (
-            is_blank(cell.source)
-            or run.raised_on_purpose
-            or (cell.stopped_at and stopped_in and stopped_in.is_import)
-        ):
-            return False  # A package that is not installed is no bug in the student's code.
+        if run.raised_on_purpose or (is_blank(cell.source) and not isinstance(run.error, ImportError)):
+            return False
         return (
             run.failed or bool(self._waiting) or not self._awaited.isdisjoint({cell.id, *binds_of(cell.work)})
         )
+
+    def _doubt_latest_cell(self) -> ExerciseStatus | None:
+        """Turn to the cell that ran last, which the tutor may have passed over because it worked."""
+        last = self._conversation()
+        cell = next((cell for cell in reversed(self._journal.cells) if not is_blank(cell.source)), None)
+        if cell and not (last and last.answer.roles.current is cell):
+            if cell.stopped_at is not None:
+                return None
+            roles = self._roles(cell)
+            if not cell.checks:
+                last = self._last = self._converse(Answer(roles, Subject(roles.variable_of(cell), cell)))
+        if last is None:
+            return None
+        status = last.doubt()
+        self._note(last, status)
+        return status
 
     def _answer_for(self, call: str) -> Answer | None:
         """In watch mode, the answer that a stated check is about: the one it names, or else the last cell."""
@@ -284,7 +308,7 @@ def _key_of(answer: Answer) -> str:
 
 def _is_worth_showing(before: ExerciseStatus, status: ExerciseStatus, answer: Answer) -> bool:
     """A watched cell that works shows nothing, unless it ends a failure, or the student would think so."""
-    if answer.outcome.failed or (status.asks_why and not before.asks_why):
+    if answer.outcome.failed or status.is_doubted or (status.asks_why and not before.asks_why):
         return True
     failures = status.run.failures if status.run and status.run.origin == answer.origin else ()
     return any(failure.hidden or status.stated or before.state == "failing" for failure in failures)

@@ -17,7 +17,7 @@ from hinttutor_ext.notebook.text import TutorCommand, hide_header
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.dispatcher import Dispatcher
 
-_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, check TEXT, uncheck CALL, status, weak-spots, on or off"
+_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, skip, look, check TEXT, uncheck CALL, status, weak-spots, on or off"
 _loaded: dict[InteractiveShell, ExitStack] = {}
 
 
@@ -41,6 +41,8 @@ class TutorMagics:
         %tutor hint [HYPOTHESIS]   Say what you think the bug is, and get a hint.
         %tutor hint --helpful      Rate the last hint. So does --unhelpful.
         %tutor explain TEXT        Say why the bug happened, or answer a level 4 hint.
+        %tutor skip                Pass over that question, or take back a doubt.
+        %tutor look                Show the panel for the last cell, if its result looks wrong.
         %tutor check STATEMENT     State a check, such as: double(2) should give 4
         %tutor uncheck CALL        Take a stated check back.
         %tutor status [--json]     Show where the exercise stands.
@@ -57,6 +59,10 @@ class TutorMagics:
                 self._dispatch(lambda to: to.hint(hypothesis))
             case "explain", explanation:
                 self._dispatch(lambda to: to.explain(explanation))
+            case "skip", "":
+                self._dispatch(lambda to: to.skip())
+            case "look", "":
+                self._dispatch(lambda to: to.look())
             case "check", statement:
                 self._dispatch(lambda to: to.state_check(statement))
             case "uncheck", call:

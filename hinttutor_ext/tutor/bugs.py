@@ -111,6 +111,8 @@ def _bug_of(history: History, episode: Episode, run: Ran) -> Bug | None:
     was_met = found and (hints or (run is episode.failures[0] and found.basis == "proven"))
     if not (is_last or is_left_behind or was_met):
         return None
+    if run.is_doubted and not (is_left_behind or episode.fixed_by):
+        return None  # Until the student mends it, it may be just what they meant.
     place = found.place if found and found.basis != "guess" else None
     bug = Bug(
         found.pattern if found else UNCLASSIFIED,

@@ -9,7 +9,7 @@ from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.notebook.text import tokens
-from hinttutor_ext.tutor.events import UNCLASSIFIED, Diagnosed, Ran
+from hinttutor_ext.tutor.events import UNCLASSIFIED, Cleared, Diagnosed, Ran
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.runs import submission_of
 from hinttutor_ext.tutor.store.log import Store
@@ -26,6 +26,10 @@ def record_diagnosis(
         if run.id not in history.runs or (
             known and (known.pattern, known.basis, known.place) == (pattern, basis, place)
         ):
+            return
+        if run.is_doubted and diagnosis.status != "failed":
+            if run.id not in history.cleared:
+                log.add(Cleared(at=clock(), run=run.id))
             return
         moved_on = has_moved_on(history, run, diagnosis)
         log.add(

@@ -53,6 +53,8 @@ class Ran(Event):
     not_run: tuple[NotRun, ...] = ()
     unmet: tuple[Unmet, ...] = ()
     revision: str = ""
+    is_doubted: bool = False
+    """Nothing fails, but the student thinks that the result is wrong. A slip, if found, makes it failing."""
 
     @property
     def verdict(self) -> State:
@@ -68,6 +70,20 @@ class Diagnosed(Event):
     place: Place | None = None
     moved_on: bool = False
     """The bug last hinted at is gone, and this is another."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cleared(Event):
+    """No slip was found in a run that the student doubted."""
+
+    run: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skipped(Event):
+    """The student has passed over a post-mortem, or has taken back their doubt of a run."""
+
+    run: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,6 +153,8 @@ class Withdrawn(Event):
 KINDS: dict[str, type[Event]] = {
     "ran": Ran,
     "diagnosed": Diagnosed,
+    "cleared": Cleared,
+    "skipped": Skipped,
     "held": Held,
     "hinted": Hinted,
     "answered": Answered,

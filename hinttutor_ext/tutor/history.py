@@ -1,11 +1,12 @@
 """Folds the events of one exercise into the facts that gates and dashboards read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hinttutor_ext.notebook.statements import binds_of, statements_of
 from hinttutor_ext.tutor.events import (
     Answered,
+    Cleared,
     Diagnosed,
     Event,
     Explained,
@@ -13,6 +14,7 @@ from hinttutor_ext.tutor.events import (
     Hinted,
     Ran,
     Rated,
+    Skipped,
     Stated,
     Withdrawn,
 )
@@ -37,6 +39,7 @@ class Episode:
     check_restated: bool = False
     fixed_by: Ran | None = None
     explanations: list[Explained] = field(default_factory=list)
+    is_skipped: bool = False
 
     @property
     def last_failure(self) -> Ran:
@@ -52,7 +55,7 @@ class Episode:
         test_changed = failure.origin.test_digest not in ("", ending.origin.test_digest)
         was_edited = (failure.cells, failure.revision) != (ending.cells, ending.revision)
         has_effect = any(s.changes for check in failure.failures for s in statements_of(check.call))
-        checks_changed = self.check_restated or test_changed or was_edited or has_effect
+        checks_changed = self.check_restated or test_changed or was_edited or has_effect or failure.is_doubted
         return checks_changed and failure.version == ending.version and not self.left_behind
 
     def is_ended_by(self, run: Ran) -> bool:
@@ -93,6 +96,8 @@ class History:
         self.answers: dict[str, Answered] = {}
         self.ratings: dict[str, bool] = {}
         self.stated: dict[str, Stated] = {}
+        self.cleared: set[str] = set()
+        """The doubted runs in which no slip was found."""
         self._fixed: dict[str, Episode] = {}
         for event in events:
             self._take(event)
@@ -122,6 +127,10 @@ class History:
                 self._take_run(event)
             case Diagnosed():
                 self._take_diagnosis(event)
+            case Cleared():
+                self._take_clearance(event)
+            case Skipped():
+                self._take_skip(event)
             case Hinted():
                 self._take_hint(event)
             case Held():
@@ -137,8 +146,8 @@ class History:
 
     def _take_run(self, run: Ran) -> None:
         self.last_run = self.runs[run.id] = run
-        if run.typo or run.state == "not_started":
-            return
+        if run.typo or run.state == "not_started" or (run.is_doubted and run.state != "failing"):
+            return  # A doubted run counts once its search has ended.
         is_attempt = run.version not in self.versions
         self.versions.add(run.version)
         if run.state != "failing":
@@ -168,9 +177,30 @@ class History:
 
     def _take_diagnosis(self, diagnosed: Diagnosed) -> None:
         self.diagnoses[diagnosed.run] = diagnosed
+        if (run := self._doubted(diagnosed.run)) and run.state != "failing":
+            self._take_run(replace(run, state="failing"))
         if diagnosed.moved_on and self.ladder.latest and (episode := self.open_episode):
             episode.left_behind.append(self.ladder.latest.run)
             self.ladder = Ladder()
+
+    def _take_clearance(self, cleared: Cleared) -> None:
+        self.cleared.add(cleared.run)
+        if run := self._doubted(cleared.run):
+            self.versions.add(run.version)
+            self._end_episode(run)
+
+    def _take_skip(self, skipped: Skipped) -> None:
+        if episode := self._fixed.get(skipped.run):
+            episode.is_skipped = True
+        elif (run := self._doubted(skipped.run)) and self.open_episode:
+            self.last_run = replace(run, state="unchecked", is_doubted=False)
+            self.episodes.pop()
+            self.ladder, self.held = Ladder(), ""
+
+    def _doubted(self, run: str) -> Ran | None:
+        """The last run, if it is that one and is doubted."""
+        last = self.last_run
+        return last if last and last.id == run and last.is_doubted else None
 
     def _take_statement(self, stated: Stated | Withdrawn) -> None:
         if stated.call in self.stated and (episode := self.open_episode):

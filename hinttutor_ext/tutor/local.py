@@ -21,7 +21,7 @@ from hinttutor_ext.hints.records import HintRequest, Mark
 from hinttutor_ext.tutor.bugs import main_failure, weak_spots_of
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach
 from hinttutor_ext.tutor.diagnoses import recall_diagnosis, record_diagnosis
-from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Stated, Withdrawn
+from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Skipped, Stated, Withdrawn
 from hinttutor_ext.tutor.gates import next_level, refuse_hint, seconds_left
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Rules, WeakSpot, Work
@@ -34,7 +34,7 @@ from hinttutor_ext.tutor.refusals import (
     reading_files,
     refuse_text,
 )
-from hinttutor_ext.tutor.runs import awaits_its_cell, describe_run, is_news, submission_of
+from hinttutor_ext.tutor.runs import awaits_its_cell, describe_run, is_news, is_repeat, submission_of
 from hinttutor_ext.tutor.searches import BackgroundSearch, OwnWorker, Searcher, Searches
 from hinttutor_ext.tutor.stated import StatedCheck, read_statement
 from hinttutor_ext.tutor.store.log import Store
@@ -70,18 +70,18 @@ class LocalTutor:
         with self._store.writing(exercise) as log:
             last = History(log.events).last_run
             run = describe_run(work, last, rules, self._clock())
-            if last and replace(run, at=last.at, id=last.id) == last:
+            if last and is_repeat(run, last):
                 run = last
             elif not work.is_watched or is_news(run, last):
                 log.add(run)
         # After a pass, the search of the last failure runs on: the weak spots need its pattern.
-        if run.state == "failing" and not run.typo and not rules.exam:
+        if (run.state == "failing" or run.is_doubted) and not run.typo and not rules.exam:
             self._searches.start(exercise, run, work)
         return self._status(exercise, History(log.events))
 
     def status(self, exercise: Exercise, *, wait: bool = False) -> ExerciseStatus:
         history, search = self._history(exercise), self._searches.of(exercise)
-        if wait and history.ladder.latest and search:
+        if wait and search and (history.ladder.latest or search.run.is_doubted):
             search.join()
             history = self._history(exercise)
         return self._status(exercise, history)
@@ -150,6 +150,16 @@ class LocalTutor:
                 reply=verdict.reply,
             ),
         )
+
+    def skip(self, exercise: Exercise) -> Skipped | Refusal:
+        with self._store.writing(exercise) as log:
+            history = History(log.events)
+            status = self._status(exercise, history)
+            if status.is_doubted and status.run:
+                return log.add(Skipped(at=self._clock(), run=status.run.id))
+            if status.asks_why and (episode := history.just_fixed):
+                return log.add(Skipped(at=self._clock(), run=episode.last_failure.id))
+        return NotNow("no_question")
 
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         if refusal := refuse_text(text):
@@ -248,7 +258,7 @@ def status_of(
         hints=hints,
         is_climbing=history.ladder.latest is not None,
         held=history.held,
-        asks_why=bool(fixed and not fixed.is_explained),
+        asks_why=bool(fixed and not (fixed.is_explained or fixed.is_skipped)),
         explanation=fixed.explanations[-1] if fixed and fixed.explanations else None,
         trace=evidence.trace if hints and hints[-1].is_current else (),
         traced=evidence.check.call if evidence.check else "",

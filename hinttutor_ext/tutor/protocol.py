@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise
-from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Rated, Stated, Withdrawn
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Rated, Skipped, Stated, Withdrawn
 from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import Refusal
 
@@ -24,7 +24,7 @@ class Tutor(Protocol):
         """Record a run. For a failure, start the search and return without waiting for it."""
 
     def status(self, exercise: Exercise, *, wait: bool = False) -> ExerciseStatus:
-        """With `wait`, first let a running search end if it could restart the ladder."""
+        """With `wait`, first let a running search end if it could restart the ladder, or settle a doubt."""
 
     def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
         """Waits for a running search. An empty hypothesis stands for the one that came too early."""
@@ -37,6 +37,9 @@ class Tutor(Protocol):
 
     def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
         """Score a post-mortem."""
+
+    def skip(self, exercise: Exercise) -> Skipped | Refusal:
+        """Take back the student's doubt of a run, or else pass over the post-mortem."""
 
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         """Make a check of a text such as `double(2) should give 4`."""

@@ -118,6 +118,11 @@ class ExerciseStatus:
         return self.run.verdict if self.run else "not_started"
 
     @property
+    def is_doubted(self) -> bool:
+        """Whether nothing fails, but the student doubts the result and a step of it looks like a slip."""
+        return self.run is not None and self.run.is_doubted and self.run.state == "failing"
+
+    @property
     def hint_in_view(self) -> GivenHint | None:
         is_stuck = self.run is not None and self.run.state == "failing" and not self.run.typo
         return self.hints[-1] if is_stuck and self.is_climbing else None

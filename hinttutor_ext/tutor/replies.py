@@ -13,6 +13,10 @@ STATE_A_CHECK = (
     "Name a call or a variable, and a plain value: `double(2) should give 4`, `total should be 6`,"
     " `greet() should print Hello` or `it should print 3.5`."
 )
+NO_SLIP = (
+    "I found none of the silent slips that I know. That does not prove the result right:"
+    " tell me what you expected, and I can check it."
+)
 _FINISH = f'Finish the sentence "{PROMPT} ..."'
 _FLAWS = {
     "empty": f"Your theory first, then my hint. {_FINISH}. A wrong guess is fine.",
@@ -24,7 +28,7 @@ EXAM = "Your instructor has turned hints off here, as for an exam. Your code run
 _REASONS = {
     "exam": EXAM,
     "not_started": "Write a first try and run the cell. Then we have something to talk about.",
-    "passing": "These checks pass, so there is nothing to hint at.",
+    "passing": "These checks pass, so there is nothing to hint at. If a result still looks wrong, add a check.",
     "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {STATE_A_CHECK}",
     "run_again": "Run the cell again, so that I can look at your code as it is now.",
     "no_question": "There is no question open. Once you have fixed a bug, I will ask why it happened.",
@@ -51,6 +55,8 @@ def word_refusal(refusal: Refusal, status: ExerciseStatus) -> str:
         return _FLAWS[refusal.flaw]
     if refusal.reason in ("run_again", "unchecked") and status.run and (doubts := word_not_run(status.run)):
         return " ".join(doubts)
+    if refusal.reason == "unchecked" and status.run and status.run.is_doubted:
+        return f"{NO_SLIP} {STATE_A_CHECK}"
     return word_typo(status) if refusal.reason == "typo" else _REASONS[refusal.reason]
 
 

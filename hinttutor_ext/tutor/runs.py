@@ -1,6 +1,7 @@
 """Turns the kernel's run into the event that is stored, with the version of its code."""
 
 import ast
+from dataclasses import replace
 from hashlib import sha256
 
 from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
@@ -26,6 +27,7 @@ def describe_run(work: Work, last: Ran | None, rules: Rules, now: float) -> Ran:
     has_typo = outcome.failed and not is_untouched and not _compiles(source)
     unmet = tuple(failure for failure in failures_of(last) if not _is_settled(failure, work))
     state = "failing" if has_typo else _state(source, outcome, is_untouched)
+    is_bare = state == "unchecked" and not (unmet or outcome.not_run or rules.exam)
     return Ran(
         at=now,
         state="unchecked" if state == "passing" and (unmet or outcome.not_run) else state,
@@ -40,11 +42,19 @@ def describe_run(work: Work, last: Ran | None, rules: Rules, now: float) -> Ran:
         not_run=outcome.not_run[:MAX_NOT_RUN_KEPT],
         unmet=unmet[-MAX_FAILURES_KEPT:],
         revision=work.revision,
+        is_doubted=submission.is_doubted and is_bare,
     )
+
+
+def is_repeat(run: Ran, last: Ran) -> bool:
+    """Whether nothing has changed since the last run. A doubted one gets its state from its search."""
+    return replace(run, at=last.at, id=last.id, state=last.state if run.is_doubted else run.state) == last
 
 
 def is_news(run: Ran, last: Ran | None) -> bool:
     """Whether a watched run is recorded: it fails, mends what failed, or passes with nothing failing."""
+    if run.is_doubted:
+        return True
     if last and run.state == "unchecked" and not run.checks and has_lost_a_call(last, run):
         return False
     earlier = failures_of(last)
@@ -53,13 +63,15 @@ def is_news(run: Ran, last: Ran | None) -> bool:
 
 def failures_of(run: Ran | None) -> tuple[Unmet, ...]:
     """One for each cell that was failing after this run."""
-    if run is None or run.state != "failing":
+    if run is None or run.state != "failing" or run.is_doubted:
         return run.unmet if run else ()
     return *run.unmet, Unmet(run.origin, run.failures[0].call if run.failures else "")
 
 
 def awaits_its_cell(run: Ran | None) -> bool:
     """Whether a failure would be ended by a run with no asserts: that of the answer's cell, or of a call."""
+    if run and run.is_doubted:
+        return run.state == "failing"
     return any(failure.origin.is_call or not failure.origin.test_digest for failure in failures_of(run))
 
 

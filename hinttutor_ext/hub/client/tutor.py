@@ -11,7 +11,7 @@ from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise, assignment_of
 from hinttutor_ext.hub import wire
 from hinttutor_ext.hub.client.line import Line
-from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Stated, Withdrawn
+from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, Rated, Skipped, Stated, Withdrawn
 from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work, circumstances_of
 from hinttutor_ext.tutor.refusals import NotNow, Refusal, reading_files
 from hinttutor_ext.tutor.searches import OwnWorker, Searches
@@ -66,6 +66,9 @@ class HubTutor:
 
     def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
         return self._say("explain", exercise, text, Explained)
+
+    def skip(self, exercise: Exercise) -> Skipped | Refusal:
+        return self._line.call("skip", wire.About(exercise), wire.Result).unpack(Skipped)
 
     def state_check(self, exercise: Exercise, text: str) -> Stated | Refusal:
         return self._say("state_check", exercise, text, Stated)

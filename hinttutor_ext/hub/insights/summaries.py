@@ -102,7 +102,8 @@ def _write(connection: Connection, student: str, histories: dict[Exercise, Histo
 
 def progress_of(history: History, bugs: list[Bug]) -> Progress | None:
     """What the figures count of one history. None for starter code, and a cell that never had checks."""
-    tries = [run for run in history.runs.values() if run.state in ("failing", "passing") or run.not_run]
+    judged = (run for run in history.runs.values() if not run.is_doubted or bugs)
+    tries = [run for run in judged if run.state in ("failing", "passing") or run.not_run]
     if not tries or history.last_run is None:
         return None
     fixes = [episode.fixed_by for episode in history.episodes if episode.fixed_by]
@@ -114,7 +115,7 @@ def progress_of(history: History, bugs: list[Bug]) -> Progress | None:
     return Progress(
         started_at=tries[0].at,
         active_at=max(event.at for event in (history.last_run, *history.hints[-1:])),
-        is_failing=history.last_run.verdict == "failing",
+        is_failing=history.last_run.verdict == "failing" and not history.last_run.is_doubted,
         solved_at_level=None if solved_at is None else max(levels, default=0),
         fixed_a_bug=bool(fixes),
         explained_a_bug=any(episode.is_explained for episode in history.episodes),

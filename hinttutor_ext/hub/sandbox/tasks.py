@@ -53,6 +53,10 @@ class KeyedSubmission:
         return observed.error is not None or any(not check.hidden for check in observed.failures)
 
     @property
+    def is_only_doubted(self) -> bool:
+        return self.submission.is_doubted and not (self.submission.observed or Outcome()).failed
+
+    @property
     def with_key(self) -> Submission:
         return replace(
             self.submission,
@@ -63,6 +67,8 @@ class KeyedSubmission:
 
 
 def find_fix(case: KeyedSubmission, seconds: float) -> Diagnosis | Failure:
+    if case.is_only_doubted:
+        return _search("sealed", case.submission, case, seconds) or _NO_VERDICT
     if not case.fails_in_sight:
         own = diagnose_without_running(case.submission)
     elif found := _search("sealed", case.submission, case, seconds / 2 if case.key else seconds):

@@ -106,7 +106,8 @@ class ClassTutor(LocalTutor):
         sandbox, served = self._shared.sandbox, self.look_up(exercise)
         spec = served.assignment.spec
         case = case_of(work, served, sandbox, is_live=is_live, is_exam=self._rules_of(exercise).exam)
-        report = Job[Diagnosis]() if (is_live and case.fails_in_sight) or not sandbox.works else None
+        needs_the_notebook = is_live and (case.fails_in_sight or case.is_only_doubted)
+        report = Job[Diagnosis]() if needs_the_notebook or not sandbox.works else None
         work = replace(work, submission=case.submission)
         if spec:
             work = replace(work, starter=as_code(spec.sheet.starter), revision=spec.revision)

@@ -58,6 +58,7 @@ CALLS = {
     "hint": _with_text(ClassTutor.hint),
     "answer": _with_text(ClassTutor.answer),
     "explain": _with_text(ClassTutor.explain),
+    "skip": Call(wire.About, lambda tutor, sent: wire.Result.of(tutor.skip(sent.exercise))),
     "state_check": _with_text(ClassTutor.state_check),
     "withdraw_check": _with_text(ClassTutor.withdraw_check),
     "rate": Call(

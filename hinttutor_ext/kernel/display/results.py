@@ -7,7 +7,7 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import ExerciseStatus
-from hinttutor_ext.tutor.replies import counted, word_not_run, word_typo
+from hinttutor_ext.tutor.replies import NO_SLIP, counted, word_not_run, word_typo
 
 _FAILURES_IN_VIEW = 5
 
@@ -17,8 +17,13 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
     if run is None or run.state == "not_started":
         yield Heading("Not started", name)
         yield Say("Write a first try, and run the cell again.")
+    elif status.is_doubted:
+        yield Heading("It ran, but one step may not do what you meant", name)
+        yield Say("No check fails, so I cannot be sure. You can also state what you expected.", is_aside=True)
     elif run.state == "unchecked" and not (run.checks or run.not_run or run.unmet):
         yield Heading("It ran, and has no checks", name)
+        if run.is_doubted and not (status.asks_why or status.explanation):
+            yield Say(NO_SLIP)
     elif run.state == "unchecked":
         yield Heading(f"Not all checks have run ({run.checks} passed)", name)
     elif run.state == "passing":
