@@ -202,7 +202,10 @@ class Dispatcher:
         cell = run.cell
         if cell.checks or run.otter_files or ".check(" in cell.source:
             return True
-        if run.raised_on_purpose or (is_blank(cell.source) and not isinstance(run.error, ImportError)):
+        only_imports = bool(cell.statements) and all(statement.is_import for statement in cell.statements)
+        if run.raised_on_purpose or (
+            is_blank(cell.source) and not (only_imports or isinstance(run.error, ImportError))
+        ):
             return False
         return (
             run.failed or bool(self._waiting) or not self._awaited.isdisjoint({cell.id, *binds_of(cell.work)})

@@ -17,7 +17,10 @@ from hinttutor_ext.notebook.text import TutorCommand, hide_header
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.dispatcher import Dispatcher
 
-_USAGE = "%tutor hint [HYPOTHESIS], explain TEXT, skip, look, check TEXT, uncheck CALL, status, weak-spots, on or off"
+_USAGE = (
+    "%tutor hint [HYPOTHESIS], explain TEXT, skip, look, check TEXT, uncheck CALL, status,"
+    " weak-spots, on or off"
+)
 _loaded: dict[InteractiveShell, ExitStack] = {}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from hinttutor_ext.exercises.submission import only_run
 from hinttutor_ext.notebook.statements import binds_of, statements_of
 from hinttutor_ext.tutor.events import (
     Answered,
@@ -53,7 +54,7 @@ class Episode:
         """Whether the checks changed, or changed what they look at. If not, stale state was a bug."""
         failure = self.last_failure
         test_changed = failure.origin.test_digest not in ("", ending.origin.test_digest)
-        was_edited = (failure.cells, failure.revision) != (ending.cells, ending.revision)
+        was_edited = (only_run(failure.cells), failure.revision) != (only_run(ending.cells), ending.revision)
         has_effect = any(s.changes for check in failure.failures for s in statements_of(check.call))
         checks_changed = self.check_restated or test_changed or was_edited or has_effect or failure.is_doubted
         return checks_changed and failure.version == ending.version and not self.left_behind
@@ -70,6 +71,8 @@ class Episode:
 
 def has_lost_a_call(before: Ran, after: Ran) -> bool:
     """Whether the cell no longer tries its functions out, or tries the same ones less."""
+    if before.origin.is_call:
+        return False  # The call is in another cell.
     old, new = (statements_of("".join(c.source for c in run.cells[-1:])) for run in (before, after))
     defined = binds_of(statement for statement in (*old, *new) if statement.is_definition)
     old_calls, calls = (
@@ -119,7 +122,8 @@ class History:
     def is_current(self, hint: Hinted) -> bool:
         """Whether a hint is about the code as it was last run."""
         run = self.runs.get(hint.run)
-        return run is not None and self.last_run is not None and run.cells == self.last_run.cells
+        last = self.last_run
+        return run is not None and last is not None and only_run(run.cells) == only_run(last.cells)
 
     def _take(self, event: Event) -> None:
         match event:

@@ -21,7 +21,17 @@ from hinttutor_ext.hints.records import HintRequest, Mark
 from hinttutor_ext.tutor.bugs import main_failure, weak_spots_of
 from hinttutor_ext.tutor.coach import Coach, TemplateCoach
 from hinttutor_ext.tutor.diagnoses import recall_diagnosis, record_diagnosis
-from hinttutor_ext.tutor.events import Answered, Explained, Held, Hinted, Ran, Rated, Skipped, Stated, Withdrawn
+from hinttutor_ext.tutor.events import (
+    Answered,
+    Explained,
+    Held,
+    Hinted,
+    Ran,
+    Rated,
+    Skipped,
+    Stated,
+    Withdrawn,
+)
 from hinttutor_ext.tutor.gates import next_level, refuse_hint, seconds_left
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Rules, WeakSpot, Work

@@ -28,7 +28,7 @@ EXAM = "Your instructor has turned hints off here, as for an exam. Your code run
 _REASONS = {
     "exam": EXAM,
     "not_started": "Write a first try and run the cell. Then we have something to talk about.",
-    "passing": "These checks pass, so there is nothing to hint at. If a result still looks wrong, add a check.",
+    "passing": "These checks pass, so there is nothing to hint at. If a result looks wrong, add a check.",
     "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {STATE_A_CHECK}",
     "run_again": "Run the cell again, so that I can look at your code as it is now.",
     "no_question": "There is no question open. Once you have fixed a bug, I will ask why it happened.",

@@ -7,8 +7,8 @@ from hashlib import sha256
 from hinttutor_ext.exercises.outcome import HIDDEN, CheckResult, Outcome
 from hinttutor_ext.exercises.running import compile_cell
 from hinttutor_ext.exercises.starter import is_unstarted
-from hinttutor_ext.exercises.submission import Cell, Submission
-from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.exercises.submission import Cell, Submission, only_run
+from hinttutor_ext.notebook.statements import is_inline_check, statements_of
 from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.events import Ran, State, Typo, Unmet
 from hinttutor_ext.tutor.history import has_lost_a_call
@@ -27,6 +27,8 @@ def describe_run(work: Work, last: Ran | None, rules: Rules, now: float) -> Ran:
     has_typo = outcome.failed and not is_untouched and not _compiles(source)
     unmet = tuple(failure for failure in failures_of(last) if not _is_settled(failure, work))
     state = "failing" if has_typo else _state(source, outcome, is_untouched)
+    if state == "not_started" and not outcome.failed and _mends_an_import(source, last):
+        state = "unchecked"
     is_bare = state == "unchecked" and not (unmet or outcome.not_run or rules.exam)
     return Ran(
         at=now,
@@ -93,6 +95,13 @@ def _is_settled(failure: Unmet, work: Work) -> bool:
     return is_telling and bool(failure.call) and any(failure.call in check.call for check in tried)
 
 
+def _mends_an_import(source: str, last: Ran | None) -> bool:
+    """A cell of imports alone is no start, unless it was those that failed."""
+    statements = statements_of(source)
+    has_failed = last is not None and last.state in ("failing", "unchecked")
+    return has_failed and bool(statements) and all(statement.is_import for statement in statements)
+
+
 def _compiles(source: str) -> bool:
     try:
         compile_cell(source, "<unknown>")
@@ -123,7 +132,7 @@ def _explain_typo(submission: Submission) -> Typo:
 
 def version_of(cells: tuple[Cell, ...]) -> str:
     """Comments, spacing, docstrings, checks and the order in which earlier cells ran do not count."""
-    *earlier, last = (_essence(cell.source) for cell in cells)
+    *earlier, last = (_essence(cell.source) for cell in only_run(cells) or cells)
     return sha256(repr((sorted(earlier), last)).encode()).hexdigest()[:32]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-READ = "import numpy as np\nimport pandas as pd\ndf = pd.DataFrame({'port': ['Oban', 'Uig'], 'cars': [7, np.nan]})"
+READ = "import numpy as np, pandas as pd\ndf = pd.DataFrame({'port': ['Oban', 'Uig'], 'cars': [7, np.nan]})"
 SLIP = "gaps = df[df['cars'] == np.nan]\ngaps"
 MENDED = "gaps = df[df['cars'].isna()]\ngaps"
 

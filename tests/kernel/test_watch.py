@@ -238,7 +238,6 @@ def test_an_interrupted_test_is_an_endless_loop(watched):
     [
         "x = 1\nx",
         "assert 1 + 1 == 2",
-        "import no_such_package",
         "%no_such_magic",
         "%%bash\nexit 1",
         "%%capture\n1 / 0",
