@@ -1,0 +1,267 @@
+"""What the tutor costs a notebook that works on data, in real kernels and as ratios within one run.
+
+    python benchmarks/data_costs.py [tables] [repeats] [passing] [slow] [cases] [--sample N]
+
+Memory is the PSS of a kernel and its workers, so this needs Linux. It is counted above that of a kernel that
+runs the same cells without the tutor.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import product
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import psutil
+from jupyter_client.manager import start_new_kernel
+
+from hinttutor_ext.tutor.store.log import Store
+
+CASES = Path(__file__).parents[2] / "shared/notebooks/cases.jsonl"
+MB = 10**6
+TABLE_BYTES = 90 * MB
+IMPORTS = "import numpy as np\nimport pandas as pd"
+NUMBERS = "np.random.default_rng(0).integers(0, 99, (1_406_250, 8))"
+MADE = f"df = pd.DataFrame({NUMBERS}, columns=['fare', 'tip', *'abcdef'])"
+WITH_TEXT = "df = df.head(740_000).assign(f=lambda rides: 'ride ' + rides.index.astype(str))"
+TABLES = {
+    "made in memory": MADE,
+    "read from a file": "df = pd.read_csv('rides.csv')",
+    "with text, from a file": "df = pd.read_csv('named.csv')",
+}
+FAILURES = {
+    "crash": "paid = df[df['fare'] > 0]\ntop = paid['Tip'].max()",
+    "assert": "paid = df[df['fare'] > 0]\ntop = paid['tip'].min()\nassert top == 98",
+}
+PLOT = """def draw(rides):
+    plt.plot(rides['fare'])
+    plt.title('Fares')
+    plt.savefig('fares.png')
+    return rides['fare'].min()
+assert draw(pd.DataFrame({'fare': [3, 9, 4]})) == 9"""
+TRAINING = """from sklearn.ensemble import GradientBoostingRegressor
+X = np.random.default_rng(0).random((6000, 12))
+model = GradientBoostingRegressor(random_state=0).fit(X, X.sum(axis=1))"""
+
+
+class Cost(NamedTuple):
+    clock: float
+    processor: float
+
+
+class Kernel:
+    def __init__(self, folder: Path, home: Path) -> None:
+        own = dict.fromkeys(("JUPYTER_DATA_DIR", "IPYTHONDIR", "TMPDIR"), str(home))
+        self.home, environment = home, os.environ | own | {"JPY_SESSION_NAME": str(folder / "work.ipynb")}
+        self.manager, self.client = start_new_kernel(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+        self._process = psutil.Process(self.manager.provisioner.pid)
+
+    def run(self, code: str, cell: str = "") -> float:
+        """The seconds until the cell returns."""
+        self.client.session.metadata = {"cellId": cell or str(hash(code))}
+        started = time.perf_counter()
+        self.client.execute_interactive(code, output_hook=id, stop_on_error=False, timeout=120)
+        return time.perf_counter() - started
+
+    def diagnose(self, code: str, cell: str = "") -> Cost:
+        """From the start of a failing cell to the end of its search."""
+        used = self._processor_seconds()
+        seconds = self.run(code, cell) + self.run("%tutor weak-spots")
+        return Cost(seconds, self._processor_seconds() - used)
+
+    def found(self) -> str:
+        rows = Store(self.home / "hinttutor/store.sqlite").export()
+        last = [row["data"] for row in rows if row["kind"] == "diagnosed"][-1]
+        return f"{last['pattern']}, {last['basis']}"
+
+    def memory(self) -> int:
+        total = 0
+        for process in self._family():
+            with suppress(psutil.Error):
+                total += process.memory_full_info().pss
+        return total
+
+    def on_disk(self) -> int:
+        return sum(path.stat().st_size for path in self.home.glob("hinttutor-*") if path.is_file())
+
+    def peak(self, action: Callable[[], object]) -> int:
+        with ThreadPoolExecutor(1) as pool:
+            running, most = pool.submit(action), self.memory()
+            while not running.done():
+                most = max(most, self.memory())
+                time.sleep(0.005)
+            running.result()
+        return most
+
+    def _processor_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:4]) for process in self._family())
+
+    def _family(self) -> list[psutil.Process]:
+        return [self._process, *self._process.children(recursive=True)]
+
+
+@contextmanager
+def kernel(folder: Path, mode: str, *cells: str) -> Iterator[Kernel]:
+    """One that has run these cells. The mode is `alone`, `%%tutor` or `watch`."""
+    with TemporaryDirectory() as home:
+        started = Kernel(folder, Path(home))
+        try:
+            if mode != "alone":
+                started.run("%load_ext hinttutor_ext" + "\n%tutor on" * (mode == "watch"))
+            for cell in cells:
+                started.run(cell)
+            yield started
+        finally:
+            started.client.stop_channels()
+            started.manager.shutdown_kernel(now=True)
+
+
+def under(mode: str, code: str) -> str:
+    return f"%%tutor\n{code}" if mode == "%%tutor" else code
+
+
+def fresh(code: str, *options: str, times: int) -> Cost:
+    """What it costs to run this in a new interpreter."""
+    costs = []
+    for _ in range(times):
+        started, used = time.perf_counter(), sum(os.times()[2:4])
+        subprocess.run([sys.executable, *options, "-c", code], check=True)
+        costs.append((time.perf_counter() - started, sum(os.times()[2:4]) - used))
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
+def interpreter_start() -> float:
+    return fresh("", "-I", times=9).clock
+
+
+def pandas_import(times: int = 3) -> Cost:
+    return fresh("import pandas", times=times)
+
+
+def in_imports(cost: Cost, unit: Cost) -> str:
+    clock, processor = (own / one for own, one in zip(cost, unit, strict=True))
+    return f"{clock:.1f} imports of pandas by the clock, {processor:.1f} in processor time"
+
+
+@cache
+def write_tables(folder: Path) -> None:
+    saving = "df.to_csv('{}.csv', index=False)".format
+    code = "\n".join([IMPORTS, MADE, saving("rides"), WITH_TEXT, saving("named")])
+    subprocess.run([sys.executable, "-c", code], cwd=folder, check=True)
+
+
+def tables(folder: Path) -> None:
+    """A cell fails on a table of 90 MB."""
+    write_tables(folder)
+    print(f"Targets: a peak of {100 + 3 * TABLE_BYTES // MB} MB more, and a return 10 starts later")
+    for (source, table), (failure, code) in product(TABLES.items(), FAILURES.items()):
+        with kernel(folder, "alone", IMPORTS, table) as alone:
+            first, peak = alone.run(code), alone.peak(lambda: alone.run(code))  # noqa: B023
+            usual, resting = median(alone.run(code) for _ in range(3)), alone.memory()
+        for mode in "%%tutor", "watch":
+            cell = under(mode, code)
+            with kernel(folder, mode, IMPORTS, table) as tutored:
+                added = tutored.peak(lambda: tutored.diagnose(cell)) - peak  # noqa: B023
+                stays, found = tutored.memory() + tutored.on_disk() - resting, tutored.found()
+            with kernel(folder, mode, IMPORTS, table) as tutored:  # Looking at memory would slow this one.
+                start, delays = interpreter_start(), [tutored.run(cell) - first]
+                for attempt in range(3):
+                    tutored.run("%tutor weak-spots")
+                    delays.append(tutored.run(cell.replace("> 0", f"> {attempt + 1}"), str(hash(cell))) - usual)
+            print(
+                f"{source}, {failure}, {mode}: peak +{added / MB:.0f} MB, afterwards +{stays / MB:.0f} MB;"
+                f" returns {median(delays[1:]) / start:.1f} starts later,"
+                f" a kernel's first failure {delays[0] / start:.1f}; {found}"
+            )
+
+
+def repeats(folder: Path) -> None:
+    """Ten exercises fail on one table."""
+    write_tables(folder)
+    with kernel(folder, "%%tutor", IMPORTS, TABLES["read from a file"]) as tutored:
+        held = []
+        for number in range(10):
+            tutored.diagnose(f"%%tutor q{number}\ntop{number} = df['tip'].min()\nassert top{number} == 98")
+            time.sleep(0.5)
+            held.append(tutored.memory() + tutored.on_disk())
+    print(f"ten failed exercises hold {(held[-1] - held[0]) / TABLE_BYTES:.2f} tables more than one does")
+
+
+def passing(folder: Path) -> None:
+    """Cells that work, in watch mode."""
+    cells = "top = df['tip'].max()", "df['tip'] = df['tip'] + 0", "assert df.shape[1] == 8"
+    parts = "parts = {'all': df, 'fares': df['fare'].to_numpy()}", "assert len(parts) == 2"
+    costs = {}
+    for mode in "alone", "watch":
+        with kernel(folder, mode, IMPORTS, MADE, parts[0]) as one:
+            times = [median(one.run(cell) for _ in range(9)) for cell in (*cells, parts[1])]
+            costs[mode] = times, one.peak(lambda: [one.run(cell) for cell in cells])
+    (alone, least), (watched, most), start = costs["alone"], costs["watch"], interpreter_start()
+    delay = max(own - other for own, other in zip(watched, alone, strict=True))
+    print(f"a passing cell in watch mode: at most {delay / start:.1f} starts later, +{(most - least) / MB:.0f} MB")
+
+
+def slow(folder: Path) -> None:
+    """Work that the search must not repeat: drawing a figure, and training a model."""
+    unit = pandas_import()
+    with kernel(folder, "%%tutor", IMPORTS, "import matplotlib.pyplot as plt") as tutored:
+        cost = tutored.diagnose(under("%%tutor", PLOT))
+        print(f"a function with savefig: {in_imports(cost, unit)}; {tutored.found()}")
+    crash = "guess = model.predict(X[0])"
+    for place, cells in {"an earlier": (TRAINING, crash), "the failing": (f"{TRAINING}\n{crash}",)}.items():
+        with kernel(folder, "watch", IMPORTS, "import sklearn.ensemble") as tutored:
+            training = tutored.run(TRAINING, "training")
+            cost = tutored.diagnose(cells[-1], "training" if len(cells) == 1 else "")
+            added = cost.clock / training - (len(cells) == 1)
+            print(f"a model trained in {place} cell: a diagnosis takes {added:.1f} trainings; {tutored.found()}")
+
+
+def cases(folder: Path, sample: int | None) -> None:
+    """Each case in a new kernel, so that each pays for the start of a worker too."""
+    chosen = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
+    chosen = random.Random(0).sample(chosen, sample or len(chosen))
+    shutil.copytree(CASES.parent / "data", folder / "data")
+    ratios = []
+    for case in chosen:
+        cells = [{"cell_type": "code", "id": f"cell-{n}", "source": s} for n, s in enumerate(case["cells"])]
+        (folder / "work.ipynb").write_text(json.dumps({"nbformat": 4, "cells": cells}))
+        *earlier, last = ((case["cells"][number], f"cell-{number}") for number in case["run"])
+        with kernel(folder, "watch") as tutored:
+            for cell in earlier:
+                tutored.run(*cell)
+            cost = tutored.diagnose(*last)
+        ratios.append([own / one for own, one in zip(cost, pandas_import(1), strict=True)])
+    for name, values in zip(("by the clock", "in processor time"), zip(*ratios, strict=True), strict=True):
+        middle, high = median(values), quantiles(values, n=20, method="inclusive")[-1]
+        print(f"{len(values)} diagnoses {name}: median {middle:.1f} imports of pandas, p95 {high:.1f}")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (tables, repeats, passing, slow)}
+    parts["cases"] = lambda folder: cases(folder, options.sample)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--sample", type=int, help="time this many of the cases, drawn with a fixed seed")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - parts.keys():
+        parser.error(f"there is no part called {min(unknown)}")
+    print(f"a start: {interpreter_start() * 1000:.0f} ms; an import of pandas: {pandas_import().clock:.2f} s")
+    with TemporaryDirectory() as folder:
+        for name in options.parts or parts:
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()
