@@ -7,6 +7,7 @@ runs the same cells without the tutor.
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -27,6 +28,7 @@ from typing import NamedTuple
 import psutil
 from jupyter_client.manager import start_new_kernel
 
+import hinttutor_ext
 from hinttutor_ext.tutor.store.log import Store
 
 CASES = Path(__file__).parents[2] / "shared/notebooks/cases.jsonl"
@@ -179,7 +181,9 @@ def tables(folder: Path) -> None:
                 start, delays = interpreter_start(), [tutored.run(cell) - first]
                 for attempt in range(3):
                     tutored.run("%tutor weak-spots")
-                    delays.append(tutored.run(cell.replace("> 0", f"> {attempt + 1}"), str(hash(cell))) - usual)
+                    delays.append(
+                        tutored.run(cell.replace("> 0", f"> {attempt + 1}"), str(hash(cell))) - usual
+                    )
             print(
                 f"{source}, {failure}, {mode}: peak +{added / MB:.0f} MB, afterwards +{stays / MB:.0f} MB;"
                 f" returns {median(delays[1:]) / start:.1f} starts later,"
@@ -210,7 +214,7 @@ def passing(folder: Path) -> None:
             costs[mode] = times, one.peak(lambda: [one.run(cell) for cell in cells])
     (alone, least), (watched, most), start = costs["alone"], costs["watch"], interpreter_start()
     delay = max(own - other for own, other in zip(watched, alone, strict=True))
-    print(f"a passing cell in watch mode: at most {delay / start:.1f} starts later, +{(most - least) / MB:.0f} MB")
+    print(f"a passing watched cell: at most {delay / start:.1f} starts later, +{(most - least) / MB:.0f} MB")
 
 
 def slow(folder: Path) -> None:
@@ -225,7 +229,9 @@ def slow(folder: Path) -> None:
             training = tutored.run(TRAINING, "training")
             cost = tutored.diagnose(cells[-1], "training" if len(cells) == 1 else "")
             added = cost.clock / training - (len(cells) == 1)
-            print(f"a model trained in {place} cell: a diagnosis takes {added:.1f} trainings; {tutored.found()}")
+            print(
+                f"a model trained in {place} cell: a diagnosis takes {added:.1f} trainings; {tutored.found()}"
+            )
 
 
 def cases(folder: Path, sample: int | None) -> None:
@@ -257,6 +263,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"there is no part called {min(unknown)}")
+    compileall.compile_dir(Path(hinttutor_ext.__file__).parent, quiet=1)  # As an install does.
     print(f"a start: {interpreter_start() * 1000:.0f} ms; an import of pandas: {pandas_import().clock:.2f} s")
     with TemporaryDirectory() as folder:
         for name in options.parts or parts:

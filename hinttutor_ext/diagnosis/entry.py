@@ -9,6 +9,7 @@ from hinttutor_ext.diagnosis.unproven import diagnose_without_running
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.runner.client import Failure, Job, Runner
+from hinttutor_ext.runner.warmth import LIBRARIES
 
 BACKSTOP_SECONDS = 15.0
 """The search counts steps, and ends well before this unless the machine is very busy or the code is slow."""
@@ -42,7 +43,10 @@ def start_search(
 ) -> Job[Diagnosis]:
     """Start the search for a fix. `conclude` takes its result."""
     request = jobs.SearchRequest(submission, share, seconds)
-    return runner.start(jobs.search, request, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS)
+    libraries = _libraries_of(submission)
+    return runner.start(
+        jobs.search, request, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS, libraries=libraries
+    )
 
 
 def start_proof(runner: Runner, submission: Submission, program: str, folder: Path | None) -> Job[Diagnosis]:
@@ -58,3 +62,9 @@ def run_checks(
     job = jobs.run_given_checks if only_given else jobs.run_checks
     outcome = runner.start(job, submission, Outcome, folder=folder, seconds=BACKSTOP_SECONDS).wait()
     return outcome or Failure("the job gave no result")
+
+
+def _libraries_of(submission: Submission) -> tuple[str, ...]:
+    """Those that its code or its pickled variables name."""
+    code = submission.setup + submission.code
+    return tuple(name for name in LIBRARIES if name in code or name.encode() in submission.variables)

@@ -13,7 +13,8 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from hinttutor_ext.runner.connection import Connection
-from hinttutor_ext.runner.job import Failure, Job
+from hinttutor_ext.runner.job import NO_ROOM, Failure, Job
+from hinttutor_ext.runner.memory import hub_quota, room
 from hinttutor_ext.runner.messages import Order
 from hinttutor_ext.runner.trials import Trials
 
@@ -21,6 +22,9 @@ __all__ = ["Failure", "Job", "Runner"]
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
+
+_LEAST_ROOM_BYTES = 64 * 2**20
+"""What a worker and its job take before they do anything."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +61,17 @@ class Runner:
         *,
         folder: Path | None,
         seconds: float,
+        libraries: tuple[str, ...] = (),
     ) -> Job[Result]:
         """Call `job(argument, trials)` in a confined process, which imports it from its module.
 
         The argument arrives as the type that the function declares. Without a `folder`, the job works in an
-        empty one. `seconds` go by the clock, from when the worker is ready.
+        empty one. `seconds` go by the clock, from when the worker is ready and has loaded the `libraries`.
         """
         where, path = str(folder.absolute()) if folder else None, tuple(map(str, sys.path))
 
         def order_in(scratch: str) -> Order:
-            encoded = msgspec.Raw(msgspec.json.encode(argument))
+            encoded = msgspec.Raw(msgspec.json.encode(argument, enc_hook=_as_bytes))
             return Order(
                 f"{job.__module__}:{job.__name__}",
                 encoded,
@@ -76,6 +81,8 @@ class Runner:
                 scratch,
                 self._fork,
                 self._sealed,
+                hub_quota(),
+                libraries,
             )
 
         started: Job[Result] = Job()
@@ -128,6 +135,8 @@ class Runner:
             return request
 
     def _run(self, request: _Request) -> object:
+        if room(hub_quota()) < _LEAST_ROOM_BYTES:
+            return NO_ROOM
         if self._connection and not self._connection.is_open:
             self._connection.close()
             self._connection = None
@@ -140,6 +149,13 @@ class Runner:
         if reply.failure:
             return Failure(reply.failure)
         return msgspec.json.decode(reply.result, type=request.result_type)
+
+
+def _as_bytes(value: object) -> bytes:
+    """msgspec knows no subclass of `bytes`."""
+    if not isinstance(value, bytes):
+        raise TypeError(f"a {type(value).__name__} cannot be sent")
+    return bytes(value)
 
 
 def _touch(mark: Path) -> None:

@@ -10,6 +10,7 @@ from threading import Timer
 
 import msgspec
 
+from hinttutor_ext.runner.copies import prefix_for
 from hinttutor_ext.runner.messages import Order, Reply, failed
 from hinttutor_ext.runner.processes import clean_environment, python_command
 
@@ -25,7 +26,7 @@ class Connection:
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         self._process = subprocess.Popen(
-            [*python_command("hinttutor_ext.runner.worker"), str(os.getpid())],
+            [*python_command("hinttutor_ext.runner.worker"), str(os.getpid()), str(prefix_for(os.getpid()))],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -18,6 +18,7 @@ class Failure:
 
 CANCELLED = Failure("the job was cancelled")
 LATE = Failure("the job ran out of time")
+NO_ROOM = Failure("there is too little memory left")
 
 
 class Job(Generic[Result]):

@@ -16,7 +16,7 @@ from hinttutor_ext.runner.child import run_job
 from hinttutor_ext.runner.ledger import Ledger, ledger_for_fork, ledger_in_file
 from hinttutor_ext.runner.messages import Start
 from hinttutor_ext.runner.processes import python_command
-from hinttutor_ext.runner.warmth import learn_from, warm_up
+from hinttutor_ext.runner.warmth import learn_from
 
 
 class Child(Protocol):
@@ -63,7 +63,6 @@ else:
 
     class ForkedChild:
         def __init__(self, start: Start) -> None:
-            warm_up()
             self.ledger = ledger_for_fork()
             self._lifeline, held = os.pipe()  # It closes when the child ends, which `select` can wait for.
             self._pid = os.fork()

@@ -14,6 +14,7 @@ class Ledger(ctypes.Structure):
         ("seconds", ctypes.c_double),
         ("imports", ctypes.c_int64),
         ("stop", ctypes.c_int64),
+        ("memory", ctypes.c_int64),
         ("libraries", ctypes.c_uint8),
         ("out_of_time", ctypes.c_bool),
         ("_length", ctypes.c_uint32),
@@ -29,6 +30,8 @@ class Ledger(ctypes.Structure):
     """How many modules the job has loaded. Each one starts the trial's time afresh."""
     stop: int
     """The trial that the supervisor wants stopped."""
+    memory: int
+    """The bytes to which the job asks to be held; 0 if it does not."""
     libraries: int
     """A bit for each of `warmth.LIBRARIES` that the job has imported."""
     out_of_time: bool

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from hinttutor_ext.runner.memory import Quota
+
 
 @dataclass(frozen=True)
 class Order:
@@ -19,6 +21,9 @@ class Order:
     fork: bool
     sealed: bool = False
     """The argument and the reply go by file, so that no later fork finds them in the worker's memory."""
+    quota: Quota | None = None
+    libraries: tuple[str, ...] = ()
+    """Those that the job is likely to import."""
 
     @property
     def argument_file(self) -> Path:

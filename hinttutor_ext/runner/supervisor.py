@@ -9,8 +9,8 @@ from time import monotonic
 import msgspec
 import psutil
 
-from hinttutor_ext.runner.confinement.limits import memory_allowed
-from hinttutor_ext.runner.job import CANCELLED, LATE, Failure
+from hinttutor_ext.runner.confinement.limits import MemoryGuard, memory_allowed
+from hinttutor_ext.runner.job import CANCELLED, LATE, NO_ROOM, Failure
 from hinttutor_ext.runner.launch import Child, ForkedChild, SpawnedChild
 from hinttutor_ext.runner.messages import Order, Reply, Start
 from hinttutor_ext.runner.meter import Meter
@@ -51,8 +51,10 @@ def supervise(order: Order, wanted: Callable[[], bool]) -> Reply | Failure:
 def _watch(child: Child, order: Order, deadline: float, wanted: Callable[[], bool]) -> Failure | None:
     """None when this process is done with, whether it ended or has to be killed."""
     ledger, process = child.ledger, child.process()
-    meter = Meter(process, ledger)
-    while not child.has_ended(within=_LOOK_SECONDS):
+    meter, guard = Meter(process, ledger), MemoryGuard(process, ledger, order)
+    while guard.has_room():
+        if child.has_ended(within=_LOOK_SECONDS):
+            return None
         if not wanted():
             return CANCELLED
         if (left := deadline - monotonic()) < 0:
@@ -60,10 +62,10 @@ def _watch(child: Child, order: Order, deadline: float, wanted: Callable[[], boo
         ledger.out_of_time = left < order.seconds * _WRAP_UP_SHARE
         trial, overdue = meter.overdue()
         if overdue > _GRACE_SECONDS and trial == ledger.stop:
-            break
+            return None
         if process.memory_info().rss > memory_allowed(order):
-            break
+            return None
         if trial and trial != ledger.stop:
             ledger.stop = trial
             ask_to_stop(process)
-    return None
+    return NO_ROOM

@@ -1,4 +1,4 @@
-"""Keeps slow libraries loaded in the worker once a job has used them, so that later forks start with them."""
+"""Keeps slow libraries loaded in the worker, so that its forks start with them."""
 
 import gc
 import sys
@@ -6,8 +6,11 @@ from contextlib import suppress
 from importlib import import_module
 
 from hinttutor_ext.runner.ledger import Ledger
+from hinttutor_ext.runner.memory import room
+from hinttutor_ext.runner.messages import Order
 
 LIBRARIES = ("numpy", "pandas")
+_ROOM_BYTES = 128 * 2**20
 
 _wanted: set[str] = set()
 
@@ -19,13 +22,15 @@ def note_import(name: str, ledger: Ledger) -> None:
 
 
 def learn_from(ledger: Ledger) -> None:
+    _wanted.update(name for bit, name in enumerate(LIBRARIES) if ledger.libraries >> bit & 1)
+
+
+def warm_up(order: Order) -> None:
+    """Load what this job is likely to import, and what earlier ones have, if there is room for it."""
+    due = [name for name in LIBRARIES if name in (*_wanted, *order.libraries) and name not in sys.modules]
     # On macOS they load system frameworks that do not survive a fork.
-    if sys.platform == "linux":
-        _wanted.update(name for bit, name in enumerate(LIBRARIES) if ledger.libraries >> bit & 1)
-
-
-def warm_up() -> None:
-    while _wanted:
-        with suppress(Exception):  # The job then meets the same error itself.
-            import_module(_wanted.pop())
+    if due and sys.platform == "linux" and room(order.quota) > _ROOM_BYTES:
+        for name in due:
+            with suppress(Exception):  # The job then meets the same error itself.
+                import_module(name)
     gc.freeze()  # Else a child's collector would copy every page that it shares with this process.

@@ -5,17 +5,23 @@ import select
 import shutil
 import sys
 from contextlib import suppress
+from pathlib import Path
+from time import sleep
 
 import msgspec
 import psutil
 
 from hinttutor_ext.runner.child import load_job
+from hinttutor_ext.runner.copies import delete_all
 from hinttutor_ext.runner.job import Failure
+from hinttutor_ext.runner.memory import Quota, room
 from hinttutor_ext.runner.messages import Order, Reply, failed
 from hinttutor_ext.runner.supervisor import supervise
 from hinttutor_ext.runner.warmth import warm_up
 
 _CALLER_CHECK_SECONDS = 1
+_DYING_SECONDS = 0.2
+"""A killed caller's pipes close a moment before it is seen to be dead."""
 
 
 def main() -> None:
@@ -27,17 +33,28 @@ def main() -> None:
         from hinttutor_ext.runner.confinement.windows import end_children_with_this_process
 
         end_children_with_this_process()
-    while _await_order(orders.fileno(), caller) and (line := orders.readline()):
-        replies.write(msgspec.json.encode(_carry_out(line, caller)) + b"\n")
-        replies.flush()
-        del line
-        warm_up()
-
-
-def _await_order(fd: int, caller: psutil.Process) -> bool:
-    """The pipe's end is not proof enough of life: a process that the kernel forked may hold it open."""
-    while sys.platform != "win32" and not select.select([fd], [], [], _CALLER_CHECK_SECONDS)[0]:
+    quota = None
+    try:
+        while _await_order(orders.fileno(), caller, quota) and (line := orders.readline()):
+            order = msgspec.json.decode(line, type=Order)
+            replies.write(msgspec.json.encode(_carry_out(order, caller)) + b"\n")
+            replies.flush()
+            quota = order.quota
+            del line, order
+    finally:
+        orders.close()
+        sleep(_DYING_SECONDS)
         if not _lives(caller):
+            delete_all(Path(sys.argv[2]))
+
+
+def _await_order(fd: int, caller: psutil.Process, quota: Quota | None) -> bool:
+    """False once the caller is dead, or needs the memory that this idle process holds.
+
+    The pipe's end is not proof enough of life: a process that the kernel forked may hold it open.
+    """
+    while sys.platform != "win32" and not select.select([fd], [], [], _CALLER_CHECK_SECONDS)[0]:
+        if not _lives(caller) or room(quota) < 0:
             return False
     return True
 
@@ -48,11 +65,11 @@ def _lives(process: psutil.Process) -> bool:
     return False
 
 
-def _carry_out(line: bytes, caller: psutil.Process) -> Reply:
-    order = msgspec.json.decode(line, type=Order)
+def _carry_out(order: Order, caller: psutil.Process) -> Reply:
     try:
         if order.fork:
             load_job(order.job)
+            warm_up(order)
         outcome = supervise(order, wanted=lambda: _lives(caller) and not order.cancel_mark.exists())
     except Exception as error:
         outcome = Failure(f"the job could not be started: {error}")

@@ -1,7 +1,7 @@
 """Runs the searches of failing exercises in the background, one at a time."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from threading import Event, Lock, Thread
 from time import monotonic
 from typing import Protocol
@@ -9,6 +9,7 @@ from typing import Protocol
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.runner.client import Job, Runner
+from hinttutor_ext.runner.copies import release
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import Work
 
@@ -120,7 +121,7 @@ class Searches:
 
     def _conduct(self, exercise: Exercise, search: BackgroundSearch) -> None:
         try:
-            with self._turn:
+            with self._turn, _releasing(search.work):
                 search.found = None if search.is_cancelled else self._diagnose(search)
         except Exception as fault:  # It is reported to whoever asks for the hint.
             search.end(fault)
@@ -138,3 +139,12 @@ class Searches:
         result = None if search.is_cancelled else search.job.wait(_BACKSTOP_SECONDS)
         search.job.cancel()
         return None if search.is_cancelled else conclude(search.work.submission, result)
+
+
+@contextmanager
+def _releasing(work: Work) -> Iterator[None]:
+    """The work is kept for its hints, which need none of its data."""
+    try:
+        yield
+    finally:
+        release(work.submission.variables)

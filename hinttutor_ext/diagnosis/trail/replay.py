@@ -6,8 +6,9 @@ import inspect
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
+from numbers import Number
 from traceback import walk_tb
-from types import CodeType, MethodType, TracebackType
+from types import CodeType, MethodType, NoneType, TracebackType
 from typing import Any, NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import Listing, Located, within
@@ -17,6 +18,8 @@ from hinttutor_ext.diagnosis.evidence.values import describe
 from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
+from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES as LARGE_BYTES
+from hinttutor_ext.diagnosis.trials.leftovers import data_in, detached
 from hinttutor_ext.diagnosis.trials.plan import Test
 from hinttutor_ext.diagnosis.trials.program import STUDENT_FILE, Program
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
@@ -24,12 +27,12 @@ from hinttutor_ext.exercises.readings import UNSET
 from hinttutor_ext.exercises.running import compile_cell
 from hinttutor_ext.exercises.sketches import Sketch, is_data, size_of, sketch
 
-LARGE_BYTES = 5_000_000
-"""Once a value this large has been seen, the trail keeps only sketches of data."""
-
 _NOTER = "_hinttutor_noter"
 _VISITS_SKETCHED = 2
 _SECONDS = 6.0
+_SMALL_BYTES = 200_000
+_PLAIN_ITEMS = 1000
+_SINGLE = (str, Number, type, NoneType)
 _NOT_NOTED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue, ast.Yield, ast.YieldFrom)
 _NOT_VALUES = ("pattern", "annotation", "returns", "format_spec")
 
@@ -88,7 +91,7 @@ class Trail:
 
 def take_trail(harness: Harness, version: Version, test: Test) -> Trail | None:
     """Run the program and one test. None where that hangs or takes the process down."""
-    noter = _Noter(version.listing)
+    noter = _Noter(version.listing, has_large_data=harness.has_large_data)
     program = _NotedProgram(version.program.blocks, noter)
     setattr(builtins, _NOTER, noter)
     try:
@@ -101,14 +104,14 @@ def take_trail(harness: Harness, version: Version, test: Test) -> Trail | None:
 class _Noter:
     """Rewritten code hands each value to it."""
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: Listing, *, has_large_data: bool) -> None:
         self.trail = Trail(listing)
         self.nodes = list(ast.walk(listing.tree))
         self._visits: Counter[int] = Counter()
         self._latest: dict[int, object] = {}
         self._sketches: dict[int, tuple[object, Value]] = {}
         self._sizes: dict[str, int] = {}
-        self._has_met_large = False
+        self._has_met_large = has_large_data
 
     def note(self, number: int, value: Any) -> Any:
         self._visits[number] += 1
@@ -145,7 +148,7 @@ class _Noter:
         return {name: self._see(namespace[name]) for name in sorted(names)}
 
     def _see(self, value: Any) -> Seen:
-        self._has_met_large |= size_of(value) > LARGE_BYTES
+        self._has_met_large |= max(size_of(value), data_in(value)) > LARGE_BYTES
         if self._has_met_large:
             return Seen((shown := describe(value)).sketch, type(value), _without_data(value), shown)
         if not is_data(value):
@@ -159,8 +162,16 @@ def _without_data(value: Any) -> Any:
     """What can be kept of a value without keeping a table alive."""
     if inspect.ismethod(value):
         return MethodType(value.__func__, type(value.__self__))
-    is_plain = value is None or isinstance(value, str | int | float | type)
-    return value if is_plain or inspect.ismodule(value) or inspect.isfunction(value) else UNSET
+    if is_data(value):
+        return detached(value) if size_of(value) <= _SMALL_BYTES else UNSET
+    return value if _is_plain(value) or inspect.ismodule(value) or inspect.isfunction(value) else UNSET
+
+
+def _is_plain(value: Any) -> bool:
+    if type(value) in (list, tuple, set, dict):
+        items = value.values() if isinstance(value, dict) else value
+        return len(value) <= _PLAIN_ITEMS and all(isinstance(item, _SINGLE) for item in items)
+    return isinstance(value, _SINGLE)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The student's own run: does it fail, every time, and in the way that the kernel saw?"""
 
+import re
 from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
@@ -73,4 +74,10 @@ def _repeated(harness: Harness, version: Version) -> Iterator[bool]:
 def _failures(outcome: Outcome) -> set[tuple[str, str | None]]:
     errors: list[tuple[str, Raised | None]] = [(check.call, check.error) for check in outcome.failures]
     errors += [("", outcome.error)] if outcome.error else []
-    return {(call, error.kind if error else None) for call, error in errors}
+    return {(call, _identity(error) if error else None) for call, error in errors}
+
+
+def _identity(error: Raised) -> str:
+    """A variable that was too large to copy is missing only in the worker, which is another failure."""
+    missing = re.search(r"'\w+'", error.message) if error.kind == "NameError" else None
+    return error.kind + (missing[0] if missing else "")

@@ -15,6 +15,7 @@ from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.library import libraries
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints
+from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_tests
 from hinttutor_ext.diagnosis.trials.program import STUDENT_FILE, Program
 from hinttutor_ext.diagnosis.trials.session import Conditions, Session
@@ -23,10 +24,14 @@ from hinttutor_ext.diagnosis.trials.verdict import StudentLines
 from hinttutor_ext.exercises.readings import Stopped
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.notebook.statements import is_inline_check
+from hinttutor_ext.runner import copies
+from hinttutor_ext.runner.confinement.limits import hold_memory
 from hinttutor_ext.runner.trials import Trials
 
 Result = TypeVar("Result")
 
+_LEAST_MEMORY = 192_000_000
+_COPIES_IN_A_TRIAL = 2.7
 _CHANCE = re.compile(r"random|\.sample\(|shuffle|_split\(|\btime\b|datetime|uuid|secrets|\bid\(")
 
 
@@ -48,6 +53,7 @@ class Harness:
         self._other_work = 0
         self._library_call, self._trial = work.LIBRARY_CALL, work.TRIAL
         self._checkpoints: Checkpoints | None = None
+        self._largest, self._is_held = 0, False
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
         self._may_sleep = "sleep" in everything
@@ -64,11 +70,15 @@ class Harness:
     def expects_data(self) -> bool:
         return self._checkpoints is not None
 
+    @property
+    def has_large_data(self) -> bool:
+        return self._largest > LARGE_BYTES
+
     def expect_data(self, size: int) -> None:
         """Price the work of libraries that compute on this many bytes, and screen from checkpoints."""
         self._library_call = work.DATA_LIBRARY_CALL
         self._checkpoints = self._checkpoints or Checkpoints()
-        self._trial = work.TRIAL + size // work.DATA_BYTES_IN_A_STEP
+        self._trial = work.TRIAL + (0 if self.has_large_data else size) // work.DATA_BYTES_IN_A_STEP
 
     def charge(self, steps: int) -> None:
         self._other_work += steps
@@ -92,12 +102,15 @@ class Harness:
 
         A candidate that is `screened_from` its parent takes short cuts, which a proof must not.
         """
-        conditions = Conditions(seed if self.may_use_chance else None)
+        conditions = Conditions(seed if self.may_use_chance else None, largest=self._largest)
         if screened_from:
             unchanged = len(list(takewhile(bool, map(is_, program.blocks, screened_from.blocks))))
-            conditions = Conditions(conditions.seed, program.is_stateless, self._checkpoints, unchanged)
+            conditions = conditions._replace(
+                is_screening=True, checkpoints=self._checkpoints, unchanged=unchanged
+            )
+            self._hold_memory()
         self.charge(self._trial + work.BLOCK * len(program.blocks))
-        self.charge(len(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)
+        self.charge(copies.size_unpickled(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)
         try:
             session = Session(self.submission, program, self._counter, conditions)
         except (SyntaxError, ValueError):
@@ -111,7 +124,7 @@ class Harness:
             with skipped_sleep() if self._may_sleep else nullcontext():
                 return use(session)
 
-        real_output = sys.stdout
+        real_output, started, spent = sys.stdout, time.process_time(), self.spent
         try:
             return self.trials.run(run, seconds)
         except Stopped:
@@ -119,6 +132,21 @@ class Harness:
             return None
         finally:
             sys.stdout = real_output
+            session.let_go()
+            self._largest = max(self._largest, session.largest)
+            self._charge_for_time(time.process_time() - started, self.spent - spent)
+
+    def _charge_for_time(self, seconds: float, charged: int) -> None:
+        """Steps say too little of work on a large table, or of a long call such as training a model."""
+        uncounted = int(seconds * work.STEPS_IN_A_SECOND) - charged
+        if uncounted > 0 and (self.has_large_data or (self.expects_data and uncounted > work.LONG_CALL)):
+            self.charge(uncounted)
+
+    def _hold_memory(self) -> None:
+        """A wrong edit may multiply a table's rows or double a list without end, and must not get far."""
+        if not self._is_held:
+            self._is_held = True
+            hold_memory(max(_LEAST_MEMORY, int(_COPIES_IN_A_TRIAL * self._largest)))
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints, Start
+from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES, Leftovers
 from hinttutor_ext.diagnosis.trials.plan import Item, Test
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.steps import Observer, StepCounter
@@ -21,16 +22,19 @@ from hinttutor_ext.exercises.readings import Reading, Stopped
 from hinttutor_ext.exercises.running import Namespace, code_of, compile_cell, execute, headline, run_check
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.notebook.names import names_in
+from hinttutor_ext.runner import copies
 
 
 class Conditions(NamedTuple):
     seed: int | None = None
     """For `random` and NumPy, where the code may use them."""
-    skip_other_asserts: bool = False
-    """Quicker, but blind to what earlier asserts leave behind: good for screening, not for proof."""
+    is_screening: bool = False
+    """Quicker, but blind to what earlier asserts leave behind, so no good for a proof."""
     checkpoints: Checkpoints | None = None
     unchanged: int = 0
     """How many blocks at the start the program shares with the candidates that are screened beside it."""
+    largest: int = 0
+    """The bytes of the largest value in the runs so far."""
 
 
 class Session:
@@ -43,9 +47,14 @@ class Session:
             counter,
             conditions,
         )
+        self._skips_other_asserts = conditions.is_screening and program.is_stateless
         self._codes = program.compiled()
         self._namespace: Namespace = {}
-        self._shared: Start = ()
+        self._shared: Start | None = None
+        """The blocks after which a checkpoint is due."""
+        self._verdicts: list[Verdict] = []
+        self.largest = 0
+        """The bytes of the largest value that a test has left behind."""
         self._output = io.StringIO()
         self._chain: tuple[Item, ...] = ()
         self._position = 0
@@ -71,7 +80,18 @@ class Session:
         except BaseException as error:  # Also `Stopped`, and the student's `exit()`.
             self._record(error, test, verdict)
         verdict.crash, verdict.steps = self._crash, self._counter.steps - steps_before
+        self._verdicts.append(verdict)
         return verdict
+
+    def let_go(self) -> None:
+        """Free what the tests so far have left behind, if there is large data in it."""
+        verdicts, self._verdicts, conditions = self._verdicts, [], self._conditions
+        if not verdicts or (conditions.is_screening and not conditions.checkpoints):
+            return
+        leftovers = Leftovers(self._namespace, verdicts)
+        self.largest = max(self.largest, leftovers.largest, copies.size_unpickled(self._submission.variables))
+        if max(self.largest, conditions.largest) > LARGE_BYTES:
+            leftovers.free()
 
     def _may_go_on_to(self, test: Test) -> bool:
         """Whether screening may try a check where another left off, since the same code has run for both."""
@@ -86,6 +106,7 @@ class Session:
 
     def _start(self, test: Test) -> None:
         submission = self._submission
+        self.let_go()
         self._chain, self._position, self._crash, self._unfinished = test.chain, 0, None, None
         sys.stdout = self._output = io.StringIO()
         answers = test.check.inputs if test.check and test.check.inputs is not None else submission.inputs
@@ -94,12 +115,11 @@ class Session:
         self._namespace.clear()
         self._namespace.update(__name__="__main__", display=_ignore, get_ipython=_NoShell)
         self._namespace["input"] = _scripted(answers)
-        if checkpoints and not answers:
-            self._shared = self._shared_blocks(test)
-            self._position, printed = checkpoints.restore(self._shared)
+        self._shared = self._shared_blocks(test) if checkpoints and not answers else None
+        if checkpoints and self._shared is not None and (restored := checkpoints.restore(self._shared)):
+            self._position, printed = restored
             self._output.write(printed)
-            if self._position:
-                return
+            return
         if self._conditions.seed is not None:
             _seed(self._conditions.seed)
         if submission.setup:
@@ -113,7 +133,11 @@ class Session:
 
     def _advance(self, test: Test, verdict: Verdict) -> None:
         while self._position <= test.position:
-            if self._conditions.checkpoints and 0 < self._position == len(self._shared):
+            if (
+                self._conditions.checkpoints
+                and self._shared is not None
+                and self._position == len(self._shared)
+            ):
                 self._conditions.checkpoints.keep(self._shared, self._output.getvalue())
             item, is_target = test.chain[self._position], self._position == test.position
             readings = verdict.readings if is_target else []
@@ -125,7 +149,7 @@ class Session:
 
     def _run_block(self, index: int, readings: list[Reading], is_target: bool) -> None:
         if self._program.blocks[index].is_check:
-            if self._conditions.skip_other_asserts and not is_target:
+            if self._skips_other_asserts and not is_target:
                 return
             recorder = self._namespace[RECORDER] = Recorder()
             recorder.readings = readings
@@ -144,8 +168,8 @@ class Session:
             self._crash = error
 
 
-def _blocks_in(chain: tuple[Item, ...]) -> int:
-    return sum(isinstance(item, int) for item in chain)
+def _blocks_in(items: tuple[Item, ...]) -> int:
+    return sum(isinstance(item, int) for item in items)
 
 
 class _NoShell:

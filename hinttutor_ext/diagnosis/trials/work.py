@@ -5,6 +5,7 @@ so that the budget comes to about three seconds of one core whatever it is spent
 """
 
 BUDGET = 12_000_000
+STEPS_IN_A_SECOND = BUDGET // 3
 AFTER_FIRST_FIX = 1_000_000
 """How much more may go into looking for a better fix."""
 
@@ -19,5 +20,6 @@ BLOCK = 6
 PARSED_CHARACTER = 25
 SURVEYED_CHARACTER = 40
 PROPOSED_EDIT = 60
+LONG_CALL = STEPS_IN_A_SECOND // 5
 HANG = 300_000
 UNPICKLED_BYTES_IN_A_STEP = 500

@@ -3,20 +3,28 @@
 import copy
 import io
 import pickle
+import weakref
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager, suppress
 from itertools import islice
 from types import FunctionType
-from typing import Any
+from typing import Any, BinaryIO
 
 import cloudpickle
+
+from hinttutor_ext.exercises.sketches import is_data, size_of
+from hinttutor_ext.runner import copies
+from hinttutor_ext.runner.memory import hub_quota, room
 
 COPIED_BYTES = 1_000_000
 """A value up to this size is copied before each run. A larger one is copied only once the cell has failed."""
 MAX_BYTES = 100_000_000
 _COPIED_ITEMS = 20_000
 _RESTORED_ITEMS = 1_000_000
+_FREELY_HELD_BYTES = 10_000_000
+_ROOM_FOR_A_COPY = 3
+"""A copy is of use only where there is this many times its size left to work in."""
 
 
 class Snapshot:
@@ -27,7 +35,12 @@ class Snapshot:
         values = {name: namespace[name] for name in sorted(self.names) if name in namespace}
         small = {name: value for name, value in values.items() if _is_small(value)}
         self.copied, self.small = cloudpickle.dumps(small), set(small)
-        self.large = {name: value for name, value in values.items() if name not in small}
+        large = {name: value for name, value in values.items() if name not in small}
+        size = sum(map(size_of, large.values()))
+        # A cell that replaces a table counts on the old one being freed.
+        may_hold = size < _FREELY_HELD_BYTES or size < _room_for_copies()
+        self.large = {name: _held(value, firmly=may_hold) for name, value in large.items()}
+        """Each gives its value, or None if that has been freed."""
 
     def let_go(self) -> None:
         self.names -= self.large.keys()
@@ -39,18 +52,23 @@ def pickled(
 ) -> tuple[bytes, bool]:
     """A dict of the variables, each as the first snapshot to know it has it, or else as it is now.
 
-    What cannot be pickled or is past the limit is left out. The second result says that nothing was.
+    The large ones stay in a file, until `copies.release`. What cannot be pickled, or is past the limit or the
+    memory that is left, is left out. The second result says that nothing was.
     """
-    parts: list[tuple[bytes, set[str]]] = []
-    room, is_whole = MAX_BYTES, True
+    parts: list[copies.Part] = []
+    large: dict[str, object] = {}
     for snapshot in *snapshots, Snapshot(names.difference(*(one.names for one in snapshots)), namespace):
-        parts += [(snapshot.copied, names & snapshot.small)] * bool(names & snapshot.small)
-        for name in sorted(names & snapshot.large.keys()):
-            part = _dump({name: snapshot.large[name]}, room)
-            parts += [(part, {name})] * bool(part)
-            room, is_whole = room - len(part), is_whole and bool(part)
+        if small := sorted(names & snapshot.small):
+            parts.append((pickle.loads, (snapshot.copied,), small))
+        large |= {name: snapshot.large[name]() for name in sorted(names & snapshot.large.keys())}
         names = names - snapshot.names
-    return pickle.dumps(_Joined(parts)) if parts else b"", is_whole
+    filed, own = _filed(large) if large else ([], None)
+    is_whole = sum(len(part[-1]) for part in filed) == len(large)
+    if not (own and filed):
+        return pickle.dumps(copies.Joined(parts)) if parts else b"", is_whole
+    variables = copies.Pickle(pickle.dumps(copies.Joined(parts + filed)))
+    variables.copy = own
+    return variables, is_whole
 
 
 @contextmanager
@@ -110,30 +128,75 @@ def _put_back(owner: Any, contents: Any) -> None:
             table[name] = value
 
 
-class _Joined:
-    """Unpickles as one dict, from several pickles that the kernel never has to load."""
+def _filed(values: dict[str, object]) -> tuple[list[copies.Part], copies.Copy | None]:
+    """Write what fits to a file. Two names for one object stay so."""
+    parts: list[copies.Part] = []
+    limit = min(MAX_BYTES, _room_for_copies())
+    try:
+        own = copies.Copy()
+    except OSError:
+        return [], None
+    with suppress(OSError), own.file as file:
+        for value in {id(value): value for value in values.values() if value is not None}.values():
+            names, start = [name for name in values if values[name] is value], file.tell()
+            pickler = _BoundedPickler(file, limit - start)
+            if not pickler.takes(dict.fromkeys(names, value)):
+                file.truncate(file.seek(start))
+                continue
+            buffers = [copies.append(file, data)[1:] for data in pickler.buffers]
+            file.flush()
+            parts.append((copies.load, (own.path, start, buffers), names))
+    return parts, own
 
-    def __init__(self, parts: list[tuple[bytes, set[str]]]) -> None:
-        self._parts = [(part, sorted(names)) for part, names in parts]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _join, (self._parts,)
+class _BoundedPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Gives up as soon as it sees that a value is too large. Large arrays are not copied, but listed."""
+
+    def __init__(self, file: BinaryIO, limit: int) -> None:
+        self._bound = _Bound(file, limit)
+        self.buffers = self._bound.buffers
+        super().__init__(self._bound, pickle.HIGHEST_PROTOCOL, self._bound.is_written_inline)
+
+    def takes(self, value: object) -> bool:
+        try:
+            self.dump(value)
+        except Exception:  # Too large, or a generator, a lock or the like.
+            return False
+        return True
+
+    def reducer_override(self, value: object) -> Any:
+        if is_data(value) and _least_size(value) > self._bound.left:
+            raise OverflowError
+        return super().reducer_override(value)
 
 
-def _join(parts: list[tuple[bytes, list[str]]]) -> dict[str, object]:
-    loaded = ((pickle.loads(part), names) for part, names in parts)
-    return {name: values[name] for values, names in loaded for name in names}
+class _Bound:
+    """A file that takes only so many bytes. Apart from its pickler, so that neither waits to be collected."""
 
-
-class _BoundedBuffer(io.BytesIO):
-    def __init__(self, limit: int) -> None:
-        super().__init__()
-        self._limit = limit
+    def __init__(self, file: BinaryIO, limit: int) -> None:
+        self._file, self.left = file, limit
+        self.buffers: list[memoryview] = []
 
     def write(self, data: Any) -> int:
-        if self.tell() + memoryview(data).nbytes > self._limit:
+        self._count(memoryview(data).nbytes)
+        return self._file.write(data.raw() if isinstance(data, pickle.PickleBuffer) else data)
+
+    def is_written_inline(self, buffer: pickle.PickleBuffer) -> bool:
+        if (data := buffer.raw()).nbytes < copies.MAPPED_BYTES:
+            return True
+        self._count(data.nbytes)
+        self.buffers.append(data)
+        return False
+
+    def _count(self, size: int) -> None:
+        self.left -= size
+        if self.left < 0:
             raise OverflowError
-        return super().write(data.raw() if isinstance(data, pickle.PickleBuffer) else data)
+
+
+def _least_size(data: object) -> int:
+    """`size_of` takes each cell of a table to have eight bytes, and it may have only one."""
+    return size_of(data) // (1 if hasattr(type(data), "nbytes") else 8)
 
 
 def _is_small(value: object) -> bool:
@@ -141,13 +204,15 @@ def _is_small(value: object) -> bool:
         is_long = isinstance(value, Sized) and len(value) > _COPIED_ITEMS
     except Exception:  # The student's own `__len__`, or an array with no dimensions.
         is_long = False
-    return not is_long and bool(_dump(value, COPIED_BYTES))
+    return not is_long and _BoundedPickler(io.BytesIO(), COPIED_BYTES).takes(value)
 
 
-def _dump(value: object, limit: int) -> bytes:
-    buffer = _BoundedBuffer(limit)
-    try:
-        cloudpickle.dump(value, buffer)
-    except Exception:  # Too large, or a generator, a lock or the like.
-        return b""
-    return buffer.getvalue()
+def _held(value: object, *, firmly: bool) -> Callable[[], object]:
+    with suppress(TypeError):  # A list, or a dict.
+        if not firmly:
+            return weakref.ref(value)
+    return lambda: value
+
+
+def _room_for_copies() -> int:
+    return room(hub_quota()) // _ROOM_FOR_A_COPY

@@ -26,7 +26,7 @@ barriers: list[str] = []
 
 
 def confine(start: Start, ledger: Ledger) -> None:
-    set_limits(start.order)
+    set_limits(start.order, ledger)
     barriers.extend(restrict(start))
     if start.order.sealed and (lacking := [name for name in _SEAL if name not in barriers]):
         raise OSError(f"this system does not offer {' or '.join(lacking)}, which the sandbox needs")

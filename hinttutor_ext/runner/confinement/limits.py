@@ -4,11 +4,24 @@ import math
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
+from time import monotonic
 
+import psutil
+
+from hinttutor_ext.runner.ledger import Ledger
+from hinttutor_ext.runner.memory import room
 from hinttutor_ext.runner.messages import Order
 
 MAX_FILE_BYTES = 256 * 2**20
 _MEMORY_BYTES = 2**30
+_LOOK_SECONDS = 0.05
+_MARGIN_BYTES = 16 * 2**20
+"""So that a run that takes too much gets a `MemoryError` before its whole job has to be ended."""
+_FIRST_TO_GO = "1000"
+
+_ledger: Ledger | None = None
+"""That of the job, in a job's process."""
 
 
 def memory_allowed(order: Order) -> int:
@@ -16,7 +29,45 @@ def memory_allowed(order: Order) -> int:
     return _MEMORY_BYTES + 4 * len(order.argument)
 
 
-def set_limits(order: Order) -> None:
+class MemoryGuard:
+    """The supervisor's hold on a job's memory. It tightens as the student's own cells take more."""
+
+    def __init__(self, process: psutil.Process, ledger: Ledger, order: Order) -> None:
+        self._process, self._ledger, self._order = process, ledger, order
+        self._next_look, self._asked = 0.0, 0
+        with suppress(OSError):  # If Linux has to kill something, it must not be the kernel.
+            Path(f"/proc/{process.pid}/oom_score_adj").write_text(_FIRST_TO_GO)
+
+    def has_room(self) -> bool:
+        if monotonic() < self._next_look and self._asked == self._ledger.memory:
+            return True
+        self._next_look, self._asked = monotonic() + _LOOK_SECONDS, self._ledger.memory
+        left = room(self._order.quota)
+        if sys.platform == "linux":
+            with suppress(
+                psutil.AccessDenied, OSError, ValueError
+            ):  # The job may be lowering its hard limit.
+                _, hard = self._process.rlimit(psutil.RLIMIT_DATA)
+                fitting = self._process.memory_info().data + max(left - _MARGIN_BYTES, 0)
+                soft = min(limit for limit in (fitting, self._asked, hard) if limit > 0)
+                self._process.rlimit(psutil.RLIMIT_DATA, (soft, hard))
+        return left >= 0
+
+
+def hold_memory(extra: int) -> None:
+    """Hold the job from now on to this much more than it has, or to what its runs so far have needed."""
+    if _ledger and sys.platform == "linux":
+        import resource
+
+        with suppress(psutil.Error, OSError):  # A sealed job cannot read `/proc`.
+            now = psutil.Process().memory_info()
+            needed = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - now.rss
+            _ledger.memory = now.data + max(extra, needed + needed // 5)
+
+
+def set_limits(order: Order, ledger: Ledger) -> None:
+    global _ledger
+    _ledger = ledger
     if sys.platform == "win32":
         return
     import resource
@@ -29,5 +80,6 @@ def set_limits(order: Order) -> None:
         resource.RLIMIT_CPU: math.ceil(order.seconds) + 1,  # For a process that has lost its supervisor.
     }
     for kind, limit in limits.items():
+        soft, _ = resource.getrlimit(kind)  # The supervisor may have lowered it.
         with suppress(ValueError):  # The administrator's limit is lower already.
-            resource.setrlimit(kind, (limit, limit))
+            resource.setrlimit(kind, (soft if 0 <= soft < limit else limit, limit))
