@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hinttutor_ext.diagnosis import jobs
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.trail.kernel_trail import with_history
 from hinttutor_ext.diagnosis.unproven import diagnose_without_running
 from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Submission
@@ -30,8 +31,8 @@ def conclude(submission: Submission, searched: Diagnosis | Failure | None) -> Di
     """What the search found, or else what the rules make of the run: the one fallback."""
     has_failed = submission.observed is not None and submission.observed.failed
     if isinstance(searched, Diagnosis) and not (has_failed and searched.status in ("passed", "error")):
-        return searched
-    return diagnose_without_running(submission)
+        return with_history(submission, searched)
+    return with_history(submission, diagnose_without_running(submission))
 
 
 def start_search(

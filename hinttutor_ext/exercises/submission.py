@@ -42,6 +42,15 @@ class Cell:
         return self.source.removesuffix("\n").count("\n") + 1
 
 
+RESULTS = "_hinttutor_results"
+"""Among `Submission.variables`: what each slow statement made, by the `key_of` the code up to its end."""
+
+
+def key_of(code: str) -> str:
+    """The same whatever blank lines there are."""
+    return "\n".join(filter(None, code.split("\n")))
+
+
 def only_run(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
     return tuple(cell for cell in cells if cell.is_run)
 
@@ -74,6 +83,19 @@ class Lapse:
 
 
 @dataclass(frozen=True)
+class DataChange:
+    """What the kernel saw one cell make of tables that are too large to keep."""
+
+    cell: Cell
+    """One of `Submission.cells`."""
+    lines: tuple[int, ...]
+    """The first of each of its statements that had a part in it."""
+    name: str
+    before: tuple[tuple[str, Sketch], ...]
+    after: Sketch
+
+
+@dataclass(frozen=True)
 class Submission:
     cells: tuple[Cell, ...]
     """The student's code: definitions from earlier cells first. Its asserts and doctests are checks too."""
@@ -96,6 +118,8 @@ class Submission:
     lapses: tuple[Lapse, ...] = ()
     from_the_top: str = ""
     """Where there are lapses, the code that a run from the top would have run in place of `code`."""
+    changes: tuple[DataChange, ...] = ()
+    """The history of its large tables, the latest step first."""
 
     @cached_property
     def code(self) -> str:

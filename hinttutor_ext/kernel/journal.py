@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING
 
+from IPython.core.getipython import get_ipython
+
+from hinttutor_ext.exercises.sketches import Sketch
+from hinttutor_ext.kernel.capture.outlines import outlines_after
 from hinttutor_ext.notebook.cells import CodeCell
 from hinttutor_ext.notebook.statements import binds_of
 
@@ -14,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 1000
 _SNAPSHOTS_KEPT = 50
+_SNAPSHOT_BYTES_KEPT = 20_000_000
 
 
 @dataclass(eq=False)
@@ -29,6 +34,8 @@ class RanCell(CodeCell):
     inputs: list[str] = field(default_factory=list)
     before: "Snapshot | None" = None
     """The variables that the run may have changed, as it found them."""
+    outlines: dict[str, Sketch] = field(default_factory=dict)
+    """The large tables that it names, as it left them."""
 
 
 class Journal:
@@ -44,6 +51,7 @@ class Journal:
         self.in_editor: list[CodeCell] = []
         """The notebook's cells as the latest run found them, where the lab extension tells."""
         self._runs: deque[RanCell] = deque(maxlen=MAX_CELLS)
+        self._outlined: set[str] = set()
 
     @property
     def cells(self) -> list[RanCell]:
@@ -65,8 +73,11 @@ class Journal:
         if earlier:
             earlier.before = None
         self.supplied = {name: setup for name, setup in self.supplied.items() if not _binds(cell, name)}
-        if len(self._cells) > _SNAPSHOTS_KEPT:
-            self.cells[-_SNAPSHOTS_KEPT - 1].before = None
+        self._drop_old_snapshots()
+        # A cell from before the tutor was loaded has no times, and what it left is no longer known.
+        if cell.seconds and (shell := get_ipython()):
+            cell.outlines = outlines_after(cell.text, shell.user_global_ns, self._outlined)
+            self._outlined.update(name for name, one in cell.outlines.items() if one.is_data)
         if len(self._cells) > MAX_CELLS:
             del self._cells[next(iter(self._cells))]
 
@@ -92,6 +103,13 @@ class Journal:
         """Names first arrive in the notebook's order, however often their cells are edited later."""
         cells = (cell for cell in self._cells.values() if not cell.is_test and cell.binding(name))
         return min((cell.first_seen for cell in cells), default=-1)
+
+    def _drop_old_snapshots(self) -> None:
+        size = 0
+        for age, cell in enumerate(self.cells[: -_SNAPSHOTS_KEPT - 2 : -1]):
+            size += len(cell.before.copied) if cell.before else 0
+            if age == _SNAPSHOTS_KEPT or (age and size > _SNAPSHOT_BYTES_KEPT):
+                cell.before = None
 
 
 def _binds(cell: CodeCell, name: str) -> bool:

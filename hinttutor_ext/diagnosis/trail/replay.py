@@ -192,6 +192,13 @@ class _NotedProgram(Program):
                 codes[index] = compile_cell(ast.fix_missing_locations(ast.Module(body, [])), STUDENT_FILE)
         return codes
 
+    def skipped(self, index: int, namespace: dict[str, Any]) -> None:
+        if index == 0:
+            self.noter.begin(namespace)
+        last = "".join(block.text for block in self.blocks[: index + 1]).count("\n")
+        statement = [s for s in self.noter.trail.listing.tree.body if s.lineno <= last][-1]
+        self.noter.end(self.noter.nodes.index(statement), namespace)
+
 
 class _Wrapper(ast.NodeTransformer):
     def __init__(self, numbers: dict[ast.AST, int]) -> None:

@@ -13,8 +13,8 @@ STEP_LIMIT = 100_000
 _SECONDS = 3.0
 _SECONDS_BEFORE_CALLED_ENDLESS = 1.5
 _SECONDS_TO_IMPORT = 10.0
-_REPEATS = 2
-_REPEATS_WITH_CHANCE = 30
+_REPEATS_WITH_DATA = 3
+_REPEATS_WITH_CHANCE = 29
 
 
 def take_baseline(harness: Harness, version: Version) -> Profile | None:
@@ -61,13 +61,13 @@ def _repeated(harness: Harness, version: Version) -> Iterator[bool]:
     def passes(session: Session) -> bool:
         return all(session.run(test, 5 * STEP_LIMIT).passed for test in version.tests)
 
-    is_cheap = not harness.expects_data
-    for seed in range(
-        1,
-        _REPEATS_WITH_CHANCE
-        if harness.may_use_chance and is_cheap
-        else _REPEATS + 2 * harness.may_use_chance,
-    ):
+    if harness.is_dear:
+        count = int(harness.may_use_chance)
+    elif harness.may_use_chance:
+        count = _REPEATS_WITH_DATA if harness.expects_data else _REPEATS_WITH_CHANCE
+    else:
+        count = 1
+    for seed in range(1, count + 1):
         yield bool(harness.trial(version.program, passes, _SECONDS, seed))
 
 

@@ -5,14 +5,16 @@ import io
 import pickle
 import random
 import sys
+import weakref
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from hinttutor_ext.diagnosis.library import libraries
 from hinttutor_ext.exercises.running import Namespace
 from hinttutor_ext.runner import copies
+from hinttutor_ext.runner.files.redirects import has_changed_files
 
 _MOST_IN_MEMORY = 32_000_000
 _MOST_IN_THE_FILE = 200_000_000
@@ -40,12 +42,15 @@ class Checkpoints:
         self._kept: dict[Start, _Checkpoint | None] = {}
         self._regions: list[copies.Region] = []
         self._room = _MOST_IN_MEMORY
+        self._file = TemporaryFile()  # noqa: SIM115 (it lasts as long as the job)
+        weakref.finalize(self, self._file.close)
 
-    def keep(self, start: Start, printed: str) -> None:
-        if start in self._kept:
+    def keep(self, start: Start, printed: str, *, is_on_the_way: bool = False) -> None:
+        """One that `is_on_the_way` to the start that is needed now leaves half of the room to those."""
+        if start in self._kept or (is_on_the_way and self._room < _MOST_IN_MEMORY // 2):
             return
         self._kept[start] = None
-        if any(library.holds_state() for library in libraries()):
+        if has_changed_files() or any(library.holds_state() for library in libraries()):
             return
         own = {name: value for name, value in self.namespace.items() if name[:2] != "__" and name != "input"}
         stream, buffers = io.BytesIO(), list[memoryview]()
@@ -72,10 +77,6 @@ class Checkpoints:
                     sys.modules["numpy.random"].set_state(kept.chance[1])
                 return count, kept.printed
         return None
-
-    @cached_property
-    def _file(self) -> BinaryIO:
-        return TemporaryFile()
 
     def _region_with(self, data: memoryview) -> copies.Region:
         """A table that many checkpoints have is written once, and one from the kernel not at all."""

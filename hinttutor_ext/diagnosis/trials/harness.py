@@ -30,6 +30,7 @@ from hinttutor_ext.runner.trials import Trials
 
 Result = TypeVar("Result")
 
+_DEAR_SECONDS = 0.5
 _LEAST_MEMORY = 192_000_000
 _COPIES_IN_A_TRIAL = 2.7
 _CHANCE = re.compile(r"random|\.sample\(|shuffle|_split\(|\btime\b|datetime|uuid|secrets|\bid\(")
@@ -54,6 +55,7 @@ class Harness:
         self._library_call, self._trial = work.LIBRARY_CALL, work.TRIAL
         self._checkpoints: Checkpoints | None = None
         self._largest, self._is_held = 0, False
+        self._last_seconds = 0.0
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
         self._may_sleep = "sleep" in everything
@@ -73,6 +75,11 @@ class Harness:
     @property
     def has_large_data(self) -> bool:
         return self._largest > LARGE_BYTES
+
+    @property
+    def is_dear(self) -> bool:
+        """Whether a run from the top takes so long that it is repeated as seldom as can be."""
+        return self.has_large_data or (self.expects_data and self._last_seconds > _DEAR_SECONDS)
 
     def expect_data(self, size: int) -> None:
         """Price the work of libraries that compute on this many bytes, and screen from checkpoints."""
@@ -135,6 +142,8 @@ class Harness:
             session.let_go()
             self._largest = max(self._largest, session.largest)
             self._charge_for_time(time.process_time() - started, self.spent - spent)
+            if not screened_from:
+                self._last_seconds = time.process_time() - started
 
     def _charge_for_time(self, seconds: float, charged: int) -> None:
         """Steps say too little of work on a large table, or of a long call such as training a model."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hinttutor_ext.diagnosis.code.listing import Listing, is_docstring, last_line
 from hinttutor_ext.diagnosis.code.patches import Patch, apply_patches
 from hinttutor_ext.exercises.probes import probe_asserts
-from hinttutor_ext.exercises.running import compile_cell
+from hinttutor_ext.exercises.running import Namespace, compile_cell
 from hinttutor_ext.notebook.names import DefinitionNode
 from hinttutor_ext.notebook.statements import is_inline_check
 
@@ -75,6 +75,9 @@ class Program:
             if _LAZY_ANNOTATIONS in block.text:
                 header = _LAZY_ANNOTATIONS
         return codes
+
+    def skipped(self, index: int, namespace: Namespace) -> None:
+        """Called in place of running a block whose results the namespace has been given."""
 
 
 def _belongs(patch: Patch, end: int, block: Block, following: Block) -> bool:

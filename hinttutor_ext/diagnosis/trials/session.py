@@ -20,7 +20,7 @@ from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.probes import RECORDER, Recorder
 from hinttutor_ext.exercises.readings import Reading, Stopped
 from hinttutor_ext.exercises.running import Namespace, code_of, compile_cell, execute, headline, run_check
-from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.exercises.submission import RESULTS, Submission, key_of
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.runner import copies
 
@@ -51,7 +51,7 @@ class Session:
         self._codes = program.compiled()
         self._namespace: Namespace = {}
         self._shared: Start | None = None
-        """The blocks after which a checkpoint is due."""
+        """The blocks after each of which a checkpoint is due."""
         self._verdicts: list[Verdict] = []
         self.largest = 0
         """The bytes of the largest value that a test has left behind."""
@@ -132,13 +132,13 @@ class Session:
         return tuple(block.text for block in takewhile(lambda block: not block.is_check, blocks))
 
     def _advance(self, test: Test, verdict: Verdict) -> None:
+        checkpoints, shared = self._conditions.checkpoints, self._shared
         while self._position <= test.position:
-            if (
-                self._conditions.checkpoints
-                and self._shared is not None
-                and self._position == len(self._shared)
-            ):
-                self._conditions.checkpoints.keep(self._shared, self._output.getvalue())
+            if checkpoints and shared is not None and self._position <= len(shared):
+                is_on_the_way = self._position < len(shared)
+                checkpoints.keep(
+                    shared[: self._position], self._output.getvalue(), is_on_the_way=is_on_the_way
+                )
             item, is_target = test.chain[self._position], self._position == test.position
             readings = verdict.readings if is_target else []
             if isinstance(item, Check):
@@ -153,7 +153,25 @@ class Session:
                 return
             recorder = self._namespace[RECORDER] = Recorder()
             recorder.readings = readings
+        elif (results := self._results_of(index)) is not None:
+            self._namespace.update(results)
+            self._program.skipped(index, self._namespace)
+            return
         execute(self._codes[index], self._namespace)
+
+    def _results_of(self, index: int) -> Namespace | None:
+        """What a slow block made in the kernel. It stands only while nothing up to its end is changed."""
+        if not (results := self._namespace.get(RESULTS)) or self._submission.observed is None:
+            return None
+        if any(
+            isinstance(item, Check) and (item.kind == "output" or item.inputs is not None)
+            for item in self._chain
+        ):
+            return None
+        found: Namespace | None = results.get(
+            key_of("".join(b.text for b in self._program.blocks[: index + 1]))
+        )
+        return found
 
     def _record(self, error: BaseException, test: Test, verdict: Verdict) -> None:
         """Blame the check if it had started, and otherwise the program."""

@@ -12,9 +12,10 @@ from functools import cached_property, partial
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, names_asked_by
-from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.exercises.submission import RESULTS, Cell, DataChange, Submission, key_of
 from hinttutor_ext.kernel.answers.replays import Replays
 from hinttutor_ext.kernel.answers.roles import Roles
+from hinttutor_ext.kernel.answers.unrepeated import TableStep, slow_statements, table_steps
 from hinttutor_ext.kernel.capture.variables import pickled
 from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import bound_by
@@ -78,7 +79,11 @@ class Program:
 
     @cached_property
     def code(self) -> Submission:
-        return Submission(tuple(map(self._as_cell, self.cells)))
+        """A step of a large table's history that is not replayed comes first, in a cell that is not run."""
+        cells = tuple(map(self._as_cell, self.cells))
+        changes = tuple(map(self._as_change, table_steps(self.variables, self.journal.runs)))
+        told = dict.fromkeys(change.cell for change in reversed(changes) if not change.cell.is_run)
+        return Submission((*told, *cells), changes=changes)
 
     @property
     def variables(self) -> set[str]:
@@ -110,7 +115,7 @@ class Program:
         if not with_values:
             return found
         snapshots = [run.before for run in self._runs if run.before]
-        variables, self.is_whole = pickled(self._values, self.namespace, snapshots)
+        variables, self.is_whole = pickled(self._values, self.namespace, snapshots, self._slow_results())
         return replace(found, variables=variables)
 
     def recipe(self, setup: str) -> str | None:
@@ -135,7 +140,7 @@ class Program:
     def _shifts(self) -> dict[str, int]:
         """For each file name that frames have, what turns their lines into lines of `code`."""
         shifts: dict[str, int] = {}
-        for index, cell in enumerate(self.cells):
+        for index, cell in enumerate(self.cells, len(self.code.cells) - len(self.cells)):
             defined = binds_of(statement for statement in self._slice.kept[cell] if statement.is_definition)
             files = [file for name in defined for file in _files_of(self.namespace.get(name))]
             shifts |= dict.fromkeys([*files, cell.failed_in], self.code.offset(index) + cell.lines_dropped)
@@ -159,6 +164,28 @@ class Program:
     def _name_in(self, cell: RanCell) -> str:
         kept = [s for s in reversed(cell.statements) if s in self._slice.kept[cell] and not s.is_import]
         return min(next(filter(None, (s.binds or s.changes for s in kept)), {""}))
+
+    def _slow_results(self) -> dict[str, object]:
+        """What the slow statements made, where the kernel still has it, for the worker to take as done."""
+        lines, results = self.code.code.split("\n"), {}
+        for index, cell in enumerate(self.cells, -len(self.cells)):
+            for statement in self._slice.kept[cell].intersection(slow_statements(cell)):
+                names = statement.binds | statement.changes
+                if all(
+                    n in self.namespace and self.journal.source_of(n, in_tests=True) is cell for n in names
+                ):
+                    code = "\n".join(lines[: self.code.offset(index) + statement.lines.stop])
+                    results[key_of(code)] = {name: self.namespace[name] for name in names}
+        return {RESULTS: results} if results else {}
+
+    def _as_change(self, step: TableStep) -> DataChange:
+        kept = set(step.statements)
+        if kept <= self._slice.kept.get(step.cell, set()):
+            cell = self._as_cell(step.cell)
+        else:
+            cell = Cell(step.cell.only(kept), label_of(step.name, kept), is_run=False)
+        lines = tuple(statement.lines.start + 1 for statement in step.statements)
+        return DataChange(cell, lines, step.name, tuple(step.before.items()), step.after)
 
     def _as_cell(self, cell: RanCell) -> Cell:
         source = cell.only(self._slice.kept[cell])

@@ -14,13 +14,11 @@ from typing import Any, BinaryIO
 import cloudpickle
 
 from hinttutor_ext.exercises.sketches import is_data, size_of
+from hinttutor_ext.kernel.capture.outlines import COPIED_BYTES, COPIED_ITEMS
 from hinttutor_ext.runner import copies
 from hinttutor_ext.runner.memory import hub_quota, room
 
-COPIED_BYTES = 1_000_000
-"""A value up to this size is copied before each run. A larger one is copied only once the cell has failed."""
 MAX_BYTES = 100_000_000
-_COPIED_ITEMS = 20_000
 _RESTORED_ITEMS = 1_000_000
 _FREELY_HELD_BYTES = 10_000_000
 _ROOM_FOR_A_COPY = 3
@@ -48,12 +46,16 @@ class Snapshot:
 
 
 def pickled(
-    names: set[str], namespace: Mapping[str, object], snapshots: list[Snapshot]
+    names: set[str],
+    namespace: Mapping[str, object],
+    snapshots: list[Snapshot],
+    extra: Mapping[str, object] | None = None,
 ) -> tuple[bytes, bool]:
     """A dict of the variables, each as the first snapshot to know it has it, or else as it is now.
 
     The large ones stay in a file, until `copies.release`. What cannot be pickled, or is past the limit or the
     memory that is left, is left out. The second result says that nothing was.
+    The `extra` values go along if there is room.
     """
     parts: list[copies.Part] = []
     large: dict[str, object] = {}
@@ -62,8 +64,8 @@ def pickled(
             parts.append((pickle.loads, (snapshot.copied,), small))
         large |= {name: snapshot.large[name]() for name in sorted(names & snapshot.large.keys())}
         names = names - snapshot.names
-    filed, own = _filed(large) if large else ([], None)
-    is_whole = sum(len(part[-1]) for part in filed) == len(large)
+    filed, own = _filed(large | dict(extra or {})) if large or extra else ([], None)
+    is_whole = large.keys() <= {name for part in filed for name in part[-1]}
     if not (own and filed):
         return pickle.dumps(copies.Joined(parts)) if parts else b"", is_whole
     variables = copies.Pickle(pickle.dumps(copies.Joined(parts + filed)))
@@ -93,7 +95,7 @@ def changes_undone(namespace: dict[str, Any], names: set[str]) -> Iterator[None]
 def _contents(pending: list[Any]) -> Iterator[tuple[Any, Any]]:
     """Each container, and each of the notebook's objects and classes, within reach, with its contents."""
     seen: dict[int, object] = {}
-    while pending and len(seen) < _COPIED_ITEMS:
+    while pending and len(seen) < COPIED_ITEMS:
         if id(value := pending.pop()) in seen:
             continue
         seen[id(value)] = value
@@ -107,7 +109,7 @@ def _contents(pending: list[Any]) -> Iterator[tuple[Any, Any]]:
         elif getattr(kind, "__module__", None) == "__main__":
             yield value, (attributes := dict(getattr(value, "__dict__", {})))
             inner = *attributes.values(), *kind.__mro__
-        pending += [item for item in islice(inner, _COPIED_ITEMS) if not isinstance(item, int | float | str)]
+        pending += [item for item in islice(inner, COPIED_ITEMS) if not isinstance(item, int | float | str)]
 
 
 def _put_back(owner: Any, contents: Any) -> None:
@@ -201,7 +203,7 @@ def _least_size(data: object) -> int:
 
 def _is_small(value: object) -> bool:
     try:
-        is_long = isinstance(value, Sized) and len(value) > _COPIED_ITEMS
+        is_long = isinstance(value, Sized) and len(value) > COPIED_ITEMS
     except Exception:  # The student's own `__len__`, or an array with no dimensions.
         is_long = False
     return not is_long and _BoundedPickler(io.BytesIO(), COPIED_BYTES).takes(value)

@@ -66,6 +66,11 @@ def redirected_files() -> Overlay:
     return overlay
 
 
+def has_changed_files() -> bool:
+    """Whether the running trial has. Outside a job there is no overlay to tell."""
+    return bool(redirected_files.cache_info().currsize) and not redirected_files().is_untouched
+
+
 def _open_file(
     overlay: Overlay, open_file: Function, path: str, mode: str = "r", *args: Any, **options: Any
 ) -> Any:
