@@ -5,10 +5,10 @@ import inspect
 from collections.abc import Iterator
 from functools import cached_property
 
-from hinttutor_ext.diagnosis.code.listing import Located, Node, within
+from hinttutor_ext.diagnosis.code.listing import Located, Node, last_line, within
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
-from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
@@ -19,6 +19,7 @@ from hinttutor_ext.diagnosis.trials.profile import Profile
 
 _SHOWING = ("print", "display", "head", "tail", "show", "info", "describe")
 _DATA_ITEMS = 3
+_HOLDERS = (ast.List, ast.Dict, ast.Tuple, ast.keyword)
 _FOR_DATA_TOO = frozenset(
     {"wrong_operator", "boundary", "off_by_one", "wrong_condition", "precedence", "extra_step", "scope"}
     | {"discarded_result", "in_place_result", "missing_return", "print_for_return", "early_return"}
@@ -57,6 +58,8 @@ class DataContext(EditContext):
 
     def suits(self, edit: Edit) -> bool:
         """Whether an edit that was made for plain Python is worth a try here."""
+        if edit.node in self._typed_in and edit.cost > EVIDENT:
+            return False
         if edit.cost <= 1.5 and edit.pattern != "missing_call":
             return True
         if edit.node not in self._in_play:
@@ -100,23 +103,24 @@ class DataContext(EditContext):
         statements = {listing.statement(node) for node in self.trail.seen} | set(self.trail.after) | crashed
         shown = {s for s in statements if _only_shows(s) and not self._is_printing_checked} - crashed
         nodes = {node for s in statements - shown for node in ast.walk(s) if listing.statement(node) is s}
-        return nodes - {
-            inner
-            for node in nodes
-            if _is_typed_in_data(node)
-            for inner in ast.walk(node)
-            if inner is not node and not self._is_selection(node)
-        }
+        return nodes - self._typed_in
 
-    def _is_selection(self, node: ast.AST) -> bool:
-        """Whether a list or dict names columns or labels, and is not itself the data."""
-        outer = next(
-            a
-            for a in self.listing.ancestors(node)
-            if not isinstance(a, ast.List | ast.Dict | ast.Tuple | ast.keyword)
-        )
-        given = self.lineage.nearest(self.lineage.operands(outer), lambda link: link.sketch.is_data)
-        return not self.sketch(outer).is_data or bool(given)
+    @cached_property
+    def _typed_in(self) -> set[ast.AST]:
+        """The lists and dicts that are the data itself, with all that is in them."""
+        collections: list[ast.List | ast.Dict] = self.listing.find(ast.List, ast.Dict)
+        long = (node for node in collections if len(within(node, ast.Constant)) >= _DATA_ITEMS)
+        return {inner for node in long if self._becomes_data(node) for inner in ast.walk(node)}
+
+    def _becomes_data(self, node: ast.AST) -> bool:
+        """Whether data is made of it. A list that names columns or labels is given to data instead."""
+        outer = next(one for one in self.listing.ancestors(node) if not isinstance(one, _HOLDERS))
+        match outer:
+            case ast.Assign(targets=[ast.Name(id=name)]):
+                uses = (use for use in self.listing.uses(name) if use.lineno > last_line(outer))
+                return any(map(self._becomes_data, uses))
+        made, given = self.sketch(outer), self.lineage.data_given_to(outer)
+        return made.is_data and not any(link.sketch.columns or link.sketch.rows for link in given)
 
     @property
     def _is_printing_checked(self) -> bool:
@@ -127,8 +131,3 @@ def _only_shows(statement: ast.stmt) -> bool:
     if not isinstance(statement, ast.Expr):
         return False
     return called_name(statement.value) in _SHOWING or isinstance(statement.value, ast.Name | ast.Attribute)
-
-
-def _is_typed_in_data(node: ast.AST) -> bool:
-    is_collection = isinstance(node, ast.List | ast.Dict)
-    return is_collection and len(within(node, ast.Constant)) >= _DATA_ITEMS

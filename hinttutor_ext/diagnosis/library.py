@@ -3,9 +3,10 @@
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from hinttutor_ext.diagnosis.inspection import collect
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from hinttutor_ext.diagnosis.data_context import DataContext
     from hinttutor_ext.diagnosis.findings import Finding
     from hinttutor_ext.diagnosis.trail.lineage import Lineage
+
+Given = TypeVar("Given")
+Found = TypeVar("Found")
 
 
 class Step(NamedTuple):
@@ -57,6 +61,13 @@ class Library:
     """Called before each trial."""
     holds_state: Callable[[], bool] = lambda: False
     """Whether the run so far has left more behind than its variables."""
+
+
+def gathered(finders: Iterable[Callable[[Given], Iterable[Found]]], given: Given) -> Iterator[Found]:
+    """All that the finders yield. A live object may raise at any question, which ends only that finder."""
+    for find in finders:
+        with suppress(Exception):
+            yield from find(given)
 
 
 @cache

@@ -8,7 +8,7 @@ from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.context import EVIDENT, Edit
 from hinttutor_ext.diagnosis.data_context import DataContext
-from hinttutor_ext.diagnosis.library import libraries, library_of, meaning_of
+from hinttutor_ext.diagnosis.library import library_of, meaning_of
 from hinttutor_ext.diagnosis.trail.slips import results_not_kept
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library, package_of
 from hinttutor_ext.exercises.sketches import is_data
@@ -30,8 +30,6 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
     for slip in context.slips:
         if slip.pattern == "aliasing" and isinstance(slip.node, ast.expr):
             yield context.wrap("aliasing", 1.4, slip.node, "{}.copy()")
-    for library in libraries():
-        yield from library.propose(context)
 
 
 def _kept(context: DataContext) -> Iterator[Edit]:

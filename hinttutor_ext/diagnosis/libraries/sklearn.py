@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.context import EVIDENT, Edit
@@ -31,18 +31,16 @@ def _propose(context: DataContext) -> Iterator[Edit]:
 
 def _other_part(context: DataContext, call: ast.Call) -> Iterator[Edit]:
     """Both the features and the target from another part of the data."""
-    known = context.trail.variables(call)
-    first, second = call.args[:2]
-    for one, other in combinations(known, 2):
-        sketches = known[one].sketch, known[other].sketch
-        kinds = context.sketch(first).kind, context.sketch(second).kind
-        if sketches[0].is_data and sketches[0].rows == sketches[1].rows:
-            for names, pair in (((one, other), sketches), ((other, one), sketches[::-1])):
-                if (pair[0].kind, pair[1].kind) == kinds and pair[0].shape[1:] == context.sketch(first).shape[
-                    1:
-                ]:
-                    patches = map(context.patch.replace, (first, second), names)
-                    yield context.edit("wrong_name", 2.5, call, *patches)
+    known = {name: seen.sketch for name, seen in context.trail.variables(call).items() if seen.sketch.is_data}
+
+    def alike(argument: ast.expr) -> list[str]:
+        given = context.sketch(argument)
+        return [n for n, one in known.items() if (one.kind, one.shape[1:]) == (given.kind, given.shape[1:])]
+
+    for features, target in product(*map(alike, call.args[:2])):
+        if features != target and known[features].rows == known[target].rows:
+            patches = map(context.patch.replace, call.args, (features, target))
+            yield context.edit("wrong_name", 2.5, call, *patches)
 
 
 def _find_slips(lineage: Lineage) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 import ast
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from math import sqrt
 from operator import attrgetter, itemgetter
@@ -13,7 +13,7 @@ from hinttutor_ext.diagnosis.code.names import assigns, called_name, defined_fun
 from hinttutor_ext.diagnosis.context import RARE, Edit, EditContext
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.inspection import collect
-from hinttutor_ext.diagnosis.library import libraries
+from hinttutor_ext.diagnosis.library import gathered, libraries
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.claims import is_literal
@@ -34,10 +34,10 @@ Ranked = tuple[float, Edit]
 # Loaded with this module, so that the warm worker pays for them once and not every job.
 _FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose")
 _RARE_FAMILIES: list[Family] = collect("hinttutor_ext.diagnosis.edits", "propose_rare")
-_DATA_FAMILIES: list[Callable[[DataContext], Iterator[Edit]]] = collect(
-    "hinttutor_ext.diagnosis.edits", "propose_for_data"
-)
-libraries()
+_DATA_FAMILIES: list[Callable[[DataContext], Iterable[Edit]]] = [
+    *collect("hinttutor_ext.diagnosis.edits", "propose_for_data"),
+    *(library.propose for library in libraries()),
+]
 
 
 def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: float) -> Iterator[Ranked]:
@@ -50,9 +50,7 @@ def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: 
         edits = [edit for propose in families for edit in propose(context)]
         if isinstance(context, DataContext):
             edits = list(filter(context.suits, edits))
-            edits += [
-                edit for propose in _DATA_FAMILIES if families is _FAMILIES for edit in propose(context)
-            ]
+            edits += gathered(_DATA_FAMILIES if families is _FAMILIES else (), context)
         charge(work.PROPOSED_EDIT * len(edits))
         edits = [edit for edit in edits if edit.cost <= max_cost]
         if drivers:

@@ -2,9 +2,11 @@
 
 import ast
 import re
+from collections.abc import Callable
+from functools import partial
 
 from hinttutor_ext.diagnosis.code.names import called_name, defined_functions
-from hinttutor_ext.diagnosis.library import meaning_of
+from hinttutor_ext.diagnosis.library import gathered, meaning_of
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import losses, misfits
 from hinttutor_ext.diagnosis.trail.crash import Crash, checked, is_data
@@ -37,10 +39,14 @@ _COUNTS_ROWS = re.compile(r"len\(\w+\)|\w+\.(num_rows|shape(\[0\])?)")
 
 def cause_on(lineage: Lineage) -> Suspect | None:
     if crash := Crash.of(lineage):
-        return next(filter(None, (explain(crash) for explain in _EXPLANATIONS)), None)
+        return next(gathered((partial(_suspects, explain) for explain in _EXPLANATIONS), crash), None)
     reading = lineage.trail.verdict.failed_reading
     answers = checked(lineage) if lineage.trail.is_data_work else []
     return _behind_a_wrong_answer(lineage, reading, answers[0]) if reading and answers else None
+
+
+def _suspects(explain: Callable[[Crash], Suspect | None], crash: Crash) -> list[Suspect]:
+    return [suspect] if (suspect := explain(crash)) else []
 
 
 def _behind_a_wrong_answer(lineage: Lineage, reading: Reading, answer: Link) -> Suspect:
@@ -50,12 +56,10 @@ def _behind_a_wrong_answer(lineage: Lineage, reading: Reading, answer: Link) -> 
         has_other_rows = got.type != "tuple" or reading.got[:1] != reading.expected[:1]  # type: ignore[index]
     else:
         has_other_rows = got.is_data and expected.rows not in (None, got.rows)
-    if has_other_rows and is_data(answer):
-        step, given = lineage.origin(answer, is_data, lambda link: link.sketch.rows == answer.sketch.rows)
+    if has_other_rows and is_data(answer) and (step := lineage.step_to_its_rows(answer)):
         is_a_filter = isinstance(step.node, ast.Subscript)
-        if given:
-            pattern = meaning_of(step.node) or ("row_filter" if is_a_filter else "shape_mismatch")
-            return Suspect(pattern, step.line, "guess", 0.5)
+        pattern = meaning_of(step.node) or ("row_filter" if is_a_filter else "shape_mismatch")
+        return Suspect(pattern, step.line, "guess", 0.5)
     if called_name(answer.node) in defined_functions(lineage.trail.listing):
         answer = lineage.unnamed(next(reversed(lineage.inputs(answer)), answer))
     return Suspect("unclassified", answer.line, "guess", 0.3)

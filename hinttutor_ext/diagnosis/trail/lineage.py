@@ -97,6 +97,10 @@ class Lineage:
                     pending += self.inputs(link)[::-1]
         return found
 
+    def data_given_to(self, node: ast.AST) -> list[Link]:
+        """The tables and arrays that an operation worked on, also through `.loc`, `.str` or a grouping."""
+        return self.nearest(self.operands(node), lambda link: link.sketch.is_data)
+
     def history(self, link: Link) -> Iterator[Link]:
         """All that went into the value, the nearest first."""
         pending, met = self.inputs(link), set[tuple[Located, str | None]]()
@@ -115,6 +119,13 @@ class Lineage:
                 break
             link = inherited
         return link, given
+
+    def step_to_its_rows(self, link: Link) -> Link | None:
+        """The step that gave data its number of rows. None if it has had them from its source."""
+        step, given = self.origin(
+            link, lambda e: e.sketch.is_data, lambda e: e.sketch.rows == link.sketch.rows
+        )
+        return step if given else None
 
     def unnamed(self, link: Link) -> Link:
         """The expression or statement behind a variable."""

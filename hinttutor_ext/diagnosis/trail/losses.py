@@ -18,6 +18,7 @@ from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.crash import Crash, is_data, is_table
 from hinttutor_ext.diagnosis.trail.lineage import Link
 from hinttutor_ext.diagnosis.trail.slips import results_not_kept
+from hinttutor_ext.exercises.readings import UNSET
 from hinttutor_ext.exercises.sketches import Sketch, columns_of
 
 _NO_SUCH_COLUMN = r"^KeyError|^UndefinedVariable|^AttributeError|(?i:column|interpret|label)"
@@ -26,7 +27,8 @@ _TEXT_IN_THE_WAY = (
     r"|invalid literal|multiply sequence|ufunc '\w+' (not supported|did not contain)"
 )
 _NOT_A_NUMBER = r"\bNaNs?\b|\bNA\b|\bnan\b|non-finite|missing values"
-_SEPARATORS = r"[,;\t|]|\s+"
+_SEPARATORS = (r"[,;\t|]", r"\s+")
+_ROWS_ABOVE_A_HEADER = 5
 _CONVERSIONS = re.compile(r"astype|to_\w+|int|float")
 
 
@@ -34,11 +36,13 @@ def missing_column(crash: Crash) -> Suspect | None:
     if not crash.says(_NO_SUCH_COLUMN) or _looks_up_a_row(crash):
         return None
     tables = [link for link in crash.data if is_table(link)]
+    if not tables or not is_table(crash.data[0]):  # What a single column lacks is a row.
+        return None
     for name in _names_asked(crash):
-        for table in tables if is_table(next(iter(crash.data), None) or crash.operands[0]) else tables[:0]:
+        for table in tables:
             if name not in table.sketch.columns and (suspect := _where_lost(crash, table, name)):
                 return suspect
-        if tables and crash.says("in axis") and name in tables[0].sketch.columns:
+        if crash.says("in axis") and name in tables[0].sketch.columns:
             return crash.here("wrong_axis", sought=name)
     return None
 
@@ -109,16 +113,14 @@ def _is_misread(source: Link, name: str) -> bool:
     columns = source.sketch.columns
     if any(name != column and name == column.strip(" \ufeff\"'") for column in columns):
         return True
-    if len(columns) == 1 and name in [part.strip("\"' ") for part in re.split(r"[,;\t|]", columns[0])]:
+    if all(re.fullmatch(r"[-\d.]+|Unnamed: \d+", column) for column in columns):
         return True
-    first_rows = [
-        text for _, column in columns_of(source.seen.value) for text in contents.texts_in(column)[:5]
-    ]
-    is_nameless = all(re.fullmatch(r"[-\d.]+|Unnamed: \d+", column) for column in columns)
-    return is_nameless or any(
-        name in re.split(_SEPARATORS, text)
-        for text in [*first_rows, *columns[:1]][: len(columns) * 5 + (len(columns) == 1)]
-    )
+    kept = columns_of(source.seen.value) if source.seen.value is not UNSET else ()
+    texts = [text for _, column in kept for text in contents.texts_in(column)[:_ROWS_ABOVE_A_HEADER]]
+    if len(columns) == 1:
+        texts.append(columns[0])
+    pieces = (piece for text in texts for marks in _SEPARATORS for piece in re.split(marks, text))
+    return any(name == piece.strip("\"' ") for piece in pieces)
 
 
 def _not_kept(
@@ -158,8 +160,7 @@ def no_rows(crash: Crash) -> Suspect | None:
 
     if not crash.says(r"^(Index|Key|Value|ZeroDivision)Error|no numeric data"):
         return None
-    counted = crash.lineage.nearest(crash.operands, is_data)
-    for data in filter(is_empty, counted):
+    for data in filter(is_empty, crash.data):
         step, given = crash.lineage.origin(data, is_data, is_empty)
         if given and isinstance(step.node, ast.expr):
             return crash.blame(_mask_of(crash, step), meaning_of(step.node) or "row_filter")
@@ -225,10 +226,9 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
     sized = [link for link in crash.operands if link.sketch.shape and not isinstance(link.node, ast.Tuple)]
     for one, other in permutations(sized, 2):
         history = [one, *crash.lineage.history(one)]
-        if one.sketch.rows != other.sketch.rows and any(e.sketch.rows == other.sketch.rows for e in history):
-            step, given = crash.lineage.origin(one, is_data, lambda e: e.sketch.rows == one.sketch.rows)  # noqa: B023
-            if given:
-                return crash.blame(step, "shape_mismatch", "rule")
+        has_changed = other.sketch.rows in {link.sketch.rows for link in history} - {one.sketch.rows}
+        if has_changed and (step := crash.lineage.step_to_its_rows(one)):
+            return crash.blame(step, "shape_mismatch", "rule")
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
     lists = [link for link in made if isinstance(link.node, ast.List)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None
@@ -256,13 +256,7 @@ def _where_missing(crash: Crash, data: Link, name: str | None) -> Suspect | None
     step, given = crash.lineage.origin(data, is_data, lacks_some)
     if not given:
         selection = _selection(crash, data) if is_table(data) else None
-        step = selection or step
-        is_here = crash.node is not None and not selection
-        return (
-            crash.here("missing_values", "rule", name)
-            if is_here
-            else crash.blame(step, "missing_values", "rule", name)
-        )
+        return crash.blame(selection or crash.node or step, "missing_values", "rule", name)
     lookups = [link for link in crash.lineage.operands(step.node) if link.seen.type is dict]
     if lookups:
         return crash.blame(crash.lineage.unnamed(lookups[0]), "missing_values", sought=name)

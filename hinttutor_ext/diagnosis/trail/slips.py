@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from math import isnan, prod
 
 from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import called_name, changed_names, defined_functions, reads
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, changed_names, defined_functions, reads
 from hinttutor_ext.diagnosis.findings import Finding
-from hinttutor_ext.diagnosis.library import libraries, meaning_of
+from hinttutor_ext.diagnosis.library import gathered, libraries, meaning_of
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
-from hinttutor_ext.diagnosis.trail.replay import Trail
 from hinttutor_ext.exercises.sketches import Sketch, is_data
 from hinttutor_ext.notebook.names import root_name
 
@@ -20,9 +19,8 @@ _ONLY_SHOWN = {"head", "tail", "sample", "describe", "show", "take", "print", "d
 
 
 def find_slips(lineage: Lineage) -> list[Finding]:
-    trail = lineage.trail
-    found = [*_unkept(lineage), *_compared(trail), *_rows_changed(lineage), *_stored(trail), *_shared(trail)]
-    return found + [slip for library in libraries() for slip in library.find_slips(lineage)]
+    finders = [_unkept, _compared, _spread, _rows_changed, _stored, _shared]
+    return list(gathered([*finders, *(library.find_slips for library in libraries())], lineage))
 
 
 def results_not_kept(lineage: Lineage) -> Iterator[ast.expr]:
@@ -32,15 +30,10 @@ def results_not_kept(lineage: Lineage) -> Iterator[ast.expr]:
         value = statement.value
         is_worked_out = isinstance(value, ast.Call | ast.BinOp | ast.Subscript)
         if is_worked_out and trail.sketch(value).is_data and called_name(value) not in _ONLY_SHOWN:
-            given = lineage.nearest(lineage.operands(value), lambda link: link.sketch.is_data)
-            if given and all(
-                link.seen.value is not trail.value(value) or _is_large(link.seen.value) for link in given
-            ):
+            given, made = lineage.data_given_to(value), trail.value(value)
+            is_the_same = is_data(made) and any(link.seen.value is made for link in given)
+            if given and not is_the_same:
                 yield value
-
-
-def _is_large(value: object) -> bool:
-    return not is_data(value)
 
 
 def _unkept(lineage: Lineage) -> Iterator[Finding]:
@@ -48,7 +41,7 @@ def _unkept(lineage: Lineage) -> Iterator[Finding]:
     trail, listing = lineage.trail, lineage.trail.listing
     for value in results_not_kept(lineage):
         made, statement = trail.sketch(value), listing.statement(value)
-        for link in lineage.nearest(lineage.operands(value), lambda link: link.sketch.is_data)[:1]:
+        for link in lineage.data_given_to(value)[:1]:
             name = root_name(link.node) or next(iter(reads(link.node)), None)
             uses = [use for use in within(listing.tree, ast.Name) if use.id == name]
             is_used_on = any(use.lineno > (statement.end_lineno or 0) for use in uses) or listing.loops(value)
@@ -64,7 +57,9 @@ def _could_replace(made: Sketch, given: Sketch) -> bool:
     return made.kind == given.kind and (shares_columns or made.kind == "array") and not is_a_summary
 
 
-def _compared(trail: Trail) -> Iterator[Finding]:
+def _compared(lineage: Lineage) -> Iterator[Finding]:
+    """A comparison that no row can meet: with a missing value, or with a text that none holds."""
+    trail = lineage.trail
     for comparison in trail.listing.find(ast.Compare):
         sides = [comparison.left, comparison.comparators[0]]
         values = [trail.value(side) for side in sides]
@@ -76,6 +71,11 @@ def _compared(trail: Trail) -> Iterator[Finding]:
             is_text = trail.sketch(sides[0]).contents_of() == "text"
             pattern = "wrong_label" if is_text else "wrong_dtype"
             yield Finding(pattern, comparison, PLAIN + 0.02, root_name(sides[0]))
+
+
+def _spread(lineage: Lineage) -> Iterator[Finding]:
+    """A row and a column of the same length, which broadcast to a square."""
+    trail = lineage.trail
     for operation in trail.listing.find(ast.BinOp):
         shapes = [trail.sketch(node).shape for node in (operation.left, operation.right, operation)]
         is_spread = trail.sketch(operation).is_data and not isinstance(operation.op, ast.MatMult)
@@ -96,9 +96,7 @@ def _rows_changed(lineage: Lineage) -> Iterator[Finding]:
     steps: list[ast.Call | ast.Subscript] = trail.listing.find(ast.Call, ast.Subscript)
     for step in steps:
         made = trail.sketch(step)
-        given = (
-            lineage.nearest(lineage.operands(step), lambda link: link.sketch.is_data) if made.is_data else []
-        )
+        given = lineage.data_given_to(step) if made.is_data else []
         rows = [link.sketch.rows or 0 for link in given]
         if rows and made.rows == 0 and min(rows) > 0:
             yield Finding(meaning_of(step) or "row_filter", step, PLAIN, root_name(given[0].node))
@@ -106,30 +104,25 @@ def _rows_changed(lineage: Lineage) -> Iterator[Finding]:
             yield Finding("wrong_join", step, 0.6)
 
 
-def _stored(trail: Trail) -> Iterator[Finding]:
+def _stored(lineage: Lineage) -> Iterator[Finding]:
     """A fraction that is put into an array of whole numbers."""
+    trail = lineage.trail
     for assignment in trail.listing.find(ast.Assign):
-        match assignment.targets:
-            case [ast.Subscript(value=array)] if trail.sketch(array).kind == "array":
-                value = trail.value(assignment.value)
-                if (
-                    trail.sketch(array).contents_of() == "whole numbers"
-                    and isinstance(value, float)
-                    and value % 1
-                ):
-                    made = Lineage(trail).maker(root_name(array) or "", assignment)
-                    yield Finding("wrong_dtype", made.node if made else assignment, PLAIN, root_name(array))
+        match assignment.targets, trail.value(assignment.value):
+            case [ast.Subscript(value=array)], float(value) if value % 1:
+                held, name = trail.sketch(array), root_name(array)
+                if held.kind == "array" and held.contents_of() == "whole numbers":
+                    made = lineage.maker(name or "", assignment)
+                    yield Finding("wrong_dtype", made.node if made else assignment, PLAIN, name)
 
 
-def _shared(trail: Trail) -> Iterator[Finding]:
+def _shared(lineage: Lineage) -> Iterator[Finding]:
     """A second name for a table or an array, through which it is then changed."""
+    trail = lineage.trail
     for assignment in trail.listing.find(ast.Assign):
         match assignment:
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name() as value):
+            case ast.Assign([ast.Name(id=name)], ast.Name() as value) if trail.sketch(value).is_data:
                 block = trail.listing.siblings(assignment)
                 later = [s for s in block[block.index(assignment) + 1 :] if name in changed_names(s)]
-                is_changed = later and not any(
-                    n.id == name for n in within(later[0], ast.Name) if isinstance(n.ctx, ast.Store)
-                )
-                if trail.sketch(value).is_data and is_changed:
+                if later and name not in assigns(later[0]):
                     yield Finding("aliasing", value, 0.6, name)
