@@ -13,7 +13,7 @@ from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
 from hinttutor_ext.diagnosis.trail.replay import Trail
-from hinttutor_ext.diagnosis.trail.slips import find_slips
+from hinttutor_ext.diagnosis.trail.slips import SEEN_ON_THE_TRAIL, find_slips
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
 from hinttutor_ext.diagnosis.trials.profile import Profile
 
@@ -31,6 +31,8 @@ class DataContext(EditContext):
         super().__init__(trail.listing, profile, reference)
         self.trail, self.lineage = trail, Lineage(trail)
         self.value, self.sketch = trail.value, trail.sketch
+        by_rules = [finding for finding in self.findings if finding.pattern not in SEEN_ON_THE_TRAIL]
+        self.findings = by_rules + [slip for slip in self.slips if slip.pattern == "in_place_result"]
 
     @cached_property
     def slips(self) -> list[Finding]:

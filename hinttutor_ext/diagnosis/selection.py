@@ -13,6 +13,7 @@ from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.library import symptom_patterns
 from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail.slips import SEEN_ON_THE_TRAIL
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 
 _EMPTY_ARGUMENT = re.compile(r"""[(,]\s*(\[\]|\(\)|\{\}|''|""|set\(\))\s*[,)]""")
@@ -67,9 +68,8 @@ def select(
     """
     suspects = [*found, *_from_rules(listing, outcome, reached, slips)]
     error = outcome.first_error
-    last_seen = (
-        (error and error.line) or (found and found[0].line) or _last_result_line(listing, outcome, reached)
-    )
+    likeliest = max(found, key=lambda suspect: suspect.weight).line if found else None
+    last_seen = (error and error.line) or likeliest or _last_result_line(listing, outcome, reached)
     if error:
         suspects.append(suspect_from(error, last_seen, on_data=slips is not None))
     is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1
@@ -106,8 +106,7 @@ def _from_rules(
     error = outcome.first_error
     meets_none = error is not None and "NoneType" in error.message
     gives_none = meets_none or any(check.got == "None" for check in outcome.failures[:1])
-    # In data work the trail has seen which results are thrown away, where a rule goes by a method's name.
-    findings = [f for f in apply_rules(listing) if slips is None or f.pattern != "discarded_result"]
+    findings = [f for f in apply_rules(listing) if slips is None or f.pattern not in SEEN_ON_THE_TRAIL]
     for finding in findings + (slips or []):
         node, weight = finding.node, finding.certainty
         if error and slips is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import called_name
+from hinttutor_ext.diagnosis.code.names import called_name, receiver
 from hinttutor_ext.diagnosis.context import EVIDENT, Edit
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import library_of, meaning_of
@@ -72,9 +72,10 @@ def _other_variable(context: DataContext, name: ast.Name) -> Iterator[Edit]:
         for use in within(context.listing.statement(name), ast.Name)
         if use.id == name.id and use in context.trail.seen
     ]
-    others = context.trail.variables(name)
-    if function:
-        others = {use.id: known for use in within(function, ast.Name) if (known := context.trail.of(use))}
+    others = {} if function else context.trail.variables(name)
+    for use in within(function or context.listing.outermost(name), ast.Name):
+        made = context.lineage.maker(use.id, name)
+        others |= {use.id: made.seen} if made else {}
     for other, known in others.items():
         if other != name.id and known.type is seen.type:
             made = context.lineage.maker(other, name)
@@ -94,3 +95,6 @@ def _placeholders(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         for argument in call.args:
             if isinstance(argument, ast.Constant) and argument.value in _PLACEHOLDERS:
                 yield context.replace("missing_values", 2, argument, "float('nan')")
+                for typical in ("mean", "median") if (owner := receiver(call)) else ():
+                    filler = f"{context.text(owner)}.{typical}()"
+                    yield context.replace("missing_values", 2.2, argument, filler)

@@ -40,13 +40,11 @@ def _propose(context: DataContext) -> Iterator[Edit]:
 
 def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
     """One column or several, and a label or a position."""
-    key, owner, cost = access.slice, context.sketch(access.value), 1.4 if context.has_raised(access) else 2.4
-    is_indexer = getattr(access.value, "attr", None) in ("loc", "iloc", "at", "iat")
-    if (
-        isinstance(key, ast.Tuple)
-        and not is_indexer
-        and all(context.sketch(e).type == "str" for e in key.elts)
-    ):
+    key, owner, cost = access.slice, context.sketch(access.value), 2.4
+    if context.has_raised(access) or any(slip.node is access for slip in context.slips):
+        cost = 1.4
+    are_names = all(context.sketch(part).type == "str" for part in getattr(key, "elts", ()))
+    if isinstance(key, ast.Tuple) and are_names and not _indexer(access):
         yield context.replace("wrong_arguments", EVIDENT, key, f"[{', '.join(map(context.text, key.elts))}]")
     elif isinstance(key, ast.List) and len(key.elts) == 1:
         yield context.replace("shape_mismatch", 1.8, key, context.text(key.elts[0]))
@@ -59,16 +57,42 @@ def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
 
 
 def _find_slips(lineage: Lineage) -> Iterator[Finding]:
+    yield from _changed_copies(lineage)
+    yield from _labels_for_positions(lineage)
+
+
+def _labels_for_positions(lineage: Lineage) -> Iterator[Finding]:
+    """The row that is labelled 0, asked for where another row now comes first."""
+    trail = lineage.trail
+    for access in trail.listing.find(ast.Subscript):
+        by_label = _indexed(access) if _indexer(access) == "loc" else access.value
+        rows, key = trail.sketch(by_label), getattr(access.slice, "elts", [access.slice])[0]
+        is_zero = isinstance(key, ast.Constant) and key.value == 0 and isinstance(access.ctx, ast.Load)
+        is_of_rows = rows.kind == "column" or by_label is not access.value
+        if is_zero and is_of_rows and rows.labels[:1] not in ((), ("0",)) and not rows.index:
+            yield Finding("label_or_position", access, 0.7, root_name(access))
+
+
+def _indexer(access: ast.Subscript) -> str | None:
+    name = getattr(access.value, "attr", None)
+    return name if name in ("loc", "iloc", "at", "iat") else None
+
+
+def _indexed(access: ast.Subscript) -> ast.expr:
+    """What it takes from: `table` for both `table[...]` and `table.loc[...]`."""
+    return (
+        access.value.value if isinstance(access.value, ast.Attribute) and _indexer(access) else access.value
+    )
+
+
+def _changed_copies(lineage: Lineage) -> Iterator[Finding]:
+    """A change to a piece of a table, which does not reach the table."""
     trail = lineage.trail
     for target in trail.listing.find(ast.Subscript):
         owner = trail.of(target.value)
         if not (isinstance(target.ctx, ast.Store) and owner and package_of(owner.type) == "pandas"):
             continue
-        inner = (
-            getattr(target.value, "value", None)
-            if getattr(target.value, "attr", "") in ("loc", "iloc")
-            else target.value
-        )
+        inner = _indexed(target)
         is_chained = (
             isinstance(inner, ast.Subscript)
             and trail.sketch(inner).is_data

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from hinttutor_ext.diagnosis.code.names import called_name, defined_functions
 from hinttutor_ext.diagnosis.library import gathered, meaning_of
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import losses, misfits
@@ -31,6 +30,7 @@ _EXPLANATIONS = (
     losses.missing_values,
     losses.text_for_numbers,
     losses.unequal_lengths,
+    losses.too_few_items,
 )
 """The first that applies is taken: an empty table explains a missing label, and not the reverse."""
 
@@ -60,6 +60,6 @@ def _behind_a_wrong_answer(lineage: Lineage, reading: Reading, answer: Link) -> 
         is_a_filter = isinstance(step.node, ast.Subscript)
         pattern = meaning_of(step.node) or ("row_filter" if is_a_filter else "shape_mismatch")
         return Suspect(pattern, step.line, "guess", 0.5)
-    if called_name(answer.node) in defined_functions(lineage.trail.listing):
-        answer = lineage.unnamed(next(reversed(lineage.inputs(answer)), answer))
-    return Suspect("unclassified", answer.line, "guess", 0.3)
+    return Suspect(
+        "unclassified", lineage.unnamed(lineage.worked_out(answer, reading.call)).line, "guess", 0.3
+    )

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 from hinttutor_ext.exercises.sketches import columns_of, is_data, kind_of
@@ -22,6 +23,15 @@ def column_of(data: Any, name: str | None = None) -> Any:
 
 def first_values(column: Any) -> list[Any]:
     return list(islice(getattr(column, "flat", column), _ROWS_READ)) if is_data(column) else []
+
+
+def first_number(value: Any) -> float:
+    """A number itself, or the first in a column, a list or a dict. 0 where there is none."""
+    items = (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+    )
+    first = first_values(value) if is_data(value) else islice(items, _ROWS_READ)
+    return next((float(item) for item in first if isinstance(item, Real) and item == item and item), 0)
 
 
 def texts_in(column: Any) -> list[str]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from hinttutor_ext.diagnosis.code.listing import Function, Located, last_line, own
+from hinttutor_ext.diagnosis.code.listing import Function, Located, last_line, own, within
 from hinttutor_ext.diagnosis.code.names import (
     assigns,
     called_name,
@@ -15,6 +15,8 @@ from hinttutor_ext.diagnosis.code.names import (
 )
 from hinttutor_ext.diagnosis.trail.replay import Seen, Trail
 from hinttutor_ext.exercises.sketches import Sketch
+from hinttutor_ext.notebook.names import root_name
+from hinttutor_ext.notebook.text import tokens
 
 _MAX_STEPS = 200
 _HOLDERS = (ast.List, ast.Tuple, ast.Dict, ast.Starred, ast.FormattedValue, ast.Slice)
@@ -48,6 +50,12 @@ def line_of(node: Located) -> int:
         case ast.Subscript(value=value):
             return last_line(value)
     return node.lineno
+
+
+def stored_columns(node: ast.AST) -> set[object]:
+    """The labels that a statement assigns to, as `total` in `bills['total'] = ...`."""
+    targets = (one for one in within(node, ast.Subscript) if isinstance(one.ctx, ast.Store))
+    return {label.value for target in targets for label in within(target.slice, ast.Constant)}
 
 
 class Lineage:
@@ -135,6 +143,17 @@ class Lineage:
             link = made
         return link
 
+    def worked_out(self, answer: Link, call: str) -> Link:
+        """Where what a check reads of a variable was worked out: its column, and in the student's function."""
+        named = {token[1:-1] for token in tokens(call) if token[0] in "'\""} | set(tokens(call))
+        for step in (answer, *self.history(answer)):
+            if stored_columns(step.node) & named:
+                answer = step
+                break
+        used = (name.id for name in within(answer.node, ast.Name) if name.id in self._functions)
+        results = [result.value for name in used for result in value_returns(self._functions[name])]
+        return next(filter(None, (self.link(value) for value in results[::-1] if value)), None) or answer
+
     def maker(self, name: str, at: Located | None) -> Link | None:
         """What last set or changed a variable before a node, or before the end of the run."""
         function = self._listing.function(at) if at else None
@@ -180,7 +199,15 @@ class Lineage:
             return [*filter(None, [self.link(statement.iter)])]
         if isinstance(statement, ast.Import | ast.ImportFrom | Function | ast.ClassDef):
             return []
-        value = getattr(statement, "value", None)
         if isinstance(statement, ast.Assign) and name in assigns(statement):  # It is one of several targets.
             return self.operands(statement.value)
-        return [*filter(None, [self.maker(name, statement), value and self.link(value)])]
+        links = [self.maker(name, statement), *map(self.link, _put_into(name, statement))]
+        return [*filter(None, links)]
+
+
+def _put_into(name: str, statement: ast.stmt) -> Iterator[ast.expr]:
+    """What a statement, or any in its block, stores in a variable or adds to it."""
+    for step in within(statement, ast.Assign, ast.AugAssign, ast.Expr):
+        targets = step.targets if isinstance(step, ast.Assign) else [getattr(step, "target", step.value)]
+        if step is statement or name in (root_name(receiver(one) or one) for one in targets):
+            yield step.value

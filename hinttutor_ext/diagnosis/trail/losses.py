@@ -16,7 +16,7 @@ from hinttutor_ext.diagnosis.library import meaning_of
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.crash import Crash, is_data, is_table
-from hinttutor_ext.diagnosis.trail.lineage import Link
+from hinttutor_ext.diagnosis.trail.lineage import Link, stored_columns
 from hinttutor_ext.diagnosis.trail.slips import results_not_kept
 from hinttutor_ext.exercises.readings import UNSET
 from hinttutor_ext.exercises.sketches import Sketch, columns_of
@@ -81,6 +81,8 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
         return suspect
     if _is_misread(step, name):
         return crash.blame(step, "misread_file", sought=name)
+    if not _is_near(name, table.sketch.columns) and (loss := _loss_of_its_like(crash, table, name)):
+        return crash.blame(loss, "lost_column", "rule", name)
     if isinstance(crash.error, AttributeError) and not _is_near(name, table.sketch.columns):
         return None
     if name in table.sketch.index:
@@ -89,6 +91,17 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
     # A name that is like none of the table's may be one that a step was meant to make.
     is_a_slip = _is_near(name, table.sketch.columns) and not _is_made_by_hand(crash, name, table.sketch)
     return crash.blame(typed, "wrong_label", "observed" if is_a_slip else "rule", name) if typed else None
+
+
+def _loss_of_its_like(crash: Crash, table: Link, name: str) -> Link | None:
+    """The step that lost a column after which this one is named, as `price mean` is after `price`."""
+
+    def lacks_it(link: Link) -> bool:
+        words = re.findall(r"[^\W_]+", name.casefold())
+        return not any(column.casefold() in (name.casefold(), *words) for column in link.sketch.columns)
+
+    step, given = crash.lineage.origin(table, is_table, lacks_it)
+    return step if given and lacks_it(table) else None
 
 
 def _is_near(name: str, columns: tuple[str, ...]) -> bool:
@@ -210,7 +223,9 @@ def _where_text(crash: Crash, data: Link, name: str | None) -> Suspect | None:
     is_read = meaning_of(step.node) == "misread_file" and not (is_a_conversion or is_dates)
     if is_read or any(is_converted(link.sketch) for link in given) or crash.node is None:
         return crash.blame(step, "wrong_dtype", sought=name)
-    return crash.here("wrong_dtype", sought=name)
+    steps = () if is_a_conversion else crash.lineage.history(data)
+    cleaning = next((link for link in steps if name in stored_columns(link.node)), None)
+    return crash.blame(cleaning or crash.node, "wrong_dtype", sought=name)
 
 
 def _selection(crash: Crash, table: Link) -> Link | None:
@@ -230,8 +245,30 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
         if has_changed and (step := crash.lineage.step_to_its_rows(one)):
             return crash.blame(step, "shape_mismatch", "rule")
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
-    lists = [link for link in made if isinstance(link.node, ast.List)]
+    lists = [link for link in made if _is_typed_in(link)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None
+
+
+def _is_typed_in(link: Link) -> bool:
+    """Whether it is a list that was written out, or an array that was made of one."""
+    written = link.node.args[0] if isinstance(link.node, ast.Call) and link.node.args else link.node
+    return isinstance(written, ast.List) and link.sketch.rows == len(written.elts)
+
+
+def too_few_items(crash: Crash) -> Suspect | None:
+    """A record that lacks the item which a line takes from it, where the student's function made it."""
+    match crash.node:
+        case ast.Subscript(slice=ast.Constant()) if crash.says("^IndexError"):
+            record = crash.operands[0]
+        case ast.Assign() | ast.For() if crash.says("values to unpack") and crash.operands:
+            record = crash.operands[-1]
+        case _:
+            return None
+    for link in crash.lineage.history(record):
+        is_returned = isinstance(crash.listing.parent[link.node], ast.Return)
+        if is_returned and isinstance(link.node, ast.List | ast.Tuple) and link.sketch == record.sketch:
+            return crash.blame(link, "wrong_value", "rule")
+    return None
 
 
 def missing_values(crash: Crash) -> Suspect | None:

@@ -2,17 +2,17 @@
 
 import ast
 import inspect
-import re
 import sys
 from difflib import get_close_matches
 
-from hinttutor_ext.diagnosis.code.listing import Located, own, within
-from hinttutor_ext.diagnosis.code.names import bindings, called_name, defined_functions, variables
+from hinttutor_ext.diagnosis.code.listing import own, within
+from hinttutor_ext.diagnosis.code.names import bindings, called_name, defined_functions, receiver, variables
 from hinttutor_ext.diagnosis.library import meaning_of, nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.crash import Crash, is_data
 from hinttutor_ext.diagnosis.trail.lineage import Link
+from hinttutor_ext.diagnosis.trail.slips import is_done_for_its_effect
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
 from hinttutor_ext.notebook.names import bound_by
 
@@ -69,16 +69,9 @@ def nothing(crash: Crash) -> Suspect | None:
     for link in crash.operands if crash.says("NoneType|None") else ():
         if link.sketch.kind == "nothing":
             made = crash.lineage.unnamed(link).node
-            is_own = called_name(made) in defined_functions(crash.listing)
-            is_method = isinstance(made, ast.Call) and isinstance(made.func, ast.Attribute)
-            if is_method and not is_own and _is_done_for_its_effect(crash, made):
+            if receiver(made) and is_done_for_its_effect(made, crash.listing):
                 return crash.blame(made, "in_place_result")
     return None
-
-
-def _is_done_for_its_effect(crash: Crash, call: Located) -> bool:
-    """`get` and `search` give `None` when they find nothing, which is another matter."""
-    return not re.search("get|find|search|match|pop|select_one", called_name(call) or "")
 
 
 def not_called(crash: Crash) -> Suspect | None:

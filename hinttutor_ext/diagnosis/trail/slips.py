@@ -1,11 +1,19 @@
 """Mistakes on the trail that raise nothing: a result not kept, a filter that keeps no row, and the like."""
 
 import ast
+import re
 from collections.abc import Iterator
 from math import isnan, prod
 
-from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import assigns, called_name, changed_names, defined_functions, reads
+from hinttutor_ext.diagnosis.code.listing import Listing, within
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    called_name,
+    changed_names,
+    defined_functions,
+    reads,
+    receiver,
+)
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.library import gathered, libraries, meaning_of
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
@@ -14,12 +22,14 @@ from hinttutor_ext.notebook.names import root_name
 
 PLAIN = 0.85
 """The certainty of a slip that does nothing which anyone could have meant."""
+SEEN_ON_THE_TRAIL = ("discarded_result", "in_place_result")
+"""The rules for these go by a method's name. In data work the trail has seen what it really gave."""
 
 _ONLY_SHOWN = {"head", "tail", "sample", "describe", "show", "take", "print", "display", "isna", "isnull"}
 
 
 def find_slips(lineage: Lineage) -> list[Finding]:
-    finders = [_unkept, _compared, _spread, _rows_changed, _stored, _shared]
+    finders = [_unkept, _nothing_kept, _compared, _spread, _rows_changed, _stored, _shared]
     return list(gathered([*finders, *(library.find_slips for library in libraries())], lineage))
 
 
@@ -49,6 +59,22 @@ def _unkept(lineage: Lineage) -> Iterator[Finding]:
             if _could_replace(made, link.sketch) and (is_used_on or is_checked):
                 is_plain = called_name(value) and called_name(value) not in defined_functions(listing)
                 yield Finding("discarded_result", value, PLAIN if is_plain else 0.5, name)
+
+
+def _nothing_kept(lineage: Lineage) -> Iterator[Finding]:
+    """The `None` of a method that works in place, stored as though it were the result."""
+    trail = lineage.trail
+    for assignment in trail.listing.find(ast.Assign):
+        call, owner = assignment.value, receiver(assignment.value)
+        if owner and trail.sketch(call).kind == "nothing" and is_done_for_its_effect(call, trail.listing):
+            is_used = any(len(trail.listing.uses(name)) > 1 for name in assigns(assignment))
+            yield Finding("in_place_result", call, 0.9 if is_used else 0.5, root_name(owner))
+
+
+def is_done_for_its_effect(call: ast.AST, listing: Listing) -> bool:
+    """Whether a method that gave `None` always does. `get` and `search` do so only when they find nothing."""
+    name = called_name(call) or ""
+    return name not in defined_functions(listing) and not re.search("get|find|search|match|pop|select", name)
 
 
 def _could_replace(made: Sketch, given: Sketch) -> bool:

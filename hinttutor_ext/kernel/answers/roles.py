@@ -191,7 +191,10 @@ def find_subject(roles: Roles, test: TestCell) -> Subject | None:
             return _unfinished(roles, test, name, cell)
         answers = [(one, own) for one in in_failure if (own := roles.answer_cell_of(one))]
         is_bare = all(signs.is_bare(statement) for one, own in answers for statement in own.binding(one))
-        if (answers and is_bare) or is_hashed(test.failed_code):
+        is_its_input = callable(roles.namespace.get(name)) and any(
+            {name, one} <= statement.needs for statement in roles.current.statements for one, _ in answers
+        )
+        if (answers and is_bare and not is_its_input) or is_hashed(test.failed_code):
             raise StandsBack(_SECRET)
     return Subject(name, cell, name)
 

@@ -106,7 +106,7 @@ class Comparison:
 
     def _run_too_often(self) -> Iterator[Suspicion]:
         current, page = self._roles.current, self._roles.page
-        due = {s.code: (cell, s) for cell, s in (*self._shown, *((current, s) for s in self._own))}
+        due = {s.code: (cell, s) for cell, s in (*self._shown, *((current, s) for s in current.work))}
         surplus = {s.code: s for _, s in reversed(self._ran) if s.code in self._surplus and not s.is_import}
         for code, ran in surplus.items():
             name = _written_by(ran)
@@ -117,9 +117,8 @@ class Comparison:
             if code in due:
                 if (ran.binds | ran.changes) & ran.needs_at_once:
                     cell, statement = due[code]
-                    certainty = self._certainty(
-                        is_telling=cell is current and has_failed_on(current, statement)
-                    )
+                    is_at_fault = has_failed_on(current, statement) or self._failure.is_about(statement)
+                    certainty = self._certainty(is_telling=cell is current and is_at_fault)
                     yield Suspicion.at("ran_twice", name, certainty, cell, statement)
             elif below:
                 yield replace(Suspicion.at("changed_below", name, "possible", *below), about=None)
