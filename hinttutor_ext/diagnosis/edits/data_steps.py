@@ -95,6 +95,6 @@ def _placeholders(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         for argument in call.args:
             if isinstance(argument, ast.Constant) and argument.value in _PLACEHOLDERS:
                 yield context.replace("missing_values", 2, argument, "float('nan')")
-                for typical in ("mean", "median") if (owner := receiver(call)) else ():
-                    filler = f"{context.text(owner)}.{typical}()"
-                    yield context.replace("missing_values", 2.2, argument, filler)
+                column = context.text(receiver(call) or call.args[0])
+                for typical in ("mean", "median"):
+                    yield context.replace("missing_values", 2.2, argument, f"{column}.{typical}()")

@@ -25,6 +25,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield context.replace("aliasing", 3.4, name, f"[row[:] for row in {name.id}]")
     for function in context.functions():
         yield from _own_copy(context, function)
+    yield from _deeper_copies(context)
     for rows in context.find(ast.BinOp):
         match rows:
             case ast.BinOp(left=ast.List(elts=[ast.Name(id=row)]), op=ast.Mult(), right=size):
@@ -37,6 +38,19 @@ def _over_a_copy(context: EditContext, change: Located, collection: str | None) 
             text = context.text(loop.iter)
             yield context.replace("mutation_while_looping", 1.4, loop.iter, f"list({text})")
             yield context.replace("mutation_while_looping", 2.6, loop.iter, f"list({text})[::-1]")
+
+
+def _deeper_copies(context: EditContext) -> Iterator[Edit]:
+    """A copy that still shares its rows with the original."""
+    for assignment in context.find(ast.Assign):
+        match assignment.value:
+            case (
+                ast.Call(func=ast.Attribute(value=original, attr="copy"))
+                | ast.Call(func=ast.Name(id="list" | "dict"), args=[original])
+                | ast.Subscript(value=original, slice=ast.Slice(lower=None, upper=None, step=None))
+            ):
+                deep = f"__import__('copy').deepcopy({context.text(original)})"
+                yield context.replace("aliasing", 2.2, assignment.value, deep)
 
 
 def _fresh_default(context: EditContext, default: ast.expr, name: str | None) -> Iterator[Edit]:

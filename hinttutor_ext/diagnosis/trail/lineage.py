@@ -144,7 +144,7 @@ class Lineage:
         return link
 
     def worked_out(self, answer: Link, call: str) -> Link:
-        """Where what a check reads of a variable was worked out: its column, and in the student's function."""
+        """The step behind what a check reads of a variable: the column's, or a line of a helper."""
         named = {token[1:-1] for token in tokens(call) if token[0] in "'\""} | set(tokens(call))
         for step in (answer, *self.history(answer)):
             if stored_columns(step.node) & named:
@@ -207,7 +207,10 @@ class Lineage:
 
 def _put_into(name: str, statement: ast.stmt) -> Iterator[ast.expr]:
     """What a statement, or any in its block, stores in a variable or adds to it."""
-    for step in within(statement, ast.Assign, ast.AugAssign, ast.Expr):
+    steps: list[ast.Assign | ast.AugAssign | ast.Expr] = within(
+        statement, ast.Assign, ast.AugAssign, ast.Expr
+    )
+    for step in steps:
         targets = step.targets if isinstance(step, ast.Assign) else [getattr(step, "target", step.value)]
         if step is statement or name in (root_name(receiver(one) or one) for one in targets):
             yield step.value

@@ -32,6 +32,8 @@ _FILE_EVENTS = frozenset(
 _refused: ContextVar[list[Path] | None] = ContextVar("refused", default=None)
 """While a check runs in the kernel, the files that it has tried to change."""
 
+_WORKERS_LIMITS = ("PermissionError", "MemoryError")
+
 
 @dataclass(frozen=True)
 class Checker:
@@ -98,7 +100,7 @@ class Checker:
         outcome = run_checks(self.runner, submission, Path.cwd(), only_given=True)
         if isinstance(outcome, Outcome):
             error = outcome.first_error
-            is_the_workers = error and (error.kind == "PermissionError" or not self.program.is_whole)
+            is_the_workers = error and (error.kind in _WORKERS_LIMITS or not self.program.is_whole)
             # With the same answers the cell has just run to its end, so a crash is not the student's either.
             if not (is_the_workers or (outcome.error and chain[0].inputs is None)):
                 return outcome
