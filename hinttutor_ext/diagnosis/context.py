@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from numbers import Integral
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, LOOPS, Function, Listing, Located, Loop, Node
@@ -137,9 +138,10 @@ class EditContext:
         return self._unread[scope]
 
     def types(self, name: str, at: ast.AST) -> set[type]:
-        """The types that the variable was seen to hold; empty where it was never seen."""
+        """The types that the variable was seen to hold; empty if it never was. NumPy's count as `int`."""
         function = self.listing.function(at)
-        return self.profile.types.get((function.name if function else "<module>", name), set())
+        seen = self.profile.types.get((function.name if function else "<module>", name), set())
+        return seen | {int for kind in seen if issubclass(kind, Integral) and not issubclass(kind, int)}
 
     def types_of(self, node: ast.expr) -> set[type]:
         match node:

@@ -59,7 +59,9 @@ def blame(original: Listing, profile: Profile, candidate: Candidate, basis: Basi
     if basis == "proven":
         return Suspect(pattern, line, basis, 1.0, expression, _variable(move))
     if basis == "rule":
-        weight = _STOPS_THE_CRASH - 0.15 * max(move.edit.cost - EVIDENT, 0)
+        # Taking the failing step out stops any crash.
+        doubt = max(move.edit.cost - EVIDENT, 0) + 2 * (move.edit.pattern == "extra_step")
+        weight = _STOPS_THE_CRASH - 0.15 * doubt
         return Suspect(pattern, line, basis, weight, expression, _variable(move))
     weight = 0.15 + 0.65 * len(move.mended) / len(profile.failing) + 0.55 * (move.edit.cost <= EVIDENT)
     return Suspect(pattern, line, "guess", min(weight, 0.95), expression, _variable(move))

@@ -74,7 +74,7 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
     while given := crash.lineage.nearest(crash.lineage.inputs(step), is_table):
         if any(has_it(link.sketch) for link in given):
             return crash.blame(step, "lost_column", sought=name)
-        if name in given[0].sketch.index or given[0].line > step.line:
+        if given[0].line > step.line:
             break
         step = given[0]
     if suspect := _not_kept(crash, table, has_it, name):
@@ -221,11 +221,10 @@ def _where_text(crash: Crash, data: Link, name: str | None) -> Suspect | None:
     is_a_conversion = crash.node and _CONVERSIONS.fullmatch(called_name(crash.node) or "")
     is_dates = contents.is_dates_as_text(contents.column_of(data.seen.value, name))
     is_read = meaning_of(step.node) == "misread_file" and not (is_a_conversion or is_dates)
-    if is_read or any(is_converted(link.sketch) for link in given) or crash.node is None:
-        return crash.blame(step, "wrong_dtype", sought=name)
+    is_made_so = is_read or any(is_converted(link.sketch) for link in given) or crash.node is None
     steps = () if is_a_conversion else crash.lineage.history(data)
     cleaning = next((link for link in steps if name in stored_columns(link.node)), None)
-    return crash.blame(cleaning or crash.node, "wrong_dtype", sought=name)
+    return crash.blame(cleaning or (step if is_made_so else crash.node or step), "wrong_dtype", sought=name)
 
 
 def _selection(crash: Crash, table: Link) -> Link | None:

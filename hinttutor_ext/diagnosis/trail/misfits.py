@@ -80,7 +80,7 @@ def not_called(crash: Crash) -> Suspect | None:
         step = crash.lineage.unnamed(link)
         if not isinstance(step.node, ast.Attribute | ast.Name | ast.stmt):
             continue
-        if link.sketch.kind == "function" and crash.says(f"'{link.sketch.type}'|'function' object"):
+        if link.sketch.kind == "function" and crash.mentions(link.sketch.type):
             if isinstance(step.node, ast.Attribute):
                 return crash.blame(step, "missing_call")
         elif link.sketch.kind == "class" and position == 0 and _needs_an_object(crash, link):
