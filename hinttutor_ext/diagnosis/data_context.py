@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -18,6 +19,8 @@ from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
 from hinttutor_ext.diagnosis.trials.profile import Profile
 
 _SHOWING = ("print", "display", "head", "tail", "show", "info", "describe")
+_PLAIN = 1.5
+_AGAINST_ITS_NAME, _AS_IT_IS_NAMED = 1.0, 0.3
 _DATA_ITEMS = 3
 _HOLDERS = (ast.List, ast.Dict, ast.Tuple, ast.keyword)
 _FOR_DATA_TOO = frozenset(
@@ -62,7 +65,7 @@ class DataContext(EditContext):
         """Whether an edit that was made for plain Python is worth a try here."""
         if edit.node in self._typed_in and edit.cost > EVIDENT:
             return False
-        if edit.cost <= 1.5 and edit.pattern != "missing_call":
+        if edit.cost <= _PLAIN and edit.pattern != "missing_call":
             return True
         if edit.node not in self._in_play:
             return self.listing.function(edit.node) is not None or isinstance(edit.node, ast.stmt)
@@ -70,6 +73,18 @@ class DataContext(EditContext):
         is_on_data = any(self.sketch(p).is_data or is_from_a_library(self.value(p)) for p in parts if p)
         is_a_label = isinstance(self.value(edit.node), str) and self._is_on_a_line_of_data(edit.node)
         return not is_a_label and (not is_on_data or edit.pattern in _FOR_DATA_TOO)
+
+    def weighed(self, edit: Edit) -> Edit:
+        """The edit, dearer if it goes against the result's name: `by_shop` is meant to use `shop`."""
+        statement = self.listing.statement(edit.node)
+        targets = getattr(statement, "targets", ())
+        meant = _words(" ".join(self.text(getattr(target, "slice", target)) for target in targets))
+        old = _words(" ".join(self.listing.text[patch.start : patch.end] for patch in edit.patches))
+        new = _words(" ".join(patch.text for patch in edit.patches))
+        if edit.cost <= _PLAIN:
+            return edit
+        shift = _AGAINST_ITS_NAME * bool(meant & old - new) - _AS_IT_IS_NAMED * bool(meant & new - old)
+        return edit._replace(cost=edit.cost + shift)
 
     def wrap(self, pattern: str, cost: float, node: ast.expr, shape: str) -> Edit:
         """Puts the expression in the `{}` of a shape such as `{}.T`."""
@@ -127,6 +142,10 @@ class DataContext(EditContext):
     @property
     def _is_printing_checked(self) -> bool:
         return any(reading.call == "the printed output" for reading in self.wrong_answers)
+
+
+def _words(code: str) -> set[str]:
+    return {word.casefold() for word in re.findall(r"[A-Z]?[a-z]{3,}", code)}
 
 
 def _only_shows(statement: ast.stmt) -> bool:

@@ -3,6 +3,7 @@
 import ast
 
 from hinttutor_ext.diagnosis.evidence.data import gather_data
+from hinttutor_ext.diagnosis.evidence.gathering import in_the_editor, whole_run
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
 from hinttutor_ext.diagnosis.suspects import Suspect
@@ -30,5 +31,6 @@ def diagnose_doubt(harness: Harness, version: Version) -> Diagnosis:
         slip.variable,
     )
     place = place_of(harness.submission, suspect, version.listing)
-    evidence = Evidence(data=gather_data(Lineage(trail), suspect))
+    run = whole_run(harness, version, version.tests[-1], in_the_editor(harness.submission), trail)
+    evidence = Evidence(data=gather_data(Lineage(trail), suspect), run=run)
     return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence)

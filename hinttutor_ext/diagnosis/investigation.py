@@ -29,6 +29,8 @@ from hinttutor_ext.diagnosis.trials.verdict import summarise
 _ALTERNATIVES_KEPT = 5
 _CALLS_ALIGNED_ON = 3
 _MAX_PROPOSED_LINES = 3
+_COMMON, _AS_LIKELY = 2.0, 0.3
+"""In units of an edit's cost."""
 _SHARES_FOR_A_LEAD, _SHARES_IF_OBSERVED = 3, 20
 
 
@@ -38,7 +40,7 @@ class Investigation:
         self.outcome = summarise(version.tests, profile.verdicts, version.lines)
         self._oracle, self._reference = self._consult_reference()
         self.judge = Judge(harness, version, profile, self._oracle)
-        self._has_checks = not all(test.is_bare_run for test in version.tests)
+        self._has_checks = not all(t.is_bare_run or (t.check and t.check.is_call) for t in version.tests)
         self._lineage = self._follow_values()
         self._causes = [*filter(None, [cause_on(self._lineage)])] if self._lineage else []
 
@@ -102,7 +104,8 @@ class Investigation:
             profile, suspect = self._profile, Suspect("not_started", min(blanks.values()), "rule", 1)
         else:
             profile = excusing(self._profile, set(blanks))
-            suspect = self._select(profile, best or found.lead, set(blanks), is_fix=best is not None)
+            basis = self._basis_of(found) if best else "guess"
+            suspect = self._select(profile, best or found.lead, set(blanks), basis)
         if best and suspect.basis != "proven" and not _is_at(suspect.line, submission.code, best.text):
             best = None  # It only goes round the cause.
         fixed = self._harness.version(best.text) if best else None
@@ -113,13 +116,25 @@ class Investigation:
         fix = make_fix(submission.code, best.text, others, fixed_run) if best else None
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 
+    def _basis_of(self, found: SearchResult) -> Basis:
+        """A fix is only a lead where it merely runs, or on data where one elsewhere passes as well."""
+        best, *others = found.fixes
+        own = self._lines_of(best)
+        rivals = (
+            one for one in others if one.cost < best.cost + _AS_LIKELY and not own & self._lines_of(one)
+        )
+        is_contested = self._harness.expects_data and best.cost > _COMMON and any(rivals)
+        return "proven" if self._has_checks and not is_contested else "rule"
+
+    def _lines_of(self, fix: Candidate) -> set[int]:
+        return changed_lines(changes_between(self._version.listing.text, fix.text))
+
     def _select(
-        self, profile: Profile, candidate: Candidate | None, excused: set[int], *, is_fix: bool
+        self, profile: Profile, candidate: Candidate | None, excused: set[int], basis: Basis
     ) -> Suspect:
         version, kept = self._version, [n for n in range(len(profile.verdicts)) if n not in excused]
         tests, verdicts = [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept]
         outcome = summarise(tests, verdicts, version.lines)
-        basis: Basis = "guess" if not is_fix else "proven" if self._has_checks else "rule"
         searched = [blame(version.listing, profile, candidate, basis)] if candidate else []
         slips = find_slips(self._lineage) if self._lineage and self._harness.expects_data else None
         return select(version.listing, outcome, searched + self._causes, profile.reached_by_failures, slips)

@@ -24,6 +24,8 @@ class Check:
     """Runs in the state that the check before it left, as the examples of one docstring do."""
     is_part: bool = False
     """For `output`: the code may print other things as well."""
+    is_call: bool = False
+    """For a `script`: it asserts nothing, and only tries the code out."""
 
 
 def doctest_checks(text: str, *, hidden: bool = False) -> list[Check]:

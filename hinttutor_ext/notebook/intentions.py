@@ -14,6 +14,7 @@ _SHOWS = re.compile(
     r"|is\w+|\w*score|\w+_report|save\w*|to_(?:csv|excel|json|parquet|pickle|sql)"
 )
 _PLOTTERS = re.compile(r"plt|plots?|sns|px|ax\w*|fig\w*")
+_SHORT = 3
 _VIEWS = ("T", "values", "reshape", "ravel", "view", "to_numpy")
 _MAKES_A_GENERATOR = re.compile(r"\b(default_rng|RandomState|Random)\(")
 
@@ -81,6 +82,12 @@ def has_local(statement: Statement, name: str) -> bool:
         for function in functions
         for node in ast.walk(function)
     )
+
+
+def may_abbreviate(name: str, statement: Statement) -> bool:
+    """Whether a short name could be meant for a module that it imports, as `np` is for `numpy`."""
+    modules = (alias.name for node in statement.nodes for alias in getattr(node, "names", ()))
+    return len(name) <= _SHORT and any(set(name) <= set(module) for module in modules)
 
 
 def _is_work(value: ast.expr) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from hinttutor_ext.notebook.cells import CodeCell
-from hinttutor_ext.notebook.intentions import Sharing, has_local, worked_on_in_vain
+from hinttutor_ext.notebook.intentions import Sharing, has_local, may_abbreviate, worked_on_in_vain
 from hinttutor_ext.notebook.names import changed_in_place
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
 
@@ -82,7 +82,8 @@ class Slice(Generic[AnyCell]):
             owners = [statement for statement in cell.done if has_local(statement, name)]
             functions |= binds_of(owners)
             calls = [s for s in cell.done if s.needs & functions and not s.is_definition]
-            if found := [*owners, *calls, *(s for s in cell.done if s.is_import and offers(s))]:
+            imports = (statement for statement in cell.done if statement.is_import)
+            if found := [*owners, *calls, *(s for s in imports if offers(s) or may_abbreviate(name, s))]:
                 self.keep(cell, found)
 
     def in_order(self, last: AnyCell | None = None) -> list[AnyCell]:

@@ -8,7 +8,8 @@ from notebook_files import write_files
 
 MISTAKES = tomllib.loads((Path(__file__).parent / "data_mistakes.toml").read_text("utf-8"))
 FILES = {
-    "sales.csv": "Day,Shop,Units,Price\n1,Oban,4,2.5\n2,Uig,5,3\n3,Oban,8,6\n4,Tarbert,2,\n5,Uig,10,4\n6,Oban,6,2.5",
+    "sales.csv": "Day,Shop,Units,Price\n1,Oban,4,2.5\n2,Uig,5,3\n3,Oban,8,6\n"
+    "4,Tarbert,2,\n5,Uig,10,4\n6,Oban,6,2.5",
     "shops.csv": "Shop,Rent\nOban,£900\nUig,£450",
     "rain.csv": "month;mm\nJan;80\nFeb;64",
     "wind.csv": "Measured at the pier\nday,knots\n1,12\n2,31",
@@ -31,7 +32,8 @@ def look_at(diagnose, tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("course"), FILES)
 
     def run(code, **rest):
-        imports = "".join(f"{line}\n" for sign, line in IMPORTS.items() if sign in READS + code)
+        used = (line for sign, line in IMPORTS.items() if sign in READS + code)
+        imports = "".join(f"{line}\n" for line in used if line.partition(" as ")[0] not in code)
         return diagnose(imports + READS, code, folder=folder, **rest)
 
     return run

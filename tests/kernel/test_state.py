@@ -192,14 +192,12 @@ def test_running_the_missing_cell_counts_as_stale_state(kernel, last):
 
 
 def test_a_line_that_is_only_shown_makes_no_attempt(kernel):
-    student = Student(
-        kernel, [READ, "df = df.drop(columns='port')", "df['cars'] += 1\nassert df.cars[0] == 5"]
-    )
-    student.run(0, 1, 2, 2)
-    student.ask()
-    student.run(0, 1, 2)
+    student = Student(kernel, [READ, ADD, USE])
+    student.run(0, 2)
+    student.cells[1] = ADD.replace("* rate", "+ rate")
+    student.run(2)
+    assert student.ask()[1] == ("stale_state", "observed", "df['fare'] = df['cars'] + rate")
     assert kernel.status()["attempts"] == 1
-    assert "stale state" in kernel.run("%tutor weak-spots").panel.lower()
 
 
 def test_a_saved_copy_is_quoted_as_one(with_a_file):

@@ -62,7 +62,8 @@ def _read_otherwise(context: DataContext, call: ast.Call, reader: object) -> Ite
     if lines and re.search(f"[{_SEPARATORS}] ", lines[0]):
         yield option("skipinitialspace", True, 1.2)
     if made.columns and all(re.fullmatch(r"[-\d.]+", name) for name in made.columns):
-        yield option("header", None if made.columns[0] != "0" else 0, 1.6)
+        is_numbered = made.columns == tuple(map(str, range(len(made.columns))))
+        yield option("header", 0 if is_numbered else None, 1.6)
     if context.raised("UnicodeDecodeError"):
         yield option("encoding", "latin-1", EVIDENT)
     for name, column in columns_of(table) if made.kind == "table" and is_data(table) else ():

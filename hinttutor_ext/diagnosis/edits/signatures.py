@@ -110,8 +110,9 @@ def _positions(context: DataContext, call: ast.Call, parameters: Parameters) -> 
         yield context.edit(
             "wrong_arguments", 1.4 if is_alike else 2.4, call, context.with_arguments(call, joined)
         )
-    names = [name for name in parameters if name not in (word.arg for word in call.keywords)]
-    for kept in range(count if len(names) >= count else 0):
+    typed = {word.arg for word in call.keywords}
+    names = [n for n, one in parameters.items() if n not in typed and one.kind is not one.VAR_POSITIONAL]
+    for kept in range(count if count <= len(names) and context.raised("TypeError") else 0):
         named = [f"{name}={text}" for name, text in zip(names[kept:], arguments[kept:count], strict=False)]
         patch = context.with_arguments(call, [*arguments[:kept], *named, *arguments[count:]])
         yield context.edit("wrong_arguments", 1.6, call, patch)

@@ -18,6 +18,8 @@ from hinttutor_ext.notebook.names import root_name
 
 _AGGREGATES = "sum mean count size nunique median max min std"
 _COLUMNS_TRIED = 6
+_STAND_INS = [-9999, -999, -99, 999, 9999]
+"""Numbers that files commonly hold in place of a missing value."""
 
 
 def _propose(context: DataContext) -> Iterator[Edit]:
@@ -177,7 +179,7 @@ def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         for node in within(call, ast.Constant):
             column = contents.column_of(context.value(owner), str(node.value))
             if context.sketch(owner).kind == "table" and contents.is_numbers_as_text(column):
-                yield context.wrap("wrong_dtype", 1.8, owner, f"{{}}.astype({{{node.value!r}: float}})")
+                yield context.wrap("wrong_dtype", 2.3, owner, f"{{}}.astype({{{node.value!r}: float}})")
 
 
 def _is_column(value: Any) -> bool:
@@ -186,6 +188,10 @@ def _is_column(value: Any) -> bool:
 
 def _has_gaps(value: Any) -> bool:
     return bool(value.isna().to_numpy().any())
+
+
+def _has_stand_ins(value: Any) -> bool:
+    return _is_column(value) and bool(value.isin(_STAND_INS).any())
 
 
 def _is_renumbered(value: Any) -> bool:
@@ -262,7 +268,7 @@ LIBRARY = Library(
         "fill_value": Option("missing_values", ("0",), 3),
         "errors": Option("wrong_dtype", ("'coerce'",), 2.6),
         "numeric_only": Option("wrong_dtype", cost=2.6),
-        "dayfirst": Option("wrong_dtype", cost=3),
+        "dayfirst": Option("wrong_dtype", cost=2.4),
         "drop": Option("label_or_position"),
         "ignore_index": Option("label_or_position", cost=2.8),
         "as_index": Option("label_or_position", cost=3),
@@ -288,6 +294,7 @@ LIBRARY = Library(
         Step("{}.to_numpy()", "label_or_position", 3.2, lambda v: _is_column(v) and _is_renumbered(v)),
         Step("{}.dropna()", "missing_values", 2.6, _has_gaps),
         Step("{}.fillna(0)", "missing_values", 2.7, _has_gaps),
+        Step(f"{{}}.replace({_STAND_INS}, float('nan'))", "missing_values", 1.8, _has_stand_ins),
         Step("{}.drop_duplicates()", "missing_step", 3, lambda v: v.ndim == 2 and v.duplicated().any()),
         Step("{}.str.strip()", "missing_step", 1.6, _is_untidy),
         Step("{}.str.lower()", "missing_step", 2.2, _differs_by_case),

@@ -36,7 +36,7 @@ _MAY_HANDLE_A_CASE = {
 
 
 def blame(original: Listing, profile: Profile, candidate: Candidate, basis: Basis) -> Suspect:
-    """`basis` is `proven` for a fix, `rule` for an edit that only stops a crash, and else `guess`."""
+    """`basis` is `proven` for a fix, `rule` for one that passes and proves nothing, and else `guess`."""
     touched = _touched_lines(original, candidate.text)
     lines = {move: _original_line(original, move) for move in candidate.moves}
     needed = [move for move in candidate.moves if _is_near(move, lines[move], touched)] or list(

@@ -51,6 +51,7 @@ def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: 
         if isinstance(context, DataContext):
             edits = list(filter(context.suits, edits))
             edits += gathered(_DATA_FAMILIES if families is _FAMILIES else (), context)
+            edits = list(map(context.weighed, edits))
         charge(work.PROPOSED_EDIT * len(edits))
         edits = [edit for edit in edits if edit.cost <= max_cost]
         if drivers:

@@ -16,6 +16,7 @@ from hinttutor_ext.exercises.sketches import sketch
 _EXPLANATIONS = (
     misfits.failed_import,
     misfits.unknown_name,
+    misfits.unset_on_this_path,
     misfits.missing_file,
     misfits.nothing,
     misfits.not_called,
@@ -31,6 +32,7 @@ _EXPLANATIONS = (
     losses.text_for_numbers,
     losses.unequal_lengths,
     losses.too_few_items,
+    losses.too_few_places,
 )
 """The first that applies is taken: an empty table explains a missing label, and not the reverse."""
 

@@ -43,6 +43,13 @@ class Crash:
         """The tables and arrays that it worked on, also through `.loc`, `.str` or a grouping."""
         return self.lineage.nearest(self.operands, is_data)
 
+    @property
+    def data_mapped(self) -> list[Link]:
+        """The data whose items a library handed to the student's function that raised, as `apply` does."""
+        begun = (call for call in self.listing.find(ast.Call) if self.trail.of(call.func))
+        unfinished = (call for call in begun if not self.trail.of(call))
+        return [link for call in unfinished for link in self.lineage.data_given_to(call)[:1]]
+
     def says(self, wording: str) -> bool:
         return bool(re.search(wording, f"{type(self.error).__name__}: {self.error}"))
 

@@ -79,6 +79,8 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
         step = given[0]
     if suspect := _not_kept(crash, table, has_it, name):
         return suspect
+    if suspect := _not_made(crash, table, name):
+        return suspect
     if _is_misread(step, name):
         return crash.blame(step, "misread_file", sought=name)
     if not _is_near(name, table.sketch.columns) and (loss := _loss_of_its_like(crash, table, name)):
@@ -91,6 +93,21 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
     # A name that is like none of the table's may be one that a step was meant to make.
     is_a_slip = _is_near(name, table.sketch.columns) and not _is_made_by_hand(crash, name, table.sketch)
     return crash.blame(typed, "wrong_label", "observed" if is_a_slip else "rule", name) if typed else None
+
+
+def _not_made(crash: Crash, table: Link, name: str) -> Suspect | None:
+    """A step that was given the name as the new one for a column, and renamed none."""
+    for step in filter(is_table, (table, *crash.lineage.history(table))):
+        renamings = (link for link in crash.lineage.operands(step.node) if link.seen.type is dict)
+        for renaming in renamings:
+            olds = [old for old, new in renaming.seen.value.items() if isinstance(new, str) and new == name]
+            if olds and olds[0] in step.sketch.columns:
+                return crash.blame(step, "wrong_axis", sought=name)
+            if olds:
+                typed = within(crash.lineage.unnamed(renaming).node, ast.Constant)
+                old = next((node for node in typed if node.value == olds[0]), step.node)
+                return crash.blame(old, "wrong_label", sought=str(olds[0]))
+    return None
 
 
 def _loss_of_its_like(crash: Crash, table: Link, name: str) -> Link | None:
@@ -244,13 +261,13 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
         if has_changed and (step := crash.lineage.step_to_its_rows(one)):
             return crash.blame(step, "shape_mismatch", "rule")
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
-    lists = [link for link in made if _is_typed_in(link)]
+    lists = [link for link in made if link.seen.type is list or _is_typed_in(link)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None
 
 
 def _is_typed_in(link: Link) -> bool:
-    """Whether it is a list that was written out, or an array that was made of one."""
-    written = link.node.args[0] if isinstance(link.node, ast.Call) and link.node.args else link.node
+    """Whether it is an array that was made of a list which was written out."""
+    written = next(iter(getattr(link.node, "args", ())), None)
     return isinstance(written, ast.List) and link.sketch.rows == len(written.elts)
 
 
@@ -270,13 +287,31 @@ def too_few_items(crash: Crash) -> Suspect | None:
     return None
 
 
-def missing_values(crash: Crash) -> Suspect | None:
-    if not crash.says(_NOT_A_NUMBER):
+def too_few_places(crash: Crash) -> Suspect | None:
+    """A loop that steps through more items than a typed-in size has made room for."""
+    if not crash.says("^IndexError") or not crash.operands or crash.node is None:
         return None
-    for data in crash.data:
+    room = crash.operands[0].sketch.rows
+    for loop in crash.listing.loops(crash.node)[:1]:
+        walked = filter(None, map(crash.trail.of, within(getattr(loop, "iter", loop), ast.Name)))
+        if room and any((seen.sketch.rows or 0) > room for seen in walked):
+            made = crash.lineage.unnamed(crash.operands[0])
+            if any(size.value == room for size in within(made.node, ast.Constant)):
+                return crash.blame(made, "shape_mismatch", "rule")
+    return None
+
+
+def missing_values(crash: Crash) -> Suspect | None:
+    is_said = crash.says(_NOT_A_NUMBER)
+    if not (is_said or crash.says("^(Type|Attribute)Error.*'float'")):  # A gap among texts is a float.
+        return None
+    for data in crash.data or crash.data_mapped:
         pairs = zip(data.sketch.columns or [None], data.sketch.missing, strict=False)
         for name in (name for name, count in pairs if count):
-            return _where_missing(crash, data, name)
+            if is_said:
+                return _where_missing(crash, data, name)
+            if data.sketch.contents_of(name) == "text":
+                return crash.here("missing_values", "observed" if not is_table(data) else "rule", name)
     return None
 
 

@@ -4,9 +4,17 @@ import ast
 import inspect
 import sys
 from difflib import get_close_matches
+from pathlib import Path
 
 from hinttutor_ext.diagnosis.code.listing import own, within
-from hinttutor_ext.diagnosis.code.names import bindings, called_name, defined_functions, receiver, variables
+from hinttutor_ext.diagnosis.code.names import (
+    assigns,
+    bindings,
+    called_name,
+    defined_functions,
+    receiver,
+    variables,
+)
 from hinttutor_ext.diagnosis.library import meaning_of, nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import contents
@@ -31,6 +39,9 @@ def unknown_name(crash: Crash) -> Suspect | None:
     for statement in listing.find(ast.ImportFrom):
         if hasattr(sys.modules.get(statement.module or ""), name):
             return crash.blame(statement, "missing_import", sought=name)
+    for plain in listing.find(ast.Import):
+        if any(alias.name == nicknames().get(name) for alias in plain.names):
+            return crash.blame(plain, "missing_import", sought=name)
     for function in defined_functions(listing).values():
         calls = [s.value for s in own(listing.tree, ast.Expr) if called_name(s.value) == function.name]
         if name in variables(function) and listing.function(crash.node) is None:
@@ -41,6 +52,18 @@ def unknown_name(crash: Crash) -> Suspect | None:
         return None
     if any(name in seen.sketch.columns for seen in crash.trail.variables().values()):
         return crash.here("wrong_name", sought=name)
+    return None
+
+
+def unset_on_this_path(crash: Crash) -> Suspect | None:
+    """A variable that only the branches of an `if` set, on a run that took none of them."""
+    if not isinstance(crash.error, NameError) or not isinstance(crash.node, ast.Name):
+        return None
+    name, scope = crash.node.id, crash.listing.scope(crash.node)
+    stores = [s for s in own(scope, ast.Assign) if name in assigns(s) and s.lineno < crash.node.lineno]
+    branches = [above for store in stores if isinstance(above := crash.listing.parent[store], ast.If)]
+    if len(branches) == len(stores) > 1 and crash.trail.of(branches[-1].test):
+        return crash.blame(branches[-1], "missing_case", sought=name)
     return None
 
 
@@ -56,6 +79,10 @@ def missing_file(crash: Crash) -> Suspect | None:
     step = crash.lineage.unnamed(path)
     if isinstance(step.node, ast.For):
         step = crash.lineage.unnamed(next(iter(crash.lineage.inputs(step)), step))
+    folder = str(Path(path.seen.value).parent)
+    for part in crash.lineage.history(step) if not Path(folder).is_dir() else ():
+        if isinstance(part.node, ast.Constant) and str(Path(str(part.node.value))) == folder:
+            step = part
     return crash.blame(step, "missing_file", sought=str(path.seen.value))
 
 

@@ -31,7 +31,7 @@ class TestCell:
         checks: list[Check] = []
         for check in self.checks:
             if lead and not check.continues:
-                checks.append(Check(text_of(lead)))
+                checks.append(Check(text_of(lead), is_call=check.is_call))
             checks.append(replace(check, continues=True) if lead else check)
         failed_code = self.failed_code and text_of(lead) + self.failed_code
         return replace(self, checks=tuple(checks), failed_code=failed_code)
@@ -43,7 +43,10 @@ def read_test_cell(run: CellRun) -> TestCell:
     continues = not are_independent(cell.source)
     open_parts = filter(None, (_without_hashes(part, cell) for part in parts))
     return TestCell(
-        tuple(Check(text_of(part), continues=continues and n > 0) for n, part in enumerate(open_parts)),
+        tuple(
+            Check(text_of(part), continues=continues and n > 0, is_call=not cell.checks)
+            for n, part in enumerate(open_parts)
+        ),
         lambda find_line: run.outcome(find_line, parts),
         _with_its_supply(failed, cell),
     )
