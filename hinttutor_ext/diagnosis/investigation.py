@@ -13,7 +13,7 @@ from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move, Search, SearchResult, strength_of
 from hinttutor_ext.diagnosis.search.blame import blame
-from hinttutor_ext.diagnosis.search.judge import Judge, asks_for_a_bare_answer
+from hinttutor_ext.diagnosis.search.judge import Judge, asks_for_a_bare_answer, may_be_luck
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail.causes import cause_on
@@ -117,14 +117,14 @@ class Investigation:
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 
     def _basis_of(self, found: SearchResult) -> Basis:
-        """A fix is only a lead where it merely runs, or on data where one elsewhere passes as well."""
+        """A fix is only a lead where it merely runs; on data, also where it has a rival or may be luck."""
         best, *others = found.fixes
         own = self._lines_of(best)
         rivals = (
             one for one in others if one.cost < best.cost + _AS_LIKELY and not own & self._lines_of(one)
         )
-        is_contested = self._harness.expects_data and best.cost > _COMMON and any(rivals)
-        return "proven" if self._has_checks and not is_contested else "rule"
+        is_in_doubt = best.cost > _COMMON and (any(rivals) or may_be_luck(best.cost, self._profile))
+        return "proven" if self._has_checks and not (self._harness.expects_data and is_in_doubt) else "rule"
 
     def _lines_of(self, fix: Candidate) -> set[int]:
         return changed_lines(changes_between(self._version.listing.text, fix.text))

@@ -14,6 +14,7 @@ LapseReason = Literal[
     "edited",
     "ran_twice",
     "ran_late",
+    "ran_early",
     "set_further_down",
     "changed_below",
     "left_over",

@@ -84,6 +84,10 @@ def has_local(statement: Statement, name: str) -> bool:
     )
 
 
+def may_branch(statement: Statement) -> bool:
+    return not statement.is_definition and any(isinstance(node, ast.If) for node in statement.walk())
+
+
 def may_abbreviate(name: str, statement: Statement) -> bool:
     """Whether a short name could be meant for a module that it imports, as `np` is for `numpy`."""
     modules = (alias.name for node in statement.nodes for alias in getattr(node, "names", ()))

@@ -74,7 +74,7 @@ class Slice(Generic[AnyCell]):
         self._follow(names, self._end)
 
     def keep_near_misses(self, name: str, offers: Callable[[Statement], bool]) -> None:
-        """For a missing name: functions with such a local, their calls, and imports that offer it."""
+        """For a missing name: functions with such a local, their calls, branches that set it, and imports."""
         functions: set[str] = set()
         for cell in self._cells:
             if not any(word in cell.text for word in (name, "import", *functions)):
@@ -83,7 +83,13 @@ class Slice(Generic[AnyCell]):
             functions |= binds_of(owners)
             calls = [s for s in cell.done if s.needs & functions and not s.is_definition]
             imports = (statement for statement in cell.done if statement.is_import)
-            if found := [*owners, *calls, *(s for s in imports if offers(s) or may_abbreviate(name, s))]:
+            branches = (s for s in cell.done if name in s.binds and may_branch(s))
+            if found := [
+                *owners,
+                *calls,
+                *branches,
+                *(s for s in imports if offers(s) or may_abbreviate(name, s)),
+            ]:
                 self.keep(cell, found)
 
     def in_order(self, last: AnyCell | None = None) -> list[AnyCell]:

@@ -31,6 +31,9 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield context.replace("extra_step", 3.9, node, context.text(node.left))
         yield context.replace("extra_step", 4.1, node, context.text(node.right))
         yield from _regrouped(context, node)
+        if isinstance(node.left, ast.Name) and context.types_of(node.left) == {list}:
+            each = f"item {SYMBOLS[type(node.op)]} ({context.text(node.right)})"
+            yield context.replace("type_mismatch", 2.8, node, f"[{each} for item in {node.left.id}]")
     for update in context.find(ast.AugAssign):
         for symbol, cost in [*_others(update.op), ("", 3.4)]:
             patch = operator(update.target, update.value, symbol + "=")

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import called_name, receiver
+from hinttutor_ext.diagnosis.code.listing import Function, within
+from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, receiver, variables
 from hinttutor_ext.diagnosis.context import EVIDENT, Edit
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import library_of, meaning_of
@@ -15,6 +15,7 @@ from hinttutor_ext.exercises.sketches import is_data
 
 _IN_MID_LINE = 0.4
 """A step that is missing from the middle of a line, and not from its end."""
+_ON_A_WHOLE_FILE = 0.5
 _PLACEHOLDERS = (0, "0", "")
 
 
@@ -25,6 +26,8 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
             yield from _followed(context, node)
     for name in context.ran(ast.Name):
         yield from _other_variable(context, name)
+    for function in context.functions():
+        yield from _unused_parameter(context, function)
     for call, _ in context.library_calls():
         yield from _placeholders(context, call)
     for slip in context.slips:
@@ -54,10 +57,11 @@ def _followed(context: DataContext, node: ast.expr) -> Iterator[Edit]:
     is_result = isinstance(parent, ast.Assign | ast.Return)
     if not is_result and isinstance(parent, ast.Subscript) and isinstance(context.value(parent.slice), str):
         return  # The column gets its own turn.
+    doubt = _IN_MID_LINE * (not is_result) + _ON_A_WHOLE_FILE * (meaning_of(node) == "misread_file")
     for step in library_of(package_of(value)).steps:
         with suppress(Exception):  # The question does not apply to this value.
             if step.suits(value):
-                yield context.wrap(step.pattern, step.cost + _IN_MID_LINE * (not is_result), node, step.shape)
+                yield context.wrap(step.pattern, step.cost + doubt, node, step.shape)
 
 
 def _other_variable(context: DataContext, name: ast.Name) -> Iterator[Edit]:
@@ -87,6 +91,15 @@ def _other_variable(context: DataContext, name: ast.Name) -> Iterator[Edit]:
                 yield context.rename("wrong_name", cost, name, uses, other)
             if len(uses) > 1:
                 yield context.replace("wrong_name", cost + 0.2, name, other)
+
+
+def _unused_parameter(context: DataContext, function: Function) -> Iterator[Edit]:
+    """A function that works on the notebook's table, and not on the one that it is given."""
+    on_data = [use for use in within(function, ast.Name) if context.sketch(use).is_data]
+    for unused in sorted(set(parameters(function)) - set(reads(function))):
+        for name in sorted({use.id for use in on_data} - set(variables(function))):
+            uses = [use for use in on_data if use.id == name]
+            yield context.rename("scope", 1.6, uses[0], uses, unused)
 
 
 def _placeholders(context: DataContext, call: ast.Call) -> Iterator[Edit]:

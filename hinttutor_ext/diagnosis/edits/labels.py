@@ -113,6 +113,8 @@ def _run_together(context: DataContext, node: ast.Constant) -> Iterator[Edit]:
 def _one_more(context: DataContext, chosen: ast.List) -> Iterator[Edit]:
     """A choice of columns that lacks one which a check or an error asks for."""
     names = [context.value(item) for item in chosen.elts]
+    if not all(isinstance(name, str) for name in names):
+        return
     expected = (reading.expected for reading in context.wrong_answers if reading.expected is not UNSET)
     asked = " ".join(
         [
@@ -121,7 +123,7 @@ def _one_more(context: DataContext, chosen: ast.List) -> Iterator[Edit]:
         ]
     )
     for table in (seen.sketch for seen in _data_near(context, chosen)):
-        if names and all(name in table.columns for name in names if isinstance(name, str)):
+        if names and all(name in table.columns for name in names):
             for name in table.columns:
                 if name not in names and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", asked):
                     items = ", ".join([*map(context.text, chosen.elts), repr(name)])

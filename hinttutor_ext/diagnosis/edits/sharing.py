@@ -17,6 +17,9 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for rows in context.flagged("aliasing", ast.BinOp):
         row, count = context.text(rows.left)[1:-1], context.text(rows.right)
         yield context.replace("aliasing", EVIDENT, rows, f"[{row} for _ in range({count})]")
+    for call in context.flagged("aliasing", ast.Call):
+        keys, value = map(context.text, call.args)
+        yield context.replace("aliasing", EVIDENT, call, f"{{key: {value} for key in {keys}}}")
     for name in context.loads():
         parent = context.listing.parent[name]
         is_stored = isinstance(parent, ast.Assign | ast.List) or called_name(parent) == "append"

@@ -14,6 +14,7 @@ from hinttutor_ext.diagnosis.library import Library, Option, Step
 from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
 from hinttutor_ext.diagnosis.trials.installed import package_of
+from hinttutor_ext.exercises.sketches import kind_of
 from hinttutor_ext.notebook.names import root_name
 
 _AGGREGATES = "sum mean count size nunique median max min std"
@@ -30,6 +31,13 @@ def _propose(context: DataContext) -> Iterator[Edit]:
     for slip in context.slips:
         if slip.pattern == "changed_a_copy" and isinstance(slip.node, ast.Subscript):
             yield from _through_loc(context, slip.node)
+        elif slip.pattern == "label_or_position" and isinstance(slip.node, ast.expr):
+            yield context.wrap(slip.pattern, 1.6, slip.node, "{}.to_numpy()")
+        elif slip.pattern == "missing_values" and isinstance(slip.node, ast.BinOp):
+            terms = within(context.listing.statement(slip.node), ast.Subscript)
+            gapped = [term for term in terms if context.sketch(term).kind == "column"]
+            filled = (context.patch.replace(term, f"{context.text(term)}.fillna(0)") for term in gapped)
+            yield context.edit(slip.pattern, 2.2, slip.node, *filled)
     for call, callee in context.library_calls():
         if package_of(callee) == "pandas":
             yield from _summaries(context, call)
@@ -61,6 +69,18 @@ def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
 def _find_slips(lineage: Lineage) -> Iterator[Finding]:
     yield from _changed_copies(lineage)
     yield from _labels_for_positions(lineage)
+    yield from _misaligned(lineage)
+
+
+def _misaligned(lineage: Lineage) -> Iterator[Finding]:
+    """A column that is put into a table whose rows have other labels, by which pandas then matches them."""
+    trail = lineage.trail
+    for assignment in trail.listing.find(ast.Assign):
+        for target in (one for one in assignment.targets if isinstance(one, ast.Subscript)):
+            table, column = trail.value(target.value), trail.value(assignment.value)
+            is_stored = kind_of(table) == "table" and kind_of(column) == "column"
+            if is_stored and len(column) == len(table) and not column.index.isin(table.index).all():
+                yield Finding("label_or_position", assignment.value, 0.8, root_name(target))
 
 
 def _labels_for_positions(lineage: Lineage) -> Iterator[Finding]:
@@ -263,7 +283,7 @@ LIBRARY = Library(
         "how": Option("wrong_join", ("'left'", "'outer'", "'inner'", "'right'")),
         "aggfunc": Option("wrong_aggregate", tuple(map(repr, _AGGREGATES.split()[:4]))),
         "normalize": Option("wrong_aggregate"),
-        "dropna": Option("missing_values", cost=2.8),
+        "dropna": Option("missing_values", cost=2.5),
         "skipna": Option("missing_values", cost=3.6),
         "fill_value": Option("missing_values", ("0",), 3),
         "errors": Option("wrong_dtype", ("'coerce'",), 2.6),
@@ -274,7 +294,7 @@ LIBRARY = Library(
         "as_index": Option("label_or_position", cost=3),
         "index_col": Option("label_or_position", ("0",), 3.2),
         "inplace": Option("in_place_result"),
-        "keep": Option("wrong_arguments", ("False",), 3),
+        "keep": Option("wrong_arguments", ("False",), 2.3),
         "inclusive": Option("boundary", cost=3),
         "right": Option("boundary", cost=2.8),
         "include_lowest": Option("boundary", cost=2.8),

@@ -1,4 +1,4 @@
-"""`[[0] * n] * m`, which repeats one row where separate rows were meant."""
+"""`[[0] * n] * m` or `dict.fromkeys(keys, [])`, which repeat one list where separate ones were meant."""
 
 import ast
 from collections.abc import Iterator
@@ -14,3 +14,7 @@ def find(listing: Listing) -> Iterator[Finding]:
                 row, ast.List, ast.Dict, ast.ListComp
             ):
                 yield Finding("aliasing", product, 0.75)
+    for call in listing.find(ast.Call):
+        match call:
+            case ast.Call(func=ast.Attribute(attr="fromkeys"), args=[_, ast.List() | ast.Dict()]):
+                yield Finding("aliasing", call, 0.75)

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from math import log2
 
 from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import LOOPS, Function, Listing, Loop, is_docstring, within
@@ -21,6 +22,7 @@ from hinttutor_ext.diagnosis.trials.baseline import STEP_LIMIT, passes_reliably
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, take_profile
 from hinttutor_ext.exercises.claims import is_hashed, is_literal
+from hinttutor_ext.exercises.readings import UNSET, Reading
 from hinttutor_ext.exercises.shown import show
 from hinttutor_ext.notebook.statements import is_inline_check
 from hinttutor_ext.notebook.text import tokens
@@ -32,6 +34,8 @@ _LINE_NEVER_RUN = 0.3
 _VARIABLE_NO_LONGER_USED = 2.0
 _DISAGREEING_WITH_THE_REFERENCE = 5.0
 _PLAIN_FAULT_LEFT = 2.0
+_EXPECTATION_MOVED = 1.0
+_BITS_FOR_A_UNIT_OF_COST, _BITS_OF_A_WORD = 2.0, 5.0
 _MOST_LINES_LOST = 2
 _LEAST_AGREEMENT = 0.6
 
@@ -51,6 +55,7 @@ class Judge:
         if profile is None or profile.failing or (profile.reads_unbound and not self._profile.reads_unbound):
             return None
         costs = [self._dead_code(fixed, profile), self._wasted_work(fixed), self._disagreement(fixed)]
+        costs.append(_EXPECTATION_MOVED * (not _expectations(self._profile) <= _expectations(profile)))
         costs.append(_PLAIN_FAULT_LEFT * len(_plain_faults(fixed.listing, profile)))
         if None in costs or not passes_reliably(self._harness, fixed):
             return None
@@ -117,6 +122,33 @@ def _plain_faults(listing: Listing, profile: Profile) -> list[Finding]:
     return [
         found for found in apply_rules(listing) if found.certainty >= 0.7 and found.node.lineno in reached
     ]
+
+
+def _expectations(profile: Profile) -> set[tuple[str, str]]:
+    """What the checks expect. A fix that changes the data can change that too, and so meet them halfway."""
+    readings = (reading for verdict in profile.verdicts for reading in verdict.readings)
+    return {(one.call, show(one.expected)) for one in readings if one.expected is not UNSET}
+
+
+def may_be_luck(cost: float, profile: Profile) -> bool:
+    """Whether so many edits cost this much that one would meet the failing checks by chance.
+
+    A table offers hundreds of small changes, and a count such as 6 is soon hit by one of them.
+    """
+    failed = (profile.verdicts[index].failed_reading for index in profile.failing)
+    return sum(map(_bits, failed)) < _BITS_FOR_A_UNIT_OF_COST * (cost - 1)
+
+
+def _bits(reading: Reading | None) -> float:
+    """About how hard the expected value is to hit."""
+    if reading is None or reading.expected is UNSET:
+        return _BITS_OF_A_WORD
+    expected = show(reading.expected)
+    if reading.relation not in ("", "about ") or expected in ("True", "False", "None"):
+        return 1
+    numbers = re.findall(r"\d+", expected)
+    in_numbers = sum(log2(int(digits[:6]) + 1) + 1 for digits in numbers)
+    return in_numbers + _BITS_OF_A_WORD * len(re.findall(r"[^\W\d]+", expected))
 
 
 def _quoted(values: set[str], text: str) -> bool:

@@ -10,20 +10,22 @@ from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import losses, misfits
 from hinttutor_ext.diagnosis.trail.crash import Crash, checked, is_data
 from hinttutor_ext.diagnosis.trail.lineage import Lineage, Link
+from hinttutor_ext.diagnosis.trail.unset_names import unset_name
 from hinttutor_ext.exercises.readings import Reading
 from hinttutor_ext.exercises.sketches import sketch
 
 _EXPLANATIONS = (
     misfits.failed_import,
-    misfits.unknown_name,
-    misfits.unset_on_this_path,
+    unset_name,
     misfits.missing_file,
     misfits.nothing,
+    misfits.stray_comma,
     misfits.not_called,
     misfits.not_callable,
     misfits.unfit_call,
     misfits.unreadable_file,
     misfits.many_truths,
+    losses.columns_for_rows,
     losses.missing_column,
     losses.no_rows,
     losses.missing_label,
@@ -33,6 +35,7 @@ _EXPLANATIONS = (
     losses.unequal_lengths,
     losses.too_few_items,
     losses.too_few_places,
+    misfits.refused_text,
 )
 """The first that applies is taken: an empty table explains a missing label, and not the reverse."""
 

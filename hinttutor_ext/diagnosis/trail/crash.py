@@ -44,17 +44,18 @@ class Crash:
         return self.lineage.nearest(self.operands, is_data)
 
     @property
-    def data_mapped(self) -> list[Link]:
-        """The data whose items a library handed to the student's function that raised, as `apply` does."""
+    def calls_under_way(self) -> list[ast.Call]:
+        """Those that had begun and never ended, such as the `apply` that ran the function which raised."""
         begun = (call for call in self.listing.find(ast.Call) if self.trail.of(call.func))
-        unfinished = (call for call in begun if not self.trail.of(call))
-        return [link for call in unfinished for link in self.lineage.data_given_to(call)[:1]]
+        return [call for call in begun if not self.trail.of(call)]
 
     def says(self, wording: str) -> bool:
         return bool(re.search(wording, f"{type(self.error).__name__}: {self.error}"))
 
     def mentions(self, word: str) -> bool:
-        return bool(word.strip()) and self.says(rf"(?<!\w){re.escape(word)}(?!\w)")
+        """Whether the error has the word, as it is or as Python quotes it."""
+        forms = "|".join(map(re.escape, (word, repr(word)[1:-1])))
+        return bool(word.strip()) and self.says(rf"(?<!\w)({forms})(?!\w)")
 
     def here(self, pattern: str, basis: Basis = "observed", sought: str | None = None) -> Suspect | None:
         """Blames the operation that raised, unless that is a check."""

@@ -7,6 +7,7 @@ import ast
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import partial
 from itertools import permutations
 from operator import attrgetter
 
@@ -30,6 +31,20 @@ _NOT_A_NUMBER = r"\bNaNs?\b|\bNA\b|\bnan\b|non-finite|missing values"
 _SEPARATORS = (r"[,;\t|]", r"\s+")
 _ROWS_ABOVE_A_HEADER = 5
 _CONVERSIONS = re.compile(r"astype|to_\w+|int|float")
+
+
+def columns_for_rows(crash: Crash) -> Suspect | None:
+    """A function that looks a column up in each row, and was handed the table's columns one by one."""
+    given = next(iter(crash.data), None)
+    if not (isinstance(crash.error, KeyError) and given):
+        return None
+    for call in crash.calls_under_way:
+        for table in filter(is_table, crash.lineage.data_given_to(call)[:1]):
+            columns = table.sketch.columns
+            is_its_column = given.sketch.kind == "column" and given.sketch.columns == columns[:1]
+            if is_its_column and crash.error.args[0] in columns and called_name(call) == "apply":
+                return crash.blame(call, "wrong_axis", sought=crash.error.args[0])
+    return None
 
 
 def missing_column(crash: Crash) -> Suspect | None:
@@ -146,7 +161,9 @@ def _is_misread(source: Link, name: str) -> bool:
     if all(re.fullmatch(r"[-\d.]+|Unnamed: \d+", column) for column in columns):
         return True
     kept = columns_of(source.seen.value) if source.seen.value is not UNSET else ()
-    texts = [text for _, column in kept for text in contents.texts_in(column)[:_ROWS_ABOVE_A_HEADER]]
+    is_torn = len(columns) == 1 or any(column.startswith("Unnamed") for column in columns[1:])
+    suspects = (column for _, column in kept if is_torn or contents.is_numbers_as_text(column))
+    texts = [text for column in suspects for text in contents.texts_in(column)[:_ROWS_ABOVE_A_HEADER]]
     if len(columns) == 1:
         texts.append(columns[0])
     pieces = (piece for text in texts for marks in _SEPARATORS for piece in re.split(marks, text))
@@ -252,8 +269,12 @@ def _selection(crash: Crash, table: Link) -> Link | None:
 
 def unequal_lengths(crash: Crash) -> Suspect | None:
     """Two values that had as many rows as each other until a step changed one. Else, the newer of them."""
-    if not crash.says(r"(?i)^(Value|Index)Error.*(length|shape|size|dimension|samples|than the number)"):
+    if not crash.says(
+        r"(?i)^(Value|Index)Error.*(length|shape|size|dimension|samples|features|than the number)"
+    ):
         return None
+    if crash.says("features") and (step := _step_to_its_width(crash)):
+        return crash.blame(step, "shape_mismatch", "rule")
     sized = [link for link in crash.operands if link.sketch.shape and not isinstance(link.node, ast.Tuple)]
     for one, other in permutations(sized, 2):
         history = [one, *crash.lineage.history(one)]
@@ -263,6 +284,20 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
     lists = [link for link in made if link.seen.type is list or _is_typed_in(link)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None
+
+
+def _step_to_its_width(crash: Crash) -> Link | None:
+    """The step that gave a model's input its number of columns, which the error states."""
+    for data in (link for link in crash.data if link.sketch.shape[1:]):
+        width = data.sketch.shape[1:]
+        step, given = crash.lineage.origin(data, is_data, partial(_has_width, width))
+        if given and crash.says(f"has {width[0]} "):
+            return step
+    return None
+
+
+def _has_width(width: tuple[int, ...], link: Link) -> bool:
+    return link.sketch.shape[1:] == width
 
 
 def _is_typed_in(link: Link) -> bool:
@@ -305,7 +340,8 @@ def missing_values(crash: Crash) -> Suspect | None:
     is_said = crash.says(_NOT_A_NUMBER)
     if not (is_said or crash.says("^(Type|Attribute)Error.*'float'")):  # A gap among texts is a float.
         return None
-    for data in crash.data or crash.data_mapped:
+    mapped = [link for call in crash.calls_under_way for link in crash.lineage.data_given_to(call)[:1]]
+    for data in crash.data or mapped:
         pairs = zip(data.sketch.columns or [None], data.sketch.missing, strict=False)
         for name in (name for name, count in pairs if count):
             if is_said:

@@ -1,4 +1,4 @@
-"""Finds why an operation did not fit the name, the function or the kind of value that it was given."""
+"""Finds why an operation did not fit the file, the function or the kind of value that it was given."""
 
 import ast
 import inspect
@@ -8,12 +8,9 @@ from pathlib import Path
 
 from hinttutor_ext.diagnosis.code.listing import own, within
 from hinttutor_ext.diagnosis.code.names import (
-    assigns,
-    bindings,
     called_name,
     defined_functions,
     receiver,
-    variables,
 )
 from hinttutor_ext.diagnosis.library import meaning_of, nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect
@@ -30,41 +27,6 @@ _CLOSE = 0.75
 def failed_import(crash: Crash) -> Suspect | None:
     is_import = isinstance(crash.node, ast.Import | ast.ImportFrom)
     return crash.here("missing_import") if is_import and isinstance(crash.error, ImportError) else None
-
-
-def unknown_name(crash: Crash) -> Suspect | None:
-    if type(crash.error) is not NameError or not isinstance(crash.node, ast.Name):
-        return None
-    name, listing = crash.node.id, crash.listing
-    for statement in listing.find(ast.ImportFrom):
-        if hasattr(sys.modules.get(statement.module or ""), name):
-            return crash.blame(statement, "missing_import", sought=name)
-    for plain in listing.find(ast.Import):
-        if any(alias.name == nicknames().get(name) for alias in plain.names):
-            return crash.blame(plain, "missing_import", sought=name)
-    for function in defined_functions(listing).values():
-        calls = [s.value for s in own(listing.tree, ast.Expr) if called_name(s.value) == function.name]
-        if name in variables(function) and listing.function(crash.node) is None:
-            return (
-                crash.blame(calls[-1], "scope", sought=name) if calls else crash.here("scope", "rule", name)
-            )
-    if name in bindings(listing.tree):
-        return None
-    if any(name in seen.sketch.columns for seen in crash.trail.variables().values()):
-        return crash.here("wrong_name", sought=name)
-    return None
-
-
-def unset_on_this_path(crash: Crash) -> Suspect | None:
-    """A variable that only the branches of an `if` set, on a run that took none of them."""
-    if not isinstance(crash.error, NameError) or not isinstance(crash.node, ast.Name):
-        return None
-    name, scope = crash.node.id, crash.listing.scope(crash.node)
-    stores = [s for s in own(scope, ast.Assign) if name in assigns(s) and s.lineno < crash.node.lineno]
-    branches = [above for store in stores if isinstance(above := crash.listing.parent[store], ast.If)]
-    if len(branches) == len(stores) > 1 and crash.trail.of(branches[-1].test):
-        return crash.blame(branches[-1], "missing_case", sought=name)
-    return None
 
 
 def missing_file(crash: Crash) -> Suspect | None:
@@ -92,12 +54,38 @@ def unreadable_file(crash: Crash) -> Suspect | None:
 
 
 def nothing(crash: Crash) -> Suspect | None:
-    """A `None` that came from a method. One from the student's own function is the search's to explain."""
+    """A `None` that came from a method which works in place, or from a function that returns nothing."""
     for link in crash.operands if crash.says("NoneType|None") else ():
         if link.sketch.kind == "nothing":
             made = crash.lineage.unnamed(link).node
             if receiver(made) and is_done_for_its_effect(made, crash.listing):
                 return crash.blame(made, "in_place_result")
+            function = defined_functions(crash.listing).get(called_name(made) or "")
+            if function and not value_returns(function):
+                last = function.body[-1]
+                is_printed = called_name(getattr(last, "value", last)) == "print"
+                return crash.blame(last, "print_for_return" if is_printed else "missing_return", "rule")
+    return None
+
+
+def stray_comma(crash: Crash) -> Suspect | None:
+    """A value that a comma at the end of its line has made a tuple."""
+    for link in crash.operands if crash.mentions("tuple") else ():
+        made = crash.lineage.unnamed(link).node
+        if isinstance(made, ast.Tuple) and crash.listing.of(made).endswith(","):
+            return crash.blame(made, "type_mismatch")
+    return None
+
+
+def refused_text(crash: Crash) -> Suspect | None:
+    """A text that the error quotes, where the student typed it on another line than the one that raised."""
+    if crash.node is None or not crash.says("^(Value|Type|InvalidParameter)Error"):
+        return None
+    crashed = crash.listing.statement(crash.node)
+    for quoted in re.findall(r"'([^']+)'", str(crash.error))[:1]:
+        typed = crash.literal(quoted)
+        if typed and crash.listing.statement(typed) is not crashed and not crash.says("convert|literal"):
+            return crash.blame(typed, "wrong_arguments", "rule", quoted)
     return None
 
 

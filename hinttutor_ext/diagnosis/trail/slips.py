@@ -16,6 +16,7 @@ from hinttutor_ext.diagnosis.code.names import (
 )
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.library import gathered, libraries, meaning_of
+from hinttutor_ext.diagnosis.trail.contents import first_values
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
 from hinttutor_ext.exercises.sketches import Sketch, is_data
 from hinttutor_ext.notebook.names import root_name
@@ -25,11 +26,12 @@ PLAIN = 0.85
 SEEN_ON_THE_TRAIL = ("discarded_result", "in_place_result")
 """The rules for these go by a method's name. In data work the trail has seen what it really gave."""
 
+_MAKE_GAPS = {"diff", "shift", "pct_change", "where", "mask", "replace", "reindex", "mean", "sum"}
 _ONLY_SHOWN = {"head", "tail", "sample", "describe", "show", "take", "print", "display", "isna", "isnull"}
 
 
 def find_slips(lineage: Lineage) -> list[Finding]:
-    finders = [_unkept, _nothing_kept, _compared, _spread, _rows_changed, _stored, _shared]
+    finders = [_unkept, _nothing_kept, _compared, _spread, _rows_changed, _values_lost, _stored, _shared]
     return list(gathered([*finders, *(library.find_slips for library in libraries())], lineage))
 
 
@@ -128,6 +130,28 @@ def _rows_changed(lineage: Lineage) -> Iterator[Finding]:
             yield Finding(meaning_of(step) or "row_filter", step, PLAIN, root_name(given[0].node))
         elif meaning_of(step) == "wrong_join" and rows and (made.rows or 0) > sum(rows):
             yield Finding("wrong_join", step, 0.6)
+
+
+def _values_lost(lineage: Lineage) -> Iterator[Finding]:
+    """A step after which a column has gaps that it had not, or has one value where it had several."""
+    trail = lineage.trail
+    steps: list[ast.Call | ast.BinOp] = trail.listing.find(ast.Call, ast.BinOp)
+    for step in (step for step in steps if trail.sketch(step).kind == "column"):
+        made = trail.sketch(step)
+        given = [link for link in lineage.data_given_to(step) if link.sketch.kind == "column"]
+        if not given or made.shape < given[0].sketch.shape or called_name(step) in _MAKE_GAPS:
+            continue
+        if made.missing_in() > given[0].sketch.missing_in():
+            is_all = made.missing_in() == made.rows
+            yield Finding("missing_values", step, PLAIN if is_all else 0.45, root_name(given[0].node))
+        elif called_name(step) == "astype" and _variety(trail.value(step)) == 1 < _variety(
+            given[0].seen.value
+        ):
+            yield Finding("wrong_dtype", step, 0.7, root_name(given[0].node))
+
+
+def _variety(column: object) -> int:
+    return len(set(map(str, first_values(column))))
 
 
 def _stored(lineage: Lineage) -> Iterator[Finding]:

@@ -110,20 +110,23 @@ class Comparison:
         surplus = {s.code: s for _, s in reversed(self._ran) if s.code in self._surplus and not s.is_import}
         for code, ran in surplus.items():
             name = _written_by(ran)
-            below = next(
-                ((cell, own) for cell in page.below if name in cell.text and (own := same_in(cell, ran))),
-                None,
-            )
             if code in due:
                 if (ran.binds | ran.changes) & ran.needs_at_once:
                     cell, statement = due[code]
                     is_at_fault = has_failed_on(current, statement) or self._failure.is_about(statement)
                     certainty = self._certainty(is_telling=cell is current and is_at_fault)
                     yield Suspicion.at("ran_twice", name, certainty, cell, statement)
-            elif below:
+            elif below := _find(ran, name, page.below):
                 yield replace(Suspicion.at("changed_below", name, "possible", *below), about=None)
-            elif not any(name in cell.text and same_in(cell, ran) for cell in (*page.above, current)):
+            elif above := _find(ran, name, page.above):
+                yield replace(Suspicion.at("ran_early", name, "possible", *above), about=None)
+            elif not same_in(current, ran):
                 yield Suspicion("left_over", name, "possible")
+
+
+def _find(ran: Statement, name: str, cells: list[PageCell]) -> tuple[PageCell, Statement] | None:
+    """Where the page has a statement that ran, which writes that name."""
+    return next(((cell, own) for cell in cells if name in cell.text and (own := same_in(cell, ran))), None)
 
 
 def _kept(found: Slice[CodeCell], cells: Sequence[AnyCell]) -> list[tuple[AnyCell, Statement]]:

@@ -13,6 +13,8 @@ from hinttutor_ext.notebook.cells import CodeCell
 from hinttutor_ext.notebook.statements import Statement
 from hinttutor_ext.notebook.text import tokens
 
+_QUOTED = re.compile(r"""['"]([^'"\[\]]+)['"]""")
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -22,8 +24,10 @@ class Failure:
 
     @property
     def sought(self) -> set[str]:
-        """What the error's message quotes, such as a missing name or column."""
-        return set(re.findall(r"""['"]([^'"\[\]]+)['"]""", self.error.message if self.error else ""))
+        """What the error's message quotes, or repeats from the code, such as a missing name or column."""
+        message = self.error.message if self.error else ""
+        typed = (text for text in _QUOTED.findall(self.code) if re.search(rf"\b{re.escape(text)}\b", message))
+        return {*_QUOTED.findall(message), *typed}
 
     def is_about(self, statement: Statement) -> bool:
         return any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", statement.text) for word in self.sought)
