@@ -9,7 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from hinttutor_ext.notebook.cells import CodeCell
-from hinttutor_ext.notebook.intentions import Sharing, has_local, may_abbreviate, worked_on_in_vain
+from hinttutor_ext.notebook.intentions import (
+    Sharing,
+    has_local,
+    may_abbreviate,
+    may_branch,
+    worked_on_in_vain,
+)
 from hinttutor_ext.notebook.names import changed_in_place
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
 

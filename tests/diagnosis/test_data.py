@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from notebook_files import write_files
 
+from hinttutor_ext.exercises.checks import Check
+
 MISTAKES = tomllib.loads((Path(__file__).parent / "data_mistakes.toml").read_text("utf-8"))
 FILES = {
     "sales.csv": "Day,Shop,Units,Price\n1,Oban,4,2.5\n2,Uig,5,3\n3,Oban,8,6\n"
@@ -54,6 +56,17 @@ def test_a_mistake_gets_its_line_and_kind(look_at, name):
 
 def test_an_edit_that_only_stops_a_crash_is_a_lead(look_at):
     found = look_at("total = sales.Units.sum()\nprint('Sold: ' + total)")
+    assert found.fix
+    assert found.basis == "rule"
+
+
+def test_a_cell_that_only_calls_proves_no_fix(diagnose):
+    code = "def last(xs):\n    return xs[len(xs)]"
+    assert diagnose(code, checks=(Check("last([4, 7])", is_call=True),)).basis == "rule"
+
+
+def test_a_long_shot_that_meets_a_small_count_is_a_lead(look_at):
+    found = look_at("here = sales[sales.Shop == 'Oban']\nassert len(here) == 2")
     assert found.fix
     assert found.basis == "rule"
 

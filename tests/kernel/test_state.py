@@ -96,6 +96,18 @@ LAPSES = {
         "df = df.drop(columns='port')",
         "comes after this one",
     ),
+    "run early": (
+        ["limit = 5", "over = [n for n in (4, 7) if n > limit]", "limit = 30", "assert over == [7]"],
+        [0, 2, 1, 3],
+        "limit = 30",
+        "before a cell above it",
+    ),
+    "run twice, with the loss below the line that fails": (
+        [READ, "ports = df['port']\ndf = df.drop(columns='port')"],
+        [0, 1, 1],
+        "df = df.drop(columns='port')",
+        "more than once",
+    ),
     "a built-in": (["list = [1]", "pair = list('ab')"], [0, 1], "list = [1]", "then restart"),
     "a module": (["import json", "json = {}", "json.dumps(1)"], [0, 1, 2], "json = {}", "import or the def"),
     "a function": (

@@ -199,7 +199,7 @@ def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         for node in within(call, ast.Constant):
             column = contents.column_of(context.value(owner), str(node.value))
             if context.sketch(owner).kind == "table" and contents.is_numbers_as_text(column):
-                yield context.wrap("wrong_dtype", 2.3, owner, f"{{}}.astype({{{node.value!r}: float}})")
+                yield context.wrap("wrong_dtype", 2.1, owner, f"{{}}.astype({{{node.value!r}: float}})")
 
 
 def _is_column(value: Any) -> bool:

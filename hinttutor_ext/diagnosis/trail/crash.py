@@ -12,7 +12,7 @@ from hinttutor_ext.diagnosis.trail.lineage import Lineage, Link, line_of
 from hinttutor_ext.diagnosis.trail.replay import Trail
 from hinttutor_ext.notebook.names import root_name
 
-_WEIGHTS = {"observed": 0.97, "rule": 0.75}
+_WEIGHTS = {"observed": 0.97, "rule": 0.8}
 
 
 @dataclass(frozen=True)

@@ -280,7 +280,9 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
         history = [one, *crash.lineage.history(one)]
         has_changed = other.sketch.rows in {link.sketch.rows for link in history} - {one.sketch.rows}
         if has_changed and (step := crash.lineage.step_to_its_rows(one)):
-            return crash.blame(step, "shape_mismatch", "rule")
+            # What was taken from the old data once there was newer is the likelier slip.
+            newer = max(step, crash.lineage.unnamed(other), key=attrgetter("line"))
+            return crash.blame(newer, "shape_mismatch", "rule")
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
     lists = [link for link in made if link.seen.type is list or _is_typed_in(link)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import sys
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,6 +12,7 @@ from hinttutor_ext.diagnosis.code.names import (
     called_name,
     defined_functions,
     receiver,
+    value_returns,
 )
 from hinttutor_ext.diagnosis.library import meaning_of, nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect

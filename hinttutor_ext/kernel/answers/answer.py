@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
 
 from hinttutor_ext.exercises.checks import Check
@@ -175,8 +176,10 @@ def _only_tests(run: CellRun, roles: Roles) -> bool:
         return not all(check.is_check for check in cell.checks) and not roles.holds_its_own_answer()
     if cell.checks and cell.stopped_at != 0:
         return not roles.holds_its_own_answer()
-    if binds_of(cell.work):
+    if binds_of(cell.work) or any(isinstance(node, ast.Assign) for s in cell.work for node in s.nodes):
         return False
     if run.error and not run.entered_a_function:
         return isinstance(run.error, NameError) and roles.is_defined_above(run.error.name or "")
-    return callable(roles.namespace.get(roles.subject_among(needs_of(cell.work)) or ""))
+    name = roles.subject_among(needs_of(cell.work)) or ""
+    is_called = (name, "(") in pairwise(tokens(cell.source))  # One that is handed to `apply` is put to work.
+    return is_called and callable(roles.namespace.get(name))

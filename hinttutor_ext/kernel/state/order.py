@@ -119,7 +119,8 @@ class Comparison:
             elif below := _find(ran, name, page.below):
                 yield replace(Suspicion.at("changed_below", name, "possible", *below), about=None)
             elif above := _find(ran, name, page.above):
-                yield replace(Suspicion.at("ran_early", name, "possible", *above), about=None)
+                if ran.binds | ran.changes and not ran.is_display:
+                    yield replace(Suspicion.at("ran_early", name, "possible", *above), about=None)
             elif not same_in(current, ran):
                 yield Suspicion("left_over", name, "possible")
 
