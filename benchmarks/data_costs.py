@@ -235,7 +235,7 @@ def slow(folder: Path) -> None:
 
 
 def cases(folder: Path, sample: int | None) -> None:
-    """Each case in a new kernel, so that each pays for the start of a worker too."""
+    """Each case fails twice in a new kernel. The first time also starts the worker and makes the store."""
     chosen = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
     chosen = random.Random(0).sample(chosen, sample or len(chosen))
     shutil.copytree(CASES.parent / "data", folder / "data")
@@ -247,11 +247,15 @@ def cases(folder: Path, sample: int | None) -> None:
         with kernel(folder, "watch") as tutored:
             for cell in earlier:
                 tutored.run(*cell)
-            cost = tutored.diagnose(*last)
-        ratios.append([own / one for own, one in zip(cost, pandas_import(1), strict=True)])
-    for name, values in zip(("by the clock", "in processor time"), zip(*ratios, strict=True), strict=True):
+            costs = tutored.diagnose(*last), tutored.diagnose(f"{last[0]}\n# Again.", last[1])
+        unit = pandas_import(1)
+        ratios.append([own / one for cost in costs for own, one in zip(cost, unit, strict=True)])
+    kinds = product(("a kernel's first diagnosis", "its second"), ("by the clock", "in processor time"))
+    for (turn, measure), values in zip(kinds, zip(*ratios, strict=True), strict=True):
         middle, high = median(values), quantiles(values, n=20, method="inclusive")[-1]
-        print(f"{len(values)} diagnoses {name}: median {middle:.1f} imports of pandas, p95 {high:.1f}")
+        print(
+            f"{len(values)} cases, {turn}, {measure}: median {middle:.1f} imports of pandas, p95 {high:.1f}"
+        )
 
 
 def main() -> None:

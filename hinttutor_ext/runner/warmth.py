@@ -2,7 +2,8 @@
 
 import gc
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from hinttutor_ext.runner.ledger import Ledger
@@ -33,4 +34,14 @@ def warm_up(order: Order) -> None:
         for name in due:
             with suppress(Exception):  # The job then meets the same error itself.
                 import_module(name)
-    gc.freeze()  # Else a child's collector would copy every page that it shares with this process.
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Imports make little garbage, and looking for it among modules takes much of their time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Else a child's collector would also copy every page that it shares with its parent.
+        gc.enable()

@@ -17,7 +17,7 @@ from hinttutor_ext.runner.job import Failure
 from hinttutor_ext.runner.memory import Quota, room
 from hinttutor_ext.runner.messages import Order, Reply, failed
 from hinttutor_ext.runner.supervisor import supervise
-from hinttutor_ext.runner.warmth import warm_up
+from hinttutor_ext.runner.warmth import importing, warm_up
 
 _CALLER_CHECK_SECONDS = 1
 _DYING_SECONDS = 0.2
@@ -68,8 +68,9 @@ def _lives(process: psutil.Process) -> bool:
 def _carry_out(order: Order, caller: psutil.Process) -> Reply:
     try:
         if order.fork:
-            load_job(order.job)
-            warm_up(order)
+            with importing():
+                load_job(order.job)
+                warm_up(order)
         outcome = supervise(order, wanted=lambda: _lives(caller) and not order.cancel_mark.exists())
     except Exception as error:
         outcome = Failure(f"the job could not be started: {error}")

@@ -177,6 +177,33 @@ def test_no_figure_is_drawn(diagnose, tmp_path):
     assert diagnose(code, folder=tmp_path).outcome.failures[0].got == "2"
 
 
+def test_candidates_draw_only_where_a_check_looks_at_the_figure(diagnose):
+    code = """
+        import matplotlib.pyplot as plt
+        def draw(fares):
+            plt.plot(fares)
+            plt.xlabel('fare')
+            return min(fares)
+        top = draw([3, 9, 4])
+        assert {}
+    """
+    found = [diagnose(code.format(check)) for check in ("top == 9", "plt.gca().get_ylabel() == 'fare'")]
+    assert [(one.basis, one.place.line) for one in found] == [("proven", 5), ("proven", 4)]
+
+
+def test_screening_makes_no_figure_that_nothing_checks(monkeypatch):
+    monkeypatch.setattr("hinttutor_ext.diagnosis.trials.baseline.has_a_figure", bool)
+    monkeypatch.setattr(np, "drawn", [], raising=False)
+    harness, version = harness_for(
+        "import numpy as np, types\nplt = types.SimpleNamespace(plot=np.drawn.append)\n"
+        "plt.plot([3, 9])\ntop = 3\nassert top == 9"
+    )
+    take_baseline(harness, version)
+    for parent in version.program, version.program, None:
+        harness.trial(version.program, lambda s: s.run(version.tests[0], STEP_LIMIT), 1, screened_from=parent)
+    assert len(np.drawn) == 2  # The student's own run, and the proof.
+
+
 def test_a_variable_that_only_the_worker_lacks_is_not_the_kernels_failure():
     def lacking(name):
         return Outcome(error=Raised("NameError", f"name '{name}' is not defined", 1))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hinttutor_ext.diagnosis.trials.drawing import has_a_figure, without_drawing
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.installed import libraries_imported, load
 from hinttutor_ext.diagnosis.trials.profile import Profile, score, take_profile
@@ -23,6 +24,7 @@ def take_baseline(harness: Harness, version: Version) -> Profile | None:
     if modules := libraries_imported(f"{harness.submission.setup}\n{version.listing.text}"):
         harness.trial(version.program, lambda _: load(modules), _SECONDS_TO_IMPORT)
     profile = take_profile(harness, version, STEP_LIMIT, _SECONDS)
+    harness.screens_figures = not (profile and _ignores_figures(harness, version, profile))
     observed = harness.submission.observed
     if profile is None or (observed and any(kind == ENDLESS for _, kind in _failures(observed))):
         return profile
@@ -36,6 +38,19 @@ def take_baseline(harness: Harness, version: Version) -> Profile | None:
         profile.verdicts[index], profile.scores[index] = verdict, score(verdict)
         profile.errors[index] = version.lines.raised(verdict)
     return profile
+
+
+def _ignores_figures(harness: Harness, version: Version, profile: Profile) -> bool:
+    """Whether the code draws, and yet without that its checks go the same way and none asks for a figure."""
+    program = without_drawing(version.program)
+    if program == version.program or not profile.failing or any(profile.errors):
+        return False
+
+    def is_the_same(session: Session) -> bool:
+        scores = [score(session.run(test, STEP_LIMIT)) for test in version.tests]
+        return scores == profile.scores and not has_a_figure()
+
+    return bool(harness.trial(program, is_the_same, _SECONDS))
 
 
 def reproduces(own: Outcome, observed: Outcome | None) -> bool:

@@ -15,6 +15,7 @@ from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.library import libraries
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints
+from hinttutor_ext.diagnosis.trials.drawing import without_drawing
 from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_tests
 from hinttutor_ext.diagnosis.trials.program import STUDENT_FILE, Program
@@ -56,6 +57,8 @@ class Harness:
         self._checkpoints: Checkpoints | None = None
         self._largest, self._is_held = 0, False
         self._last_seconds = 0.0
+        self.screens_figures = True
+        """Whether candidates draw while they are screened. In a proof they always do."""
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
         self._may_sleep = "sleep" in everything
@@ -115,6 +118,7 @@ class Harness:
             conditions = conditions._replace(
                 is_screening=True, checkpoints=self._checkpoints, unchanged=unchanged
             )
+            program = program if self.screens_figures else without_drawing(program)
             self._hold_memory()
         self.charge(self._trial + work.BLOCK * len(program.blocks))
         self.charge(copies.size_unpickled(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)

@@ -10,6 +10,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from hinttutor_ext.notebook.text import parse
+from hinttutor_ext.runner.warmth import importing
 
 
 @cache
@@ -50,6 +51,7 @@ def libraries_imported(source: str) -> list[str]:
 
 
 def load(modules: list[str]) -> None:
-    for module in modules:
-        with suppress(Exception):  # The student's own import then meets the same error.
-            import_module(module)
+    with importing():
+        for module in modules:
+            with suppress(Exception):  # The student's own import then meets the same error.
+                import_module(module)
