@@ -24,7 +24,8 @@ from hinttutor_ext.hub.teaching.courses import COHORTS, Courses
 from hinttutor_ext.hub.teaching.tutor import BoundedCoach, ClassServices, ClassTutor
 from hinttutor_ext.hub.wire import check_size
 from hinttutor_ext.instructor.executors import close_runners, open_cores
-from hinttutor_ext.notebook.text import plain_source, read_tutor_cell
+from hinttutor_ext.notebook.magics import read_tutor_cell
+from hinttutor_ext.notebook.text import plain_source
 from hinttutor_ext.tutor.coach import choose_coach
 from hinttutor_ext.tutor.records import ExerciseStatus, Work
 

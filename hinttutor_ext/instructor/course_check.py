@@ -21,7 +21,7 @@ from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.instructor.batch import climb, on_all_cores
 from hinttutor_ext.notebook.files import Notebook, NotebookError, read_notebook
-from hinttutor_ext.notebook.text import as_python, read_tutor_cell
+from hinttutor_ext.notebook.magics import as_python, read_tutor_cell
 from hinttutor_ext.runner.client import Failure, Runner
 
 _MISSES_SHOWN = 8

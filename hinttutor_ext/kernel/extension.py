@@ -12,7 +12,7 @@ from hinttutor_ext.kernel.faults import quietly, silence_repeated_warnings
 from hinttutor_ext.kernel.grading import drop_displaced_header, is_grading
 from hinttutor_ext.kernel.hooks import Hooks
 from hinttutor_ext.kernel.settings import HintTutor
-from hinttutor_ext.notebook.text import TutorCommand, hide_header
+from hinttutor_ext.notebook.magics import TutorCommand, hide_header
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.dispatcher import Dispatcher

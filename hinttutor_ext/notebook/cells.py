@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
+from hinttutor_ext.notebook.magics import TutorCell, as_python, read_tutor_cell
 from hinttutor_ext.notebook.statements import Statement, statements_of
-from hinttutor_ext.notebook.text import TutorCell, as_python, read_tutor_cell, split_lines
+from hinttutor_ext.notebook.text import split_lines
 
 MAX_CELL_LINES = 10_000
 MAX_CELL_CHARACTERS = 500_000

@@ -10,8 +10,8 @@ from hinttutor_ext.exercises.checks import Check, doctest_checks
 from hinttutor_ext.exercises.files.records import AnswerKey, CheckTable, Sheet, WrittenCheck
 from hinttutor_ext.exercises.running import code_of
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.notebook.magics import as_python
 from hinttutor_ext.notebook.statements import binds_of, needs_of, statements_of
-from hinttutor_ext.notebook.text import as_python
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ from hinttutor_ext.exercises.graders.otter import is_for_otter, otter_parts
 from hinttutor_ext.exercises.graders.parts import GivenCode, GradedAnswer, GraderTest, Part, Skipped, TaskText
 from hinttutor_ext.exercises.graders.scripts import as_separate_checks
 from hinttutor_ext.notebook.files import Notebook, NotebookError
+from hinttutor_ext.notebook.magics import as_python
 from hinttutor_ext.notebook.slices import supplying
 from hinttutor_ext.notebook.statements import Statement, binds_of, needs_of, statements_of, text_of
-from hinttutor_ext.notebook.text import as_python, parse
+from hinttutor_ext.notebook.text import parse
 
 _GRADER_NAMES = {"otter", "grader", "hinttutor_ext", "get_ipython"}
 

@@ -18,7 +18,7 @@ from hinttutor_ext.exercises.graders.parts import (
 )
 from hinttutor_ext.exercises.graders.scripts import are_independent
 from hinttutor_ext.notebook.files import Notebook, NotebookCell
-from hinttutor_ext.notebook.text import as_python
+from hinttutor_ext.notebook.magics import as_python
 
 _STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _HIDDEN = "HIDDEN TESTS"

@@ -25,8 +25,9 @@ from hinttutor_ext.exercises.graders.parts import (
 )
 from hinttutor_ext.exercises.graders.scripts import doctest_as_script, is_predicate
 from hinttutor_ext.notebook.files import Notebook, NotebookCell, NotebookError
+from hinttutor_ext.notebook.magics import as_python
 from hinttutor_ext.notebook.statements import binds_of, statements_of
-from hinttutor_ext.notebook.text import as_python, parse, tokens
+from hinttutor_ext.notebook.text import parse, tokens
 
 CHECK_CALL = re.compile(r"""^\s*\w+\.check\(\s*["']([^"'/\\\n]+)["']""", re.MULTILINE)
 _TESTS_DIR = re.compile(r"""Notebook\(.*tests_dir\s*=\s*["'](.+?)["']""")

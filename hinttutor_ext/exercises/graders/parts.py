@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from hinttutor_ext.exercises.starter import is_placeholder
 from hinttutor_ext.notebook.files import NotebookCell, NotebookError
-from hinttutor_ext.notebook.text import as_python, parse
+from hinttutor_ext.notebook.magics import as_python
+from hinttutor_ext.notebook.text import parse
 
 _NBGRADER_STUB = re.compile(r"#.*\n\s*raise NotImplementedError")
 

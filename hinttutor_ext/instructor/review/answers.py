@@ -17,10 +17,10 @@ from hinttutor_ext.exercises.starter import is_blank
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.instructor.review.submitted import SubmittedFile, read_submitted
 from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.magics import as_python
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.notebook.slices import Slice, supplying
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, statements_of, text_of
-from hinttutor_ext.notebook.text import as_python
 from hinttutor_ext.runner.trials import Trials
 from hinttutor_ext.tutor.runs import version_of
 
