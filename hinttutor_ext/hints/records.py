@@ -12,6 +12,21 @@ CLASS_LEVEL = 3
 
 Warmth = Literal["warm", "partly", "cold"]
 Score = Literal["explained", "partly", "not_yet", "unscored"]
+Form = Literal["value", "count", "items", "names", "shape", "truth", "line", "kind", "contents"]
+"""What sort of answer a question takes."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """One concrete question about the student's own run, with what that run shows. Nothing is of a fix."""
+
+    key: str
+    """The same for the same question, however it is worded."""
+    text: str
+    form: Form
+    answer: str
+    fact: str
+    """The answer as a clause, such as "`big` is `0` after the first pass"."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,8 @@ class HintRequest:
     """Concepts that the course has not taught yet."""
     pointed: int | None = None
     """The line of `Submission.code` that the student has pointed at."""
+    asked: tuple[str, ...] = ()
+    """The keys of the questions that are not to be asked again."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,9 @@ class Hint:
     drafts_refused: int = 0
     seconds: float = 0.0
     mark: Mark | None = None
+    question: Question | None = None
+    readings: tuple[str, ...] = ()
+    """What the hypothesis may mean, where it can be read in more than one way."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from hinttutor_ext.hints.facts.place import is_wide
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.prose import Prose
-from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL, Hint, HintRequest, Mark
+from hinttutor_ext.hints.questions.asking import question_for, wordings
+from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL, Hint, HintRequest, Mark, Question
 from hinttutor_ext.hints.wording import Facts, choose, fill, pick, quoted, slots_of
 from hinttutor_ext.notebook.text import parse
 
@@ -34,12 +35,8 @@ def write_hint(request: HintRequest) -> Hint:
     template = _template(request)
     response = respond_to_hypothesis(request)
     opener = response.text or _caveat(request, template, facts)
-    wording = (
-        pick(_wordings(template, level), facts, request, guard)
-        or pick(_wordings(template_of(None), level), facts, request, guard)
-        or _LAST_RESORT[level - 1]
-    )
-    body = fill(wording, facts) or ""
+    wording, question = _choose(request, template, facts, guard)
+    body = " ".join(filter(None, (fill(wording, facts), question and question.text)))
     return Hint(
         text=_naming_cells_once(f"{opener} {body}" if opener else body, request.submission),
         level=level,
@@ -47,6 +44,7 @@ def write_hint(request: HintRequest) -> Hint:
         warmth=response.warmth,
         seconds=perf_counter() - started,
         mark=mark_of(request, {slot: facts[slot] for slot in slots_of(wording)}),
+        question=question,
     )
 
 
@@ -64,6 +62,32 @@ def mark_of(request: HintRequest, told: Facts) -> Mark | None:
         return Mark(source, "region", region.first, region.last)
     lines = _function_around(source, region) if told.keys() & {"region", "function", "owner"} else None
     return Mark(source, "region", *lines) if lines else None
+
+
+def _choose(request: HintRequest, template: Template, facts: Facts, guard: Guard) -> tuple[str, Question | None]:
+    """A wording, and the question that follows it if the wording only leads up to one.
+
+    A question that takes the student further comes first, then the pattern's own words, then any question.
+    """
+    level = request.level
+    if asking := _asking(request, facts, guard, is_choosy=True):
+        return asking
+    wording = (
+        pick(_wordings(template, level), facts, request, guard)
+        or pick(_wordings(template_of(None), level), facts, request, guard)
+        or _LAST_RESORT[level - 1]
+    )
+    is_stock = wording not in template.hints.at(level)
+    return (is_stock and _asking(request, facts, guard, is_choosy=False)) or (wording, None)
+
+
+def _asking(request: HintRequest, facts: Facts, guard: Guard, *, is_choosy: bool) -> tuple[str, Question] | None:
+    if request.level >= CLASS_LEVEL or not (question := question_for(request, is_choosy=is_choosy)):
+        return None
+    for lead in wordings().leads["line" if request.level >= LINE_LEVEL else "region"]:
+        if pick([f"{lead} {{question}}"], {**facts, "question": question.text}, request, guard):
+            return lead, question
+    return None
 
 
 def _shows_line(request: HintRequest) -> bool:

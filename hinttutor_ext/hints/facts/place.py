@@ -58,6 +58,8 @@ def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -
         "variable": quoted(place.variable),
         "in_loop": place.region.kind == "loop",
         "is_whole_body": place.region.kind == "function",
+        "is_this_cell": bool(known) and _region(submission, place) == "this cell",
+        "tests_a_name": bool(_USES_A_NAME.search(_value_of(place.code) or "")),
         "recursive": bool(function) and _calls_itself(submission.code, function),
         **{name: bool(re.search(shape, place.code)) for name, shape in _LINE_SHAPES.items()},
         **{name: bool(re.search(shape, focus)) for name, shape in _FOCUS_SHAPES.items()},

@@ -1,0 +1,116 @@
+"""What can be asked about tables and arrays: their kind, rows, columns, shape and contents."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from hinttutor_ext.diagnosis.evidence.run import At, Run, Value
+from hinttutor_ext.diagnosis.records import DataEvidence
+from hinttutor_ext.exercises.shown import MAX_LISTED_NAMES, count_of, listed_names, shown_name
+from hinttutor_ext.exercises.sketches import Sketch
+from hinttutor_ext.hints.questions.focus import Focus
+from hinttutor_ext.hints.questions.observation import Observation, is_typable, kind_in_words
+from hinttutor_ext.hints.questions.typed import UNREAD, literal
+from hinttutor_ext.hints.wording import Facts, quoted
+
+
+def observe_data(run: Run, focus: Focus, data: DataEvidence) -> Iterator[Observation]:
+    """What the variables of a top-level statement are after it, and after its region."""
+    end = At(focus.place.cell, focus.place.region.last)
+    on_the_line = [piece for piece in run.pieces if piece.at in focus.statement]
+    names = [*(piece.name for piece in on_the_line if piece.name), *filter(None, [focus.place.variable])]
+    for name in dict.fromkeys(names) if focus.is_past(focus.end) else ():
+        if value := _after(run, name, focus.end):
+            facts = {"name": quoted(name), "when": "after_the_line"}
+            aspects = _aspects(value, (name, "line"), facts, focus, data)
+            yield from (replace(found, names_the_line=True) for found in aspects)
+        if (value := _after(run, name, end)) and focus.is_past(end):
+            yield from _aspects(value, (name, "end"), {"name": quoted(name), "when": "after_region"}, focus, data)
+    for piece in reversed(on_the_line):
+        value = run.values[piece.value]
+        if not piece.name and value.sketch.is_data and not focus.repeats(piece.code):
+            aspects = _aspects(value, (piece.code,), {"name": quoted(piece.code), "when": "there"}, focus, data)
+            if piece.code.isidentifier():
+                yield from (found for found in aspects if found.topic == "contents")
+            else:
+                yield from (replace(found, names_the_line=True) for found in aspects)
+
+
+def observe_failure(focus: Focus, data: DataEvidence) -> Iterator[Observation]:
+    """What the line that raised was working on. This is known even of data that is too large to replay."""
+    for code, sketch in data.used if focus.error else ():
+        if any(re.search(rf"(?<![\w.]){re.escape(name)}\b", code) for name in focus.names_in_region):
+            facts = {"name": quoted(code), "when": "at_the_error"}
+            for found in _aspects(Value("", sketch), (code, "error"), facts, focus, data):
+                is_odd = found.topic == "kind" and sketch.kind in ("nothing", "function", "class")
+                yield replace(found, names_the_line=not code.isidentifier(), is_telling=is_odd)
+
+
+def _after(run: Run, name: str, end: At) -> Value | None:
+    """A line that only a fix has belongs to the line before it."""
+    pieces = takewhile(lambda piece: piece.at <= end or not piece.at.line, run.pieces)
+    values = [piece.value for piece in pieces if piece.name == name]
+    return run.values[values[-1]] if values else None
+
+
+def _aspects(
+    value: Value, about: tuple[str, ...], facts: Facts, focus: Focus, data: DataEvidence
+) -> Iterator[Observation]:
+    sketch = value.sketch
+    row = next((f"`{shown_name(label)}`" for label in sketch.labels[:1] if label.isalpha()), None)
+
+    def found(topic: str, answer: object, shown: str | None, column: str | None = None) -> Observation:
+        told = {**facts, "shown": shown, "column": column and f"`{shown_name(column)}`", "row": row}
+        return Observation(topic, (*about, *filter(None, [column])), str(answer), told)
+
+    if kind := kind_in_words(sketch):
+        yield found("kind", kind, kind)
+    if not sketch.is_data:
+        if is_typable(value):
+            yield found("value", value.text, quoted(value.text))
+        return
+    if sketch.kind != "array":
+        topic, noun = ("rows", "row") if sketch.kind == "table" else ("length", "value")
+        yield found(topic, sketch.rows, count_of(sketch.rows or 0, noun))
+    if sketch.kind == "table" and sketch.shape[1:] == (len(sketch.columns),):
+        yield from (found(*aspect) for aspect in _columns(sketch, data.sought))
+    yield found("shape", sketch.shape, f"`{sketch.shape}`")
+    for column in _columns_in_question(sketch, focus, data.sought):
+        contents = sketch.contents_of(column)
+        is_mixed = len({item[0] in "'\"" for item in value.items if item != "nan"}) > 1  # As a row is.
+        if contents and contents != "other" and not is_mixed:
+            yield found("contents", contents.removeprefix("whole "), contents, column)
+        if sketch.missing:
+            yield found("gaps", sketch.missing_in(column), f"{sketch.missing_in(column):,}", column)
+        if (first := _first(value, column)) and literal(first) is not UNREAD:
+            yield found("first", first, quoted(first), column)
+    if sketch.labels and not sketch.labels[0].startswith("("):
+        label = sketch.labels[0]
+        yield found("label", label if label.isdecimal() else repr(label), f"`{shown_name(label)}`")
+
+
+def _columns(table: Sketch, sought: str | None) -> Iterator[tuple[str, object, str]]:
+    """Nobody would type the names of many columns, so those are counted, or one is asked after."""
+    noun = "only the column" if len(table.columns) == 1 else "the columns"
+    listed = f"{noun} {listed_names(table.columns)}"
+    if 0 < len(table.columns) <= MAX_LISTED_NAMES:
+        yield "columns", list(table.columns), listed
+    elif sought is not None:
+        yield "has_column", sought in table.columns, "a column" if sought in table.columns else "no column"
+    yield "width", len(table.columns), count_of(len(table.columns), "column")
+
+
+def _columns_in_question(value: Sketch, focus: Focus, sought: str | None) -> list[str | None]:
+    if value.kind != "table":
+        return [None]
+    code = focus.place.code
+    named = [name for name in value.columns if re.search(rf"['\".]{re.escape(name)}(?!\w| \w)", code)]
+    return [*dict.fromkeys([sought] * (sought in value.columns) + [*named])]
+
+
+def _first(value: Value, column: str | None) -> str | None:
+    if column is None:
+        return value.items[0] if value.items else None
+    position = value.sketch.columns.index(column)
+    return value.rows[0][position] if value.rows and position < len(value.rows[0]) else None
