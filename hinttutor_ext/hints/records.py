@@ -9,6 +9,7 @@ from hinttutor_ext.exercises.submission import Submission
 LINE_LEVEL = 2
 CLASS_LEVEL = 3
 """The levels from which a hint may name the line, and the class of bug."""
+EDGE_CASE_LEVEL = 4
 
 Warmth = Literal["warm", "partly", "cold"]
 Score = Literal["explained", "partly", "not_yet", "unscored"]
@@ -37,13 +38,11 @@ class HintRequest:
     hypothesis: str = ""
     """What the student typed: their theory of the bug, or their answer to a level 4 hint."""
     earlier: tuple[str, ...] = ()
-    """The texts of the hints already given on this exercise, oldest first."""
+    """The texts of the hints and replies already given on this exercise, oldest first."""
     avoid: tuple[str, ...] = ()
     """Concepts that the course has not taught yet."""
     pointed: int | None = None
     """The line of `Submission.code` that the student has pointed at."""
-    asked: tuple[str, ...] = ()
-    """The keys of the questions that are not to be asked again."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +72,18 @@ class Hint:
     question: Question | None = None
     readings: tuple[str, ...] = ()
     """What the hypothesis may mean, where it can be read in more than one way."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """What a student is shown of a bug once they have fixed it, and have said why it happened."""
+
+    changes: tuple[tuple[str, str, str], ...] = ()
+    """Each place that they changed, with its code before and after."""
+    call: str = ""
+    steps: tuple[tuple[str, str], ...] = ()
+    """The old run beside the new one, from where they part."""
+    cause: str = ""
 
 
 @dataclass(frozen=True)

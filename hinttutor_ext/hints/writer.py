@@ -36,7 +36,7 @@ def write_hint(request: HintRequest) -> Hint:
     response = respond_to_hypothesis(request)
     opener = response.text or _caveat(request, template, facts)
     wording, question = _choose(request, template, facts, guard)
-    body = " ".join(filter(None, (fill(wording, facts), question and question.text)))
+    body = " ".join(filter(None, (fill(wording, facts), question.text if question else None)))
     return Hint(
         text=_naming_cells_once(f"{opener} {body}" if opener else body, request.submission),
         level=level,
@@ -64,7 +64,9 @@ def mark_of(request: HintRequest, told: Facts) -> Mark | None:
     return Mark(source, "region", *lines) if lines else None
 
 
-def _choose(request: HintRequest, template: Template, facts: Facts, guard: Guard) -> tuple[str, Question | None]:
+def _choose(
+    request: HintRequest, template: Template, facts: Facts, guard: Guard
+) -> tuple[str, Question | None]:
     """A wording, and the question that follows it if the wording only leads up to one.
 
     A question that takes the student further comes first, then the pattern's own words, then any question.
@@ -81,7 +83,9 @@ def _choose(request: HintRequest, template: Template, facts: Facts, guard: Guard
     return (is_stock and _asking(request, facts, guard, is_choosy=False)) or (wording, None)
 
 
-def _asking(request: HintRequest, facts: Facts, guard: Guard, *, is_choosy: bool) -> tuple[str, Question] | None:
+def _asking(
+    request: HintRequest, facts: Facts, guard: Guard, *, is_choosy: bool
+) -> tuple[str, Question] | None:
     if request.level >= CLASS_LEVEL or not (question := question_for(request, is_choosy=is_choosy)):
         return None
     for lead in wordings().leads["line" if request.level >= LINE_LEVEL else "region"]:

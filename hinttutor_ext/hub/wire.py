@@ -5,6 +5,7 @@ from typing import Any, TypeVar, get_args
 
 import msgspec
 
+from hinttutor_ext.diagnosis.evidence.run import Comparison
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.identity import MAX_HELPERS, AnswerCell, Assignment, Exercise
 from hinttutor_ext.exercises.submission import Submission
@@ -60,6 +61,13 @@ class Look(About):
 @dataclass(frozen=True)
 class Said(About):
     text: str
+
+
+@dataclass(frozen=True)
+class Explanation(Said):
+    failure: str = ""
+    runs: Comparison | None = None
+    """Of that failure and of its fix, from the student's own worker, which alone has their files."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """One answer's exchange with the tutor. The panel and `%tutor` both speak through this."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.identity import Assignment, Exercise
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome
+from hinttutor_ext.hints.meanings import asks_for_meaning
 from hinttutor_ext.kernel.answers.answer import Answer, digest_of
 from hinttutor_ext.kernel.answers.checker import Checker
 from hinttutor_ext.kernel.journal import RanCell
@@ -13,8 +15,8 @@ from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
 from hinttutor_ext.tutor.records import ExerciseStatus
-from hinttutor_ext.tutor.refusals import KeepTrying, Refusal
-from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_refusal
+from hinttutor_ext.tutor.refusals import KeepTrying, NeedsHypothesis, Refusal
+from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_meaning, word_refusal
 from hinttutor_ext.tutor.runs import failures_of
 from hinttutor_ext.tutor.stated import THE_CELL, read_statement
 
@@ -27,6 +29,8 @@ class Reply:
     refusal: str = ""
     """Empty if the request was met: the status then holds the answer."""
     is_early: bool = False
+    is_met: bool = False
+    """The `refusal` is all that was asked for."""
 
 
 @dataclass
@@ -76,15 +80,36 @@ class Conversation:
         return status if is_judged else self.submit(status, is_doubted=True)
 
     def hint(self, hypothesis: str) -> Reply:
-        return self._reply(self.tutor.hint(self.exercise, hypothesis))
+        """Pay for a hint. A bare value is taken as the answer to the last hint's question."""
+        if told := self._meaning(hypothesis):
+            return told
+        result = self.tutor.hint(self.exercise, hypothesis)
+        if result == NeedsHypothesis("contentless") and re.search(r"\d|None|True|False", hypothesis):
+            answered = self.tutor.answer(self.exercise, hypothesis)
+            return self._reply(answered if isinstance(answered, Event) else result)
+        return self._reply(result)
+
+    def wonder(self, text: str) -> Reply:
+        """Take what the student says of code that fails nothing: a check, or else a doubt."""
+        if read_statement(text) or not text.strip():
+            return self.state_check(text)
+        status = self.doubt()
+        return self.hint(text) if status.is_doubted else Reply(status, STATE_A_CHECK)
+
+    def respond(self, text: str) -> Reply:
+        """Answer what the latest hint asks, or else the post-mortem."""
+        status = self.tutor.status(self.exercise)
+        take = self.tutor.explain if status.asks_why and not status.takes_answer else self.tutor.answer
+        return self._meaning(text) or self._reply(take(self.exercise, text))
 
     def skip(self) -> Reply:
         return self._reply(self.tutor.skip(self.exercise))
 
     def explain(self, text: str) -> Reply:
-        """Answer whichever question is open: the edge case of a level 4 hint, or the post-mortem."""
-        if self.tutor.status(self.exercise).takes_edge_case:
-            return self._reply(self.tutor.answer(self.exercise, text))
+        """Answer the post-mortem, or else what the latest hint asks."""
+        status = self.tutor.status(self.exercise)
+        if status.takes_answer and not status.asks_why:
+            return self.respond(text)
         return self._reply(self.tutor.explain(self.exercise, text))
 
     def rate(self, *, helpful: bool) -> Reply:
@@ -113,6 +138,13 @@ class Conversation:
         """Take back a stated check, which is named by its call or in full."""
         stated = read_statement(text) or read_statement(f"{text} should be 0")
         return self._resubmit(self.tutor.withdraw_check(self.exercise, stated.call if stated else text))
+
+    def _meaning(self, text: str) -> Reply | None:
+        """A request to have the error explained is met at once, and nothing of it is kept."""
+        if not (request := asks_for_meaning(text)):
+            return None
+        status = self.tutor.status(self.exercise)
+        return Reply(status, word_meaning(status, plainer=request == "plainer"), is_met=True)
 
     def _misfit(self, call: str, check: Check) -> str:
         """Why a call fails before it gets into the student's code. Such a check could never pass."""

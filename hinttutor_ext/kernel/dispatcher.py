@@ -55,6 +55,7 @@ class Dispatcher:
         self._panels, self._runner = Panels(has_widgets=hasattr(shell, "kernel")), Runner()
         self._last: Conversation | Answer | None = None
         """What `%tutor` is about. An answer is one that the tutor could not be told of yet."""
+        self._unexplained: Conversation | None = None
         self._waiting: set[Exercise] = set()
         """Those for which even a run with no asserts would be news."""
         self._passed_tests: defaultdict[Exercise, dict[str, PassedTest]] = defaultdict(dict)
@@ -110,12 +111,15 @@ class Dispatcher:
         """Show the panel of the cell that ran last, whether or not it failed."""
         status = self._doubt_latest_cell()
         if status and (last := self._conversation()):
+            self._waiting.add(status.exercise)  # The student may state a check in the panel.
             self._panels.show(last, status)
         else:
             print(_NOTHING_RAN)
 
     def skip(self) -> None:
-        self._print(lambda last: last.skip(), lambda _: "Very well. I will not ask about it again.")
+        self._print(
+            lambda last: last.skip(), lambda _: "Very well. I will not ask about it again.", self._asking()
+        )
 
     def state_check(self, text: str) -> None:
         last, stated = self._conversation(), read_statement(text)
@@ -129,7 +133,10 @@ class Dispatcher:
         self._print(lambda last: last.withdraw_check(text), views.whole_text)
 
     def explain(self, text: str) -> None:
-        self._print(lambda last: last.explain(text), views.reply_text)
+        self._print(lambda last: last.explain(text), views.reply_text, self._asking())
+
+    def answer(self, text: str) -> None:
+        self._print(lambda last: last.respond(text), views.reply_text, self._asking())
 
     def rate(self, *, helpful: bool) -> None:
         self._print(lambda last: last.rate(helpful=helpful), lambda _: "Thank you for rating this hint.")
@@ -283,6 +290,8 @@ class Dispatcher:
 
     def _note(self, conversation: Conversation, status: ExerciseStatus) -> None:
         answer, passed = conversation.answer, self._passed_tests[status.exercise]
+        if status.asks_why:
+            self._unexplained = conversation
         if status.stated or awaits_its_cell(status.run):
             self._waiting.add(status.exercise)
         else:
@@ -295,8 +304,21 @@ class Dispatcher:
             if len(passed) > _TEST_CELLS_KEPT:
                 del passed[next(iter(passed))]
 
-    def _print(self, request: Callable[[Conversation], Reply], word: Callable[[ExerciseStatus], str]) -> None:
-        if not (last := self._conversation()):
+    def _asking(self) -> Conversation | None:
+        """The one with an open question. A post-mortem stays open while the student runs other checks."""
+        for conversation in filter(None, (self._conversation(), self._unexplained)):
+            status = self._tutor.status(conversation.exercise)
+            if status.takes_answer or status.asks_why or status.is_doubted:
+                return conversation
+        return None
+
+    def _print(
+        self,
+        request: Callable[[Conversation], Reply],
+        word: Callable[[ExerciseStatus], str],
+        to: Conversation | None = None,
+    ) -> None:
+        if not (last := to or self._conversation()):
             print(_NOTHING_RAN)
             return
         reply = request(last)

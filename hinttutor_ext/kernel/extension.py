@@ -18,9 +18,16 @@ if TYPE_CHECKING:
     from hinttutor_ext.kernel.dispatcher import Dispatcher
 
 _USAGE = (
-    "%tutor hint [HYPOTHESIS], explain TEXT, skip, look, check TEXT, uncheck CALL, status,"
+    "%tutor hint [HYPOTHESIS], answer TEXT, explain TEXT, skip, look, check TEXT, uncheck CALL, status,"
     " weak-spots, on or off"
 )
+_TAKE_TEXT: dict[str, Callable[["Dispatcher", str], None]] = {
+    "hint": lambda to, text: to.hint(text),
+    "answer": lambda to, text: to.answer(text),
+    "explain": lambda to, text: to.explain(text),
+    "check": lambda to, text: to.state_check(text),
+    "uncheck": lambda to, text: to.withdraw_check(text),
+}
 _loaded: dict[InteractiveShell, ExitStack] = {}
 
 
@@ -43,7 +50,8 @@ class TutorMagics:
 
         %tutor hint [HYPOTHESIS]   Say what you think the bug is, and get a hint.
         %tutor hint --helpful      Rate the last hint. So does --unhelpful.
-        %tutor explain TEXT        Say why the bug happened, or answer a level 4 hint.
+        %tutor answer TEXT         Answer the question that a hint asks.
+        %tutor explain TEXT        Say why the bug happened.
         %tutor skip                Pass over that question, or take back a doubt.
         %tutor look                Show the panel for the last cell, if its result looks wrong.
         %tutor check STATEMENT     State a check, such as: double(2) should give 4
@@ -58,18 +66,12 @@ class TutorMagics:
         match command.lower().replace("_", "-"), text.strip():
             case "hint", "--helpful" | "--unhelpful" as rating:
                 self._dispatch(lambda to: to.rate(helpful=rating == "--helpful"))
-            case "hint", hypothesis:
-                self._dispatch(lambda to: to.hint(hypothesis))
-            case "explain", explanation:
-                self._dispatch(lambda to: to.explain(explanation))
+            case name, said if name in _TAKE_TEXT:
+                self._dispatch(lambda to: _TAKE_TEXT[name](to, said))
             case "skip", "":
                 self._dispatch(lambda to: to.skip())
             case "look", "":
                 self._dispatch(lambda to: to.look())
-            case "check", statement:
-                self._dispatch(lambda to: to.state_check(statement))
-            case "uncheck", call:
-                self._dispatch(lambda to: to.withdraw_check(call))
             case "status", "" | "--json" as option:
                 self._dispatch(lambda to: to.show_status(as_json=bool(option)))
             case "weak-spots", "":

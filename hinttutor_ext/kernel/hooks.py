@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun
     from hinttutor_ext.kernel.dispatcher import Dispatcher
 
-_COMMAND = re.compile(r"(?:hint|explain|status|weak-spots|on|off)(?: .*)?")
+_COMMAND = re.compile(r"(?:hint|answer|explain|skip|look|status|weak-spots|on|off)(?: .*)?")
 _CELL_MAGIC = re.compile(r"\s*%%")
 
 

@@ -144,6 +144,5 @@ def _past_bugs(met: list[tuple[Exercise, Bug]]) -> Iterator[PastBug]:
         if fix := bug.episode.fixed_by:
             said = bug.episode.explanations[-1].text if bug.episode.explanations else ""
             code = bug.place.code if bug.place else ""
-            yield PastBug(
-                bug.pattern, exercise.name, fix.at, bug.thought, code, said, bug.episode.is_explained
-            )
+            is_explained, notebook = bug.episode.is_explained, fix.origin.notebook.strip("-")
+            yield PastBug(bug.pattern, exercise.name, fix.at, bug.thought, code, said, is_explained, notebook)

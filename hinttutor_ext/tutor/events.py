@@ -8,7 +8,7 @@ from hinttutor_ext.diagnosis.records import Basis, Place
 from hinttutor_ext.exercises.identity import Origin
 from hinttutor_ext.exercises.outcome import CheckResult, NotRun, Raised
 from hinttutor_ext.exercises.submission import Cell
-from hinttutor_ext.hints.records import Mark, Score, Warmth
+from hinttutor_ext.hints.records import Mark, Question, Review, Score, Warmth
 
 UNCLASSIFIED = "unclassified"
 
@@ -107,15 +107,20 @@ class Hinted(Event):
     trouble: str | None = None
     """Why the hint is a template's although a model was asked."""
     mark: Mark | None = None
+    question: Question | None = None
+    readings: tuple[str, ...] = ()
+    """What the hypothesis may mean, where the student is asked to choose."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Answered(Event):
-    """The student's own words on the edge case that a level 4 hint asked about."""
+    """The student's answer to something that a hint asked."""
 
     hint: str
     text: str
     reply: str
+    about: Literal["case", "question", "theory"] = "case"
+    """The edge case of level 4, the hint's question with an answer, or which reading was meant."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,6 +136,11 @@ class Explained(Event):
     text: str
     score: Score
     reply: str
+    follow_up: Question | None = None
+    """Asked where the text alone does not show that the student has understood."""
+    answer: str = ""
+    """To the follow-up of the event before, whose `text` this one repeats."""
+    review: Review | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

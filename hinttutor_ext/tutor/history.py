@@ -96,7 +96,7 @@ class History:
         self.diagnoses: dict[str, Diagnosed] = {}
         self.hints: list[Hinted] = []
         self.held = ""
-        self.answers: dict[str, Answered] = {}
+        self.answers: dict[str, list[Answered]] = {}
         self.ratings: dict[str, bool] = {}
         self.stated: dict[str, Stated] = {}
         self.cleared: set[str] = set()
@@ -116,8 +116,13 @@ class History:
 
     @property
     def just_fixed(self) -> Episode | None:
-        works = self.last_run is not None and self.last_run.verdict in ("passing", "unchecked")
-        return self.episodes[-1] if works and self.episodes and not self.open_episode else None
+        """The episode that a post-mortem is about. Another check of the mended code does not close it."""
+        run, fixed = self.last_run, [episode for episode in self.episodes[-2:] if episode.fixed_by]
+        if not (run and fixed and (fix := fixed[-1].fixed_by)):
+            return None
+        works = run.verdict in ("passing", "unchecked") and not self.open_episode
+        is_another_check = run.version == fix.version and not run.origin.has_same_test(fix.origin)
+        return fixed[-1] if works or is_another_check else None
 
     def is_current(self, hint: Hinted) -> bool:
         """Whether a hint is about the code as it was last run."""
@@ -140,7 +145,7 @@ class History:
             case Held():
                 self.held = event.hypothesis
             case Answered():
-                self.answers[event.hint] = event
+                self.answers.setdefault(event.hint, []).append(event)
             case Rated():
                 self.ratings[event.hint] = event.helpful
             case Explained() if event.run in self._fixed:

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
+from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.meanings import asks_for_meaning
+from hinttutor_ext.notebook.text import tokens
 from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Flaw
 
 PROMPT = "I think the bug is because"
@@ -44,9 +47,28 @@ def flaw_in(hypothesis: str, earlier: Iterable[str]) -> Flaw | None:
     if not hypothesis.strip():
         return "empty"
     words = _own_words(hypothesis)
-    if not _says_something(words):
+    if not _says_something(words) or asks_for_meaning(hypothesis):
         return "contentless"
     return "repeated" if any(words == _own_words(text) for text in earlier) else None
+
+
+def lines_of(cells: tuple[Cell, ...]) -> dict[str, int]:
+    """Each line that a student can point at, as a hypothesis names it, and its line in the program."""
+    program = Submission(cells)
+    return {
+        f"line {line}{f' of {cell.label}' * bool(cell.label)}": program.offset(index) + line
+        for index, cell in enumerate(cells)
+        for line, text in enumerate(cell.source.split("\n"), 1)
+        if tokens(text) and not text.startswith("assert ")
+    }
+
+
+def pointed_line(hypothesis: str, cells: tuple[Cell, ...]) -> int | None:
+    """The line of the program that a hypothesis opens with, as in `line 4` or `line 4: it stops early`."""
+    opening = hypothesis.partition(":")[0].strip(" .?").replace("`", "").casefold()
+    named = {name.replace("`", "").casefold(): line for name, line in lines_of(cells).items()}
+    alike = [line for name, line in named.items() if name.startswith(f"{opening} of ")]
+    return named.get(opening) or (alike[0] if len(alike) == 1 else None)
 
 
 def _own_words(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from hinttutor_ext.diagnosis.evidence.run import Comparison
 from hinttutor_ext.diagnosis.records import Diagnosis, Evidence
 from hinttutor_ext.exercises.files.course import Course
 from hinttutor_ext.exercises.identity import (
@@ -34,6 +35,7 @@ from hinttutor_ext.tutor.events import (
 )
 from hinttutor_ext.tutor.gates import next_level, refuse_hint, seconds_left
 from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.hypotheses import pointed_line
 from hinttutor_ext.tutor.records import ExerciseStatus, GivenHint, Rules, WeakSpot, Work
 from hinttutor_ext.tutor.refusals import (
     KeepTrying,
@@ -48,6 +50,8 @@ from hinttutor_ext.tutor.runs import awaits_its_cell, describe_run, is_news, is_
 from hinttutor_ext.tutor.searches import BackgroundSearch, OwnWorker, Searcher, Searches
 from hinttutor_ext.tutor.stated import StatedCheck, read_statement
 from hinttutor_ext.tutor.store.log import Store
+
+Compare = Callable[[Ran, Ran], Comparison | None]
 
 
 class LocalTutor:
@@ -113,19 +117,21 @@ class LocalTutor:
         return self.hint(exercise, hypothesis) if was_replaced else NotNow("run_again")
 
     def answer(self, exercise: Exercise, text: str) -> Answered | Refusal:
-        from hinttutor_ext.hints.edge_case import respond_to_edge_case
+        from hinttutor_ext.tutor.answers import answer_to
 
         status = self.status(exercise, wait=True)
-        if not status.takes_edge_case:
+        if not status.takes_answer:
             return NotNow("exam" if status.exam else "no_question")
         if refusal := refuse_text(text):
             return refusal
         search = self._search_of(exercise, status.run)
         if not search or not (diagnosis := search.wait()):
             return NotNow("run_again")
-        reply = respond_to_edge_case(self._request(exercise, search, diagnosis, text.strip()))
-        answered = Answered(at=self._clock(), hint=status.hints[-1].hint.id, text=text.strip(), reply=reply)
-        return self._store.add(exercise, answered)
+        request = self._request(exercise, search, diagnosis, text.strip())
+        with self._store.writing(exercise) as log:  # So that two answers at once get no two tries.
+            given = _given_hints(History(log.events))[-1]
+            answered = answer_to(given, request, self._clock())
+            return log.add(answered) if answered else Unreadable("not_an_answer")
 
     def rate(self, exercise: Exercise, *, helpful: bool) -> Rated | Refusal:
         if not (hints := self._history(exercise).hints):
@@ -133,6 +139,12 @@ class LocalTutor:
         return self._store.add(exercise, Rated(at=self._clock(), hint=hints[-1].id, helpful=helpful))
 
     def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
+        return self.explain_with(exercise, text, partial(self._runs_around, exercise))
+
+    def explain_with(self, exercise: Exercise, text: str, compare: Compare) -> Explained | Refusal:
+        """Take a post-mortem. `compare` gives the runs of a failure and of its fix."""
+        from hinttutor_ext.tutor.postmortems import FixedBug, answer_to_follow_up, explanation_of
+
         if self._rules(exercise).exam:
             return NotNow("exam")
         history = self._history(exercise)
@@ -141,6 +153,10 @@ class LocalTutor:
             return NotNow("no_question")
         if refusal := refuse_text(text):
             return refusal
+        if episode.explanations and (
+            answered := answer_to_follow_up(text, episode.explanations[-1], self._clock())
+        ):
+            return self._store.add(exercise, answered)
         if latest := self._searches.of(exercise):
             latest.join()  # Which bug the question is about depends on what it finds.
             history = self._history(exercise)
@@ -149,17 +165,9 @@ class LocalTutor:
         diagnosis = (search and search.wait()) or recall_diagnosis(history, failure)
         self._record(exercise, failure, diagnosis)
         before = search.work.submission if search else submission_of(failure)
-        verdict = self._coach().score_explanation(text, before, submission_of(episode.fixed_by), diagnosis)
-        return self._store.add(
-            exercise,
-            Explained(
-                at=self._clock(),
-                run=episode.last_failure.id,
-                text=text.strip(),
-                score=verdict.score,
-                reply=verdict.reply,
-            ),
-        )
+        bug = FixedBug(before, submission_of(episode.fixed_by), diagnosis, compare(failure, episode.fixed_by))
+        verdict = self._coach().score_explanation(text, bug.before, bug.after, diagnosis)
+        return self._store.add(exercise, explanation_of(text, verdict, bug, episode, self._clock()))
 
     def skip(self, exercise: Exercise) -> Skipped | Refusal:
         with self._store.writing(exercise) as log:
@@ -216,10 +224,17 @@ class LocalTutor:
         self, exercise: Exercise, search: BackgroundSearch, diagnosis: Diagnosis, text: str
     ) -> HintRequest:
         history, rules = self._history(exercise), self._rules(exercise)
-        earlier = tuple(hint.text for hint in history.hints)
-        return HintRequest(
-            search.work.submission, diagnosis, next_level(history, rules), text, earlier, rules.avoid
-        )
+        given, submission = _given_hints(history), search.work.submission
+        earlier = tuple(said for one in given for said in (one.hint.text, *(a.reply for a in one.answers)))
+        level, pointed = next_level(history, rules), pointed_line(text, submission.cells)
+        return HintRequest(submission, diagnosis, level, text, earlier, rules.avoid, pointed)
+
+    def _runs_around(self, exercise: Exercise, failure: Ran, fix: Ran) -> Comparison | None:
+        from hinttutor_ext.tutor.postmortems import runs_around
+
+        search = self._searches.of(exercise)
+        is_same_test = search and search.run.origin.has_same_test(failure.origin)
+        return runs_around(search.work, failure.cells, fix.cells) if search and is_same_test else None
 
     def _give_hint(
         self, exercise: Exercise, search: BackgroundSearch, diagnosis: Diagnosis, hypothesis: str
@@ -250,15 +265,8 @@ def status_of(
     run, fixed = history.last_run, history.just_fixed
     if rules.exam:
         return ExerciseStatus(exercise, run and replace(run, typo=None), len(history.versions), exam=True)
-    hints = tuple(
-        GivenHint(
-            hint,
-            history.is_current(hint),
-            history.ratings.get(hint.id),
-            history.answers.get(hint.id),
-        )
-        for hint in history.hints
-    )
+    hints = _given_hints(history)
+    is_earned = bool(hints) and hints[-1].is_current
     return ExerciseStatus(
         exercise,
         run,
@@ -270,7 +278,7 @@ def status_of(
         held=history.held,
         asks_why=bool(fixed and not (fixed.is_explained or fixed.is_skipped)),
         explanation=fixed.explanations[-1] if fixed and fixed.explanations else None,
-        trace=evidence.trace if hints and hints[-1].is_current else (),
+        trace=evidence.trace if is_earned else (),
         traced=evidence.check.call if evidence.check else "",
         trace_is_cut=evidence.trace_is_cut,
         stated=tuple(
@@ -278,7 +286,17 @@ def status_of(
         ),
         statements=tuple(history.stated.values()),
         mark=_mark(history),
+        own_run=evidence.run if is_earned else None,
     )
+
+
+def _given_hints(history: History) -> tuple[GivenHint, ...]:
+    def given(hint: Hinted) -> GivenHint:
+        answers = tuple(history.answers.get(hint.id, ()))
+        on_the_case = next((answer for answer in reversed(answers) if answer.about == "case"), None)
+        return GivenHint(hint, history.is_current(hint), history.ratings.get(hint.id), on_the_case, answers)
+
+    return tuple(map(given, history.hints))
 
 
 def _mark(history: History) -> Mark | None:

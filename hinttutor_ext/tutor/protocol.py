@@ -30,13 +30,13 @@ class Tutor(Protocol):
         """Waits for a running search. An empty hypothesis stands for the one that came too early."""
 
     def answer(self, exercise: Exercise, text: str) -> Answered | Refusal:
-        """Take the student's answer to a level 4 hint."""
+        """Take the student's answer to what the latest hint asks. It is free, and climbs nothing."""
 
     def rate(self, exercise: Exercise, *, helpful: bool) -> Rated | Refusal:
         """Rate the latest hint."""
 
     def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
-        """Score a post-mortem."""
+        """Score a post-mortem, or the answer to its follow-up question."""
 
     def skip(self, exercise: Exercise) -> Skipped | Refusal:
         """Take back the student's doubt of a run, or else pass over the post-mortem."""

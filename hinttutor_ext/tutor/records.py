@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
+from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.records import Step
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.records import Settings
 from hinttutor_ext.exercises.identity import Exercise, Origin
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.records import Mark
+from hinttutor_ext.hints.records import Mark, Question
 from hinttutor_ext.tutor.events import Answered, Explained, Hinted, Ran, State, Stated
 
 
@@ -69,6 +70,19 @@ class GivenHint:
     """Whether it is about the code as last run."""
     helpful: bool | None = None
     answer: Answered | None = None
+    """The latest on the edge case. It is all that a kernel of the first release reads."""
+    answers: tuple[Answered, ...] = ()
+
+    @property
+    def open_question(self) -> Question | None:
+        return self.hint.question if self._awaits("question") else None
+
+    @property
+    def open_readings(self) -> tuple[str, ...]:
+        return self.hint.readings if self._awaits("theory") else ()
+
+    def _awaits(self, about: str) -> bool:
+        return self.is_current and all(answer.about != about for answer in self.answers)
 
 
 @dataclass(frozen=True)
@@ -99,7 +113,7 @@ class ExerciseStatus:
     explanation: Explained | None = None
     """The latest post-mortem of the bug that has just been fixed."""
     trace: tuple[Step, ...] = ()
-    """The student's own run on the smallest failing input, once they have had a hint on this code."""
+    """What a kernel of the first release shows in place of `own_run`."""
     traced: str = ""
     """The call that `trace` follows."""
     trace_is_cut: bool = False
@@ -112,6 +126,8 @@ class ExerciseStatus:
     """None where there is no TA to ask."""
     exam: bool = False
     """Hints are off. Only the run is then filled in."""
+    own_run: Run | None = None
+    """The student's own run on the smallest failing input, once they have had a hint on this code."""
 
     @property
     def state(self) -> State:
@@ -133,6 +149,15 @@ class ExerciseStatus:
         return bool(self.hint_in_view and self.hint_in_view.hint.level == 4)
 
     @property
+    def takes_answer(self) -> bool:
+        given = self.hint_in_view
+        return self.takes_edge_case or bool(given and (given.open_question or given.open_readings))
+
+    @property
+    def follow_up(self) -> Question | None:
+        return self.explanation.follow_up if self.explanation and self.asks_why else None
+
+    @property
     def awaits_edge_case(self) -> bool:
         return self.takes_edge_case and not self.hints[-1].answer
 
@@ -148,6 +173,7 @@ class PastBug:
     """The student's own line that held it."""
     explanation: str
     is_explained: bool
+    notebook: str = ""
 
 
 @dataclass(frozen=True)

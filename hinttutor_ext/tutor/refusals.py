@@ -44,7 +44,7 @@ class NotNow:
 class Unreadable:
     """The text is not one that this request can use."""
 
-    reason: Literal["empty", "too_long", "not_a_check"]
+    reason: Literal["empty", "too_long", "not_a_check", "not_an_answer"]
 
 
 Refusal = NeedsHypothesis | KeepTrying | NotNow | Unreadable

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from hinttutor_ext.exercises.outcome import HIDDEN
+from hinttutor_ext.exercises.outcome import HIDDEN, Outcome, Raised
+from hinttutor_ext.hints.meanings import meaning_of
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.hypotheses import PROMPT
 from hinttutor_ext.tutor.records import ExerciseStatus
@@ -16,6 +17,19 @@ STATE_A_CHECK = (
 NO_SLIP = (
     "I found none of the silent slips that I know. That does not prove the result right:"
     " tell me what you expected, and I can check it."
+)
+_NO_ERROR = "Nothing has raised an error, so there is no message to explain."
+_UNKNOWN_ERROR = (
+    "Python stopped with an error of the kind `{kind}`, for which I have no plainer words."
+    " The last line of its message says what it could not do."
+)
+_WRONG_VALUE = (
+    "Your code ran to its end, but a check did not get what it wanted: `{check.call}` came out as"
+    " `{check.got}`, and the check wanted `{check.expected}`."
+)
+_FAILED_CHECK = "A check is a small test of your code, and one of them did not get the result that it wanted."
+_PLAIN_HINT = (
+    " The hint asks you to go through {lines} slowly, and to compare what happens with what you meant."
 )
 _FINISH = f'Finish the sentence "{PROMPT} ..."'
 _FLAWS = {
@@ -31,7 +45,7 @@ _REASONS = {
     "passing": "These checks pass, so there is nothing to hint at. If a result looks wrong, add a check.",
     "unchecked": f"This cell has no checks, so I cannot tell what is wrong. {STATE_A_CHECK}",
     "run_again": "Run the cell again, so that I can look at your code as it is now.",
-    "no_question": "There is no question open. Once you have fixed a bug, I will ask why it happened.",
+    "no_question": "There is no question open. A new theory gets a new hint, and a fix gets a last question.",
     "no_hint": "There is no hint to rate yet.",
     "no_such_check": "You have stated no such check. `%tutor status` lists them.",
     "empty": "Put it in a sentence of your own.",
@@ -55,9 +69,42 @@ def word_refusal(refusal: Refusal, status: ExerciseStatus) -> str:
         return _FLAWS[refusal.flaw]
     if refusal.reason in ("run_again", "unchecked") and status.run and (doubts := word_not_run(status.run)):
         return " ".join(doubts)
+    if refusal.reason == "not_an_answer":
+        return _how_to_answer(status)
     if refusal.reason == "unchecked" and status.run and status.run.is_doubted:
         return f"{NO_SLIP} {STATE_A_CHECK}"
     return word_typo(status) if refusal.reason == "typo" else _REASONS[refusal.reason]
+
+
+def word_meaning(status: ExerciseStatus, *, plainer: bool) -> str:
+    """What the error or the failed check means. It names no cause, beyond what a hint has told."""
+    run, mark = status.run, status.mark
+    if status.exam or run is None or run.typo or run.state != "failing":
+        return EXAM if status.exam else word_typo(status) if run and run.typo else _NO_ERROR
+    error, check = error_of(run), next(iter(run.failures), None)
+    if error and error.kind != "AssertionError":
+        told = meaning_of(error, plainer) or _UNKNOWN_ERROR.format(kind=error.kind)
+    elif check and check.got is not None and check.expected and not check.hidden:
+        told = _WRONG_VALUE.format(check=check)
+    else:
+        told = _FAILED_CHECK if check else _NO_ERROR
+    if plainer and mark:
+        lines = f"line {mark.first}" if mark.first == mark.last else f"lines {mark.first} to {mark.last}"
+        told += _PLAIN_HINT.format(lines=lines)
+    return told
+
+
+def error_of(run: Ran) -> Raised | None:
+    return Outcome(run.failures, run.error).first_error
+
+
+def _how_to_answer(status: ExerciseStatus) -> str:
+    from hinttutor_ext.hints.questions.asking import how_to_answer
+
+    given = status.hint_in_view
+    if question := given and given.open_question:
+        return f"I could not read that as an answer. {how_to_answer(question)} `idk` is fine too."
+    return "Choose one of the readings by its letter."
 
 
 def word_not_run(run: Ran) -> list[str]:

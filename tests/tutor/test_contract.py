@@ -238,3 +238,62 @@ def test_nothing_of_a_hidden_check_is_shown_or_stored(classroom):
 def test_a_misspelt_import_is_a_failure_even_with_no_other_code(run):
     assert run("import math").state == "not_started"
     assert run("import maths").state == "failing"
+
+
+def test_an_answer_is_free_climbs_nothing_and_is_taken_once(classroom, run, hint):
+    run(sum_to_n())
+    question = hint().question
+    assert classroom.tutor.answer(SUM, "a good few") == Unreadable("not_an_answer")
+    assert question.fact in classroom.tutor.answer(SUM, "five").reply
+    assert classroom.tutor.answer(SUM, "1") == NotNow("no_question")
+    status = classroom.tutor.status(SUM)
+    assert (status.level, len(status.hints), status.own_run.call) == (1, 1, "sum_to_n(1)")
+    again = hint().question
+    assert again is None or again.key != question.key
+
+
+def test_a_question_closes_with_its_code_and_in_an_exam(classroom, run, hint):
+    run(sum_to_n())
+    hint()
+    classroom.set_rules(exam=True)
+    assert (classroom.tutor.answer(SUM, "1"), classroom.tutor.status(SUM).own_run) == (NotNow("exam"), None)
+    classroom.set_rules(exam=False)
+    run(sum_to_n("n"))
+    assert classroom.tutor.answer(SUM, "1") == NotNow("no_question")
+
+
+def test_to_ask_what_an_error_means_is_no_theory(run, hint):
+    run(sum_to_n())
+    assert hint("what does this error mean?") == NeedsHypothesis("contentless")
+
+
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_post_mortem_that_cannot_be_read_gets_one_question(classroom, run, spots, is_right):
+    run(sum_to_n(checks="assert sum_to_n(3) == 6\nassert sum_to_n(4) == 10"))
+    run(sum_to_n(FIXED, checks="assert sum_to_n(3) == 6\nassert sum_to_n(4) == 10"))
+    said = classroom.tutor.explain(SUM, "el bucle nunca llegaba hasta el final")
+    assert said.follow_up.text.startswith("For `sum_to_n(3)`, which values did `i` take")
+    assert said.review.steps[-1][1] == "sum_to_n gives 6"
+    classroom.restart()
+    answered = classroom.tutor.explain(SUM, "1 and 2" if is_right else "1, 2, 3")
+    assert (answered.score == "explained", answered.text) == (is_right, said.text)
+    assert spots() == [("off_by_one", 1, int(is_right), 0)]
+    assert is_right or classroom.tutor.explain(SUM, "1 and 2").score != "explained"
+
+
+def test_a_post_mortem_can_be_skipped(classroom, run, spots):
+    run(sum_to_n())
+    assert classroom.tutor.skip(SUM) == NotNow("no_question")
+    run(sum_to_n(FIXED))
+    classroom.tutor.skip(SUM)
+    assert not run(sum_to_n(FIXED)).asks_why
+    assert spots() == [("off_by_one", 1, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("test", "state"), [("values == np.nan", "failing"), ("np.isnan(values)", "unchecked")]
+)
+def test_a_doubt_is_settled_by_a_search_for_silent_slips(classroom, spots, test, state):
+    cell = Cell(f"import numpy as np\nvalues = np.array([1, np.nan])\ngaps = {test}\n")
+    classroom.tutor.submit(SUM, Work(Submission((cell,), observed=Outcome(), is_doubted=True)))
+    assert (classroom.tutor.status(SUM, wait=True).state, spots()) == (state, [])

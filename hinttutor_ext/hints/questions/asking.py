@@ -7,6 +7,8 @@ from functools import cache, cached_property
 
 from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import TOLD_OUTRIGHT, Wordings
 from hinttutor_ext.hints.facts import facts_of
@@ -73,10 +75,12 @@ def question_for(request: HintRequest, *, is_choosy: bool = False) -> Question |
         if is_choosy and not runs.is_strong(observed, request.level):
             continue
         topic, facts = wordings().topics[observed.topic], runs.facts_for(observed, request.level)
-        if observed.key in request.asked or not (fact := _first(topic.fact, facts)):
+        fact, text = _first(topic.fact, facts), choose(topic.ask, facts, anew, guard)
+        if not (fact and text) or of_replies.refusal(f"{fact}."):
             continue
-        is_old = any(fact.removesuffix(f" {facts['when']}") + end in said for said in request.earlier for end in " ,.")
-        if not is_old and (text := choose(topic.ask, facts, anew, guard)) and not of_replies.refusal(f"{fact}."):
+        # The same thing at another moment would be a second guess at what the fixed run has.
+        told = [fact.removesuffix(f" {facts['when']}") + end for end in " ,."]
+        if not any(old in said for said in request.earlier for old in (text, *told)):
             return Question(observed.key, text, topic.form, observed.answer, fact)
     return None
 
@@ -112,7 +116,9 @@ def respond_to_answer(request: HintRequest, question: Question) -> str | None:
     return " ".join(filter(None, parts))
 
 
-def question_on_old_code(before: Submission, diagnosis: Diagnosis, old: Run, new: Run | None) -> Question | None:
+def question_on_old_code(
+    before: Submission, diagnosis: Diagnosis, old: Run, new: Run | None
+) -> Question | None:
     """A question that only a student who has understood the bug is likely to get right.
 
     The `diagnosis` has the place of the student's change, and `new` counts its lines as `old` does.
@@ -177,7 +183,9 @@ class _Runs:
                 observed.names_the_line != (level >= LINE_LEVEL),
             )
 
-        fit = (one for one in self.own if (may_name or not one.names_the_line) and not one.facts.get("is_vague"))
+        fit = (
+            one for one in self.own if (may_name or not one.names_the_line) and not one.facts.get("is_vague")
+        )
         return sorted((one for one in fit if self.bears_on_the_bug(one) or self._is_a_start(one)), key=rank)
 
     def bears_on_the_bug(self, observed: Observation) -> bool:
@@ -191,7 +199,11 @@ class _Runs:
     def is_strong(self, observed: Observation, level: int) -> bool:
         """Whether it bears on the bug, and a student can have an expectation that they have not been told."""
         is_suited = observed.topic in wordings().suits.get(self.diagnosis.pattern or "", ())
-        is_told = observed.topic == "last_line" and level >= LINE_LEVEL and observed.answer == str(self.focus.at.line)
+        is_told = (
+            observed.topic == "last_line"
+            and level >= LINE_LEVEL
+            and observed.answer == str(self.focus.at.line)
+        )
         is_idle = observed.topic in _SELDOM_FORESEEN and not is_suited and observed.answer != "0"
         return self.bears_on_the_bug(observed) and not (self.is_on_screen(observed) or is_told or is_idle)
 
@@ -202,7 +214,9 @@ class _Runs:
     def is_on_screen(self, observed: Observation) -> bool:
         """Whether the failed check has shown the answer already."""
         check = self.diagnosis.evidence.check
-        is_final = observed.topic in ("part", "result") or "end" in observed.about or self.focus.is_at_top_level
+        is_final = (
+            observed.topic in ("part", "result") or "end" in observed.about or self.focus.is_at_top_level
+        )
         return is_final and check is not None and observed.answer == check.got
 
     def intended(self, observed: Observation) -> str | None:
@@ -211,9 +225,11 @@ class _Runs:
             return None
         answer = self._others[observed.key]
         is_in_the_fix = any(
-            token in secret_of(self.submission, self.diagnosis).added for token in tokens(answer) if token not in "[](),"
+            token in secret_of(self.submission, self.diagnosis).added
+            for token in tokens(answer)
+            if token not in "[](),"
         )
-        checks = (*self.submission.checks, *self.diagnosis.outcome.checks)
+        checks: tuple[Check | CheckResult, ...] = (*self.submission.checks, *self.diagnosis.outcome.checks)
         # A variable of the notebook may be the very thing that a hidden check compares.
         may_be_hidden = not self.focus.place.region.function and any(check.hidden for check in checks)
         return None if is_in_the_fix or may_be_hidden else answer

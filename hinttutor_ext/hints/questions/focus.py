@@ -83,7 +83,9 @@ class Focus:
 
     def names_on(self, at: At) -> list[str]:
         """Those of one statement, without the block under it."""
-        statement = self._listing.statement_at(self._submission.offset(at.cell) + at.line) if at.line else None
+        statement = (
+            self._listing.statement_at(self._submission.offset(at.cell) + at.line) if at.line else None
+        )
         head = getattr(statement, "test", None) or getattr(statement, "iter", None) or statement
         return self._names([head] if head else [])
 

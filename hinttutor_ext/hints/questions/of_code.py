@@ -9,7 +9,14 @@ from itertools import takewhile
 from hinttutor_ext.diagnosis.evidence.run import Frame, Moment, Run, Value
 from hinttutor_ext.exercises.shown import listed
 from hinttutor_ext.hints.questions.focus import Focus
-from hinttutor_ext.hints.questions.observation import ORDINALS, Observation, is_typable, kind_in_words, kind_with_value, times
+from hinttutor_ext.hints.questions.observation import (
+    ORDINALS,
+    Observation,
+    is_typable,
+    kind_in_words,
+    kind_with_value,
+    times,
+)
 from hinttutor_ext.hints.questions.typed import UNREAD, literal
 from hinttutor_ext.hints.wording import Facts, quoted
 from hinttutor_ext.notebook.text import tokens
@@ -79,12 +86,16 @@ class _Call:
     def at_the_line(self) -> Iterator[Observation]:
         visits = [moment for moment in self.moments if moment.at == self.focus.at]
         for ordinal, moment in zip(ORDINALS, visits, strict=False):
-            facts = self._facts(ordinal=ordinal, when="after_a_visit" if len(visits) > 1 else "after_the_line")
+            facts = self._facts(
+                ordinal=ordinal, when="after_a_visit" if len(visits) > 1 else "after_the_line"
+            )
             if moment.chose is not None and (test := re.fullmatch(r"(?:if|elif|while) ?(.+):", moment.code)):
                 told = {"name": quoted(test[1]), "state": self._state(moment), "shown": f"`{moment.chose}`"}
                 if told["state"]:
                     yield Observation("truth", (ordinal,), str(moment.chose), {**facts, **told}, True)
-            elif moment.chose is None and not (moment.raised or self.focus.is_literal or "return" in moment.code):
+            elif moment.chose is None and not (
+                moment.raised or self.focus.is_literal or "return" in moment.code
+            ):
                 for name in dict.fromkeys([*moment.changed, *self.focus.names_on(moment.at)]):
                     yield from self._value(moment, name, ("line", ordinal), facts, names_the_line=True)
         if self._has_ended and self.focus.is_counted:
@@ -105,7 +116,9 @@ class _Call:
             names = [name for name in names if name in self.focus.names_on(inside[0].at)]
         elif start:
             for name in names:
-                yield from self._value(self.moments[start - 1], name, ("start",), {**facts, "when": "at_start"})
+                yield from self._value(
+                    self.moments[start - 1], name, ("start",), {**facts, "when": "at_start"}
+                )
         ends = [inside[n - 1] for n, moment in enumerate(inside) if n and moment.at == head]
         for ordinal, end in zip(ORDINALS, ends, strict=False):
             for name in names:
@@ -142,15 +155,26 @@ class _Call:
         pieces = [piece for piece in self.run.pieces if piece.at in self.focus.statement and not piece.name]
         for piece in sorted(pieces, key=lambda piece: piece.code != self.focus.place.expression):
             value, kind = self.run.values[piece.value], kind_in_words(self.run.values[piece.value].sketch)
-            if piece.code.isidentifier() or literal(piece.code) is not UNREAD or self.focus.repeats(piece.code):
+            if (
+                piece.code.isidentifier()
+                or literal(piece.code) is not UNREAD
+                or self.focus.repeats(piece.code)
+            ):
                 continue
             when = "last_time" if is_repeated else "there"
             facts = {"call": self.focus.call, "name": quoted(piece.code), "when": when}
             suspect = self.focus.place.expression or ""
-            is_suspect = piece.code == suspect or (piece.code in suspect and not piece.code.startswith("len("))
+            is_suspect = piece.code == suspect or (
+                piece.code in suspect and not piece.code.startswith("len(")
+            )
             if value.sketch.type == "range" and value.sketch.shape[0] <= _MAX_LISTED:
-                told = {**facts, "shown": listed([f"`{item}`" for item in value.items]) or "no numbers at all"}
-                yield Observation("range", (piece.code,), f"[{', '.join(value.items)}]", told, True, is_suspect)
+                told = {
+                    **facts,
+                    "shown": listed([f"`{item}`" for item in value.items]) or "no numbers at all",
+                }
+                yield Observation(
+                    "range", (piece.code,), f"[{', '.join(value.items)}]", told, True, is_suspect
+                )
             elif is_typable(value):
                 told = {**facts, "shown": quoted(value.text)}
                 yield Observation("part", (piece.code,), value.text, told, True, is_suspect)
@@ -164,7 +188,11 @@ class _Call:
     def _passes(self, entry: Moment, facts: Facts) -> Iterator[Observation]:
         """The record counts a loop only the first time that the run enters it."""
         loop = next((loop for loop in self.run.loops if loop.at == entry.at), None)
-        if not loop or self.run.was_stopped or entry is not next(m for m in self.run.moments if m.at == loop.at):
+        if (
+            not loop
+            or self.run.was_stopped
+            or entry is not next(m for m in self.run.moments if m.at == loop.at)
+        ):
             return
         told, taken = {**facts, "name": quoted(loop.variable)}, f"[{', '.join(loop.taken)}]"
         is_whole = 0 < len(loop.taken) == loop.count and literal(taken) is not UNREAD and len(taken) < 50

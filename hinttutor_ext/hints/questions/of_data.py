@@ -26,11 +26,15 @@ def observe_data(run: Run, focus: Focus, data: DataEvidence) -> Iterator[Observa
             aspects = _aspects(value, (name, "line"), facts, focus, data)
             yield from (replace(found, names_the_line=True) for found in aspects)
         if (value := _after(run, name, end)) and focus.is_past(end):
-            yield from _aspects(value, (name, "end"), {"name": quoted(name), "when": "after_region"}, focus, data)
+            yield from _aspects(
+                value, (name, "end"), {"name": quoted(name), "when": "after_region"}, focus, data
+            )
     for piece in reversed(on_the_line):
         value = run.values[piece.value]
         if not piece.name and value.sketch.is_data and not focus.repeats(piece.code):
-            aspects = _aspects(value, (piece.code,), {"name": quoted(piece.code), "when": "there"}, focus, data)
+            aspects = _aspects(
+                value, (piece.code,), {"name": quoted(piece.code), "when": "there"}, focus, data
+            )
             if piece.code.isidentifier():
                 yield from (found for found in aspects if found.topic == "contents")
             else:

@@ -165,7 +165,9 @@ def _items(said: str, answer: str) -> bool | None:
         return not actual
     if _is_hedged(said):
         return None
-    if span := re.fullmatch(r"(?:from )?(-?\d{1,9}) ?(?:to|through|up to|\.\.+|-) ?(-?\d{1,9})", _in_digits(said)):
+    if span := re.fullmatch(
+        r"(?:from )?(-?\d{1,9}) ?(?:to|through|up to|\.\.+|-) ?(-?\d{1,9})", _in_digits(said)
+    ):
         first, last = map(int, span.groups())
         step = 1 if first <= last else -1
         return abs(last - first) < _LONGEST_SPAN and list(range(first, last + step, step)) == actual
@@ -181,7 +183,7 @@ def _names(said: str, answer: str) -> bool | None:
     actual = literal(answer)
     assert isinstance(actual, list)
     if not actual:
-        return _has(_words().empty, said) or _has(_words().nothing, said)
+        return said in ("[]", "{}") or _has(_words().empty, said) or _has(_words().nothing, said)
     rest = said
     for name in sorted(map(str, actual), key=len, reverse=True):
         rest, found = re.subn(rf"(?<!\w){re.escape(name)}(?!\w)", " ", rest, count=1)

@@ -26,6 +26,7 @@ class HubTutor:
         self._line = line
         self._searches = Searches(OwnWorker(), self._report)
         self._sent: dict[Exercise, tuple[Ran | None, Work]] = {}
+        self._failed: dict[Exercise, tuple[Ran, Work]] = {}
 
     def identify(self, cell: AnswerCell) -> Assignment:
         folder = Path(cell.course)
@@ -46,6 +47,8 @@ class HubTutor:
         received = self._line.call("submit", sent, wire.Received, is_slow=True)
         run = received.status.run
         self._sent[exercise] = run, work
+        if run and run.state == "failing" and not run.typo:
+            self._failed[exercise] = run, work
         if run and received.wants_report:
             self._searches.start(exercise, run, work)
             if (search := self._searches.of(exercise)) and search.found:  # The service has lost it.
@@ -65,7 +68,13 @@ class HubTutor:
         return self._line.call("rate", wire.Rating(exercise, helpful), wire.Result).unpack(Rated)
 
     def explain(self, exercise: Exercise, text: str) -> Explained | Refusal:
-        return self._say("explain", exercise, text, Explained)
+        from hinttutor_ext.tutor.postmortems import runs_around
+
+        said, (latest, _) = wire.Explanation(exercise, text), self._sent.get(exercise, (None, None))
+        if latest and exercise in self._failed:
+            failure, work = self._failed[exercise]
+            said = replace(said, failure=failure.id, runs=runs_around(work, failure.cells, latest.cells))
+        return self._line.call("explain", said, wire.Result, is_slow=True).unpack(Explained)
 
     def skip(self, exercise: Exercise) -> Skipped | Refusal:
         return self._line.call("skip", wire.About(exercise), wire.Result).unpack(Skipped)

@@ -25,6 +25,7 @@ from hinttutor_ext.hub.storage.students import Handed, StudentStore, ask, latest
 from hinttutor_ext.hub.teaching.courses import Courses, ServedExercise, rules_for
 from hinttutor_ext.runner.job import LATE, Failure, Job
 from hinttutor_ext.tutor.coach import Coach, Prove, TemplateCoach
+from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.local import LocalTutor
 from hinttutor_ext.tutor.records import ExerciseStatus, Referral, Rules, Work
@@ -136,6 +137,9 @@ class ClassTutor(LocalTutor):
         with self._shared.database.writing() as connection:
             ask(connection, self.student.name, exercise, handed, self._clock())
         return self._status(exercise, history)
+
+    def _runs_around(self, exercise: Exercise, failure: Ran, fix: Ran) -> None:
+        """A student's code runs only in the sandbox here. Their kernel sends the two runs."""
 
     def _status(self, exercise: Exercise, history: History) -> ExerciseStatus:
         with self._shared.database.reading() as connection:

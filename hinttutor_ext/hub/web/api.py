@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
+from hinttutor_ext.diagnosis.evidence.run import Comparison
 from hinttutor_ext.exercises.identity import AnswerCell, Exercise
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hub import wire
@@ -43,6 +44,13 @@ def _submit(tutor: ClassTutor, run: wire.Run) -> wire.Received:
     return wire.Received(status, bool(status.run and tutor.awaits_report(run.exercise, status.run.id)))
 
 
+def _explain(tutor: ClassTutor, said: wire.Explanation) -> wire.Result:
+    def compare(failure: Ran, fix: Ran) -> Comparison | None:
+        return said.runs if failure.id == said.failure else None
+
+    return wire.Result.of(tutor.explain_with(said.exercise, said.text, compare))
+
+
 def _with_text(method: Callable[[ClassTutor, Exercise, str], Any]) -> Call:
     return Call(wire.Said, lambda tutor, said: wire.Result.of(method(tutor, said.exercise, said.text)))
 
@@ -57,7 +65,7 @@ CALLS = {
     "standing": Call(wire.Look, lambda tutor, look: tutor.status(look.exercise, wait=look.wait)),
     "hint": _with_text(ClassTutor.hint),
     "answer": _with_text(ClassTutor.answer),
-    "explain": _with_text(ClassTutor.explain),
+    "explain": Call(wire.Explanation, _explain),
     "skip": Call(wire.About, lambda tutor, sent: wire.Result.of(tutor.skip(sent.exercise))),
     "state_check": _with_text(ClassTutor.state_check),
     "withdraw_check": _with_text(ClassTutor.withdraw_check),

@@ -9,6 +9,9 @@ from importlib.resources import files
 from textwrap import indent
 from typing import Literal
 
+from hinttutor_ext.exercises.shown import shorten
+from hinttutor_ext.notebook.text import tokens
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -45,6 +48,14 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """Lines of the student's code with their numbers, which an editor may hide."""
+
+    lines: tuple[tuple[int, str], ...]
+    current: int | None = None
+
+
+@dataclass(frozen=True)
 class Link:
     text: str
     path: str
@@ -75,7 +86,7 @@ class Group:
     note: str = ""
 
 
-Block = Heading | Section | Say | Quote | Code | Link | Table | Bar | Group
+Block = Heading | Section | Say | Quote | Code | Excerpt | Link | Table | Bar | Group
 
 
 def as_text(blocks: Iterable[Block]) -> str:
@@ -90,6 +101,8 @@ def _lines(block: Block) -> Iterator[str]:
             yield block.text
         case Quote() | Code():
             yield f"{block.lead} {block.text}"
+        case Excerpt():
+            yield from (f"{number:>3} | {text}" for number, text in block.lines)
         case Link():
             yield f"{block.text}: {block.path}"
         case Table():
@@ -109,6 +122,14 @@ def style() -> str:
 def as_page(blocks: Iterable[Block]) -> str:
     """For a display with no widgets. The last two classes keep MathJax away from dollar signs."""
     return f'{style()}<div class="hinttutor tex2jax_ignore mathjax_ignore">{as_html(blocks)}</div>'
+
+
+def excerpt_of(source: str, first: int, last: int, current: int | None = None) -> Excerpt:
+    """The lines that hold code, without the indentation that they share."""
+    numbered = enumerate(source.expandtabs(4).split("\n"), 1)
+    lines = [(n, text.rstrip()) for n, text in numbered if first <= n <= last and tokens(text)]
+    margin = min((len(text) - len(text.lstrip()) for _, text in lines), default=0)
+    return Excerpt(tuple((number, shorten(text[margin:])) for number, text in lines), current)
 
 
 def as_html(blocks: Iterable[Block]) -> str:
@@ -131,6 +152,8 @@ def _html(block: Block) -> str:
             return f'<p class="ht-aside">{escape(block.lead)} <q>{escape(block.text)}</q></p>'
         case Code():
             return f'<p class="ht-aside">{escape(block.lead)} <code>{escape(block.text)}</code></p>'
+        case Excerpt():
+            return _excerpt(block)
         case Link():
             return f'<p><a href="{escape(block.path)}" target="_blank">{escape(block.text)}</a></p>'
         case Table():
@@ -143,6 +166,14 @@ def _html(block: Block) -> str:
             note = f'<span class="ht-aside">{escape(block.note)}</span>'
             title = f'<p class="ht-title"><strong>{escape(block.title)}</strong> {note}</p>'
             return f'<div class="ht-card">{title}{as_html(block.blocks)}</div>'
+
+
+def _excerpt(excerpt: Excerpt) -> str:
+    rows = "".join(
+        f"<div{' aria-current=step' * (number == excerpt.current)}><span>{number}</span>{escape(text)}</div>"
+        for number, text in excerpt.lines
+    )
+    return f'<div class="ht-excerpt">{rows}</div>'
 
 
 def _table(table: Table) -> str:

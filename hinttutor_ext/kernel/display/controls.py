@@ -6,10 +6,11 @@ from math import ceil
 from time import monotonic
 from typing import Any
 
-from ipywidgets import HTML, Box, Button, Text
+from ipywidgets import HTML, Box, Button, Dropdown, Text
 
 from hinttutor_ext.kernel.display.blocks import Code, Say, as_html, style
-from hinttutor_ext.kernel.display.views import CARRY_ON
+from hinttutor_ext.kernel.display.stepper import Stepper
+from hinttutor_ext.kernel.display.views import CARRY_ON, WHICH, Form
 from hinttutor_ext.tutor.replies import countdown
 from hinttutor_ext.tutor.stated import StatedCheck
 
@@ -18,29 +19,74 @@ _WHAT_A_TA_GETS = Say(
 )
 
 
+class Asker:
+    """A box with its button. What is typed for one form is kept while it shows another."""
+
+    def __init__(self, css_class: str) -> None:
+        # The text is sent on Enter or on leaving the box, not for each key.
+        self.box, self.button = Text(continuous_update=False), Button()
+        self.root = _row(css_class, self.box, self.button)
+        self.form: Form | None = None
+        self._drafts: dict[Form | None, str] = {}
+
+    def ask(self, form: Form | None) -> None:
+        if form != self.form:
+            self._drafts[self.form], self.box.value = self.box.value, self._drafts.pop(form, "")
+            self.form = form
+        set_visible(self.root, form)
+        if form:
+            self.box.description, self.box.placeholder = form.prompt, form.placeholder
+            self.button.description = form.button
+
+    def on_send(self, send: Callable[[], object]) -> None:
+        self.button.on_click(lambda _: send())
+        self.box.on_msg(lambda _, message, buffers: message.get("event") == "submit" and send())
+
+
 class Controls:
     def __init__(self) -> None:
         self.main, self.folded, self.notice, self.countdown, self.thanks = (HTML() for _ in range(5))
-        # The text is sent on Enter or on leaving the box, not for each key.
-        self.box = Text(continuous_update=False)
-        self.button = Button()
+        self.form, self.side_form = Asker("ht-form"), Asker("ht-reply")
+        self.box, self.button = self.form.box, self.form.button
+        self.readings, self.stepper = _row("ht-referral"), Stepper()
+        self.pointer = Dropdown(description="Suspect a line?").add_class("ht-pointer")
+        self.skip = Button()
         self.helpful, self.unhelpful = (
             Button(description="This helped"),
             Button(description="This did not help"),
         )
-        self.form = _row("ht-form", self.box, self.button)
         self.rating = _row("ht-rating", self.helpful, self.unhelpful, self.thanks)
         self.ask_ta = Button(description="Ask a TA")
         self.referral = _row("ht-referral", self.ask_ta, HTML(as_html([_WHAT_A_TA_GETS])))
         self.stated, self.add_check = _row("ht-stated"), Button(description="State a check")
-        self.more = _row("ht-referral", self.add_check)
+        self.more = _row("ht-referral", self.skip, self.add_check)
+        self._offered: tuple[str, ...] = ()
         self._listed: list[StatedCheck] = []
         self.beacon = HTML()
         ending = HTML(f'{style()}<div class="ht-disconnected">{as_html([CARRY_ON])}</div>')
-        parts = self.main, self.rating, self.stated, self.folded, self.form, self.notice, self.countdown
-        self.root = _row("hinttutor", *parts, self.more, self.referral, self.beacon, ending).add_class(
-            "ht-live"
-        )
+        about_the_hint = self.readings, self.side_form.root, self.rating, self.stepper.root
+        onward = self.form.root, self.pointer, self.notice, self.countdown, self.more, self.referral
+        parts = self.main, *about_the_hint, self.stated, self.folded, *onward, self.beacon, ending
+        self.root = _row("hinttutor", *parts).add_class("ht-live")
+
+    def offer_readings(self, readings: tuple[str, ...], choose: Callable[[str], None]) -> None:
+        """Show a button for each way in which the student's theory can be read."""
+        if readings == self._offered:
+            return
+        old, buttons, self._offered = self.readings.children, [], readings
+        for reading in readings:
+            buttons.append(Button(description=reading))
+            buttons[-1].on_click(lambda _, reading=reading: choose(reading))
+        self.readings.children = [HTML(as_html([Say(WHICH)])), *buttons] if buttons else []
+        for widget in old:
+            _close(widget)
+
+    def offer_lines(self, lines: list[tuple[str, str]]) -> None:
+        """Let the student point at one of these, each a label with the words that name it."""
+        options = (("no", ""), *lines)
+        if options != tuple(self.pointer.options):
+            self.pointer.options, self.pointer.value = options, ""
+        set_visible(self.pointer, lines)
 
     def list_stated(self, checks: list[StatedCheck], remove: Callable[[str], None]) -> None:
         """Show each stated check, with a button that calls `remove` with its call."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from html import escape
 from time import monotonic
 from uuid import uuid4
@@ -13,15 +14,20 @@ from IPython.display import publish_display_data
 
 from hinttutor_ext.kernel.conversation import Conversation, Reply
 from hinttutor_ext.kernel.display.blocks import Say, as_html, as_page, as_text
-from hinttutor_ext.kernel.display.controls import Controls, Countdown, set_visible
+from hinttutor_ext.kernel.display.controls import Asker, Controls, Countdown, set_visible
+from hinttutor_ext.kernel.display.picture import Picture, run_as_table
 from hinttutor_ext.kernel.display.views import (
+    ANSWER,
     CARRY_ON,
     CHECK,
+    EDGE_CASE,
     HYPOTHESIS,
     Form,
     folded_part,
     form_for,
+    lines_to_point_at,
     main_part,
+    side_form_for,
     stated_checks_of,
     whole_text,
 )
@@ -39,15 +45,14 @@ _POLL_SECONDS = 10
 class Panel:
     def __init__(self, conversation: Conversation, status: ExerciseStatus) -> None:
         self._conversation, self._status = conversation, status
-        self._form: Form | None = None
-        self._drafts: dict[Form | None, str] = {}
         self._request: asyncio.Task[None] | None = None
         self._polling: asyncio.Task[None] | None = None
         self._answered_at = 0.0
         controls = self.controls = Controls()
         self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
-        controls.button.on_click(lambda _: self._start(self._send))
-        controls.box.on_msg(self._on_box_message)
+        for asker in controls.form, controls.side_form:
+            asker.on_send(partial(self._start, partial(self._send, asker)))
+        controls.skip.on_click(lambda _: self._start(partial(self._press, self._conversation.skip)))
         controls.helpful.on_click(lambda _: self._start(lambda: self._rate(helpful=True)))
         controls.unhelpful.on_click(lambda _: self._start(lambda: self._rate(helpful=False)))
         controls.add_check.on_click(lambda _: self._offer_check())
@@ -68,8 +73,11 @@ class Panel:
         set_visible(controls.unhelpful, not is_rated)
         controls.thanks.value = as_html([Say("Thank you for rating this hint.", is_aside=True)] * is_rated)
         self._ask(form_for(status), status.held)
+        controls.side_form.ask(side_form_for(status))
+        controls.offer_readings(hint.open_readings if hint else (), self._choose)
+        controls.stepper.show(Picture.of(status))
         controls.list_stated(stated_checks_of(status), lambda call: self._start(lambda: self._withdraw(call)))
-        if status.held and self._form:
+        if status.held and controls.form.form:
             self._countdown.start(status.seconds_left)
         else:
             self._countdown.stop()
@@ -88,18 +96,18 @@ class Panel:
         self.controls.close()
 
     def _ask(self, form: Form | None, held: str) -> None:
-        box = self.controls.box
-        if form != self._form:
-            self._drafts[self._form], box.value = box.value, self._drafts.pop(form, "")
-            self._form = form
-        set_visible(self.controls.form, form)
-        is_working = self._status.state in ("passing", "unchecked") and not self._status.exam
-        set_visible(self.controls.more, is_working and form != CHECK)
-        if form:
-            box.description, box.placeholder = form.prompt, form.placeholder
-            self.controls.button.description = form.button
+        controls, status = self.controls, self._status
+        controls.form.ask(form)
+        is_working = status.state in ("passing", "unchecked") and not status.exam
+        set_visible(controls.add_check, is_working and form != CHECK)
+        set_visible(controls.skip, status.is_doubted or status.asks_why)
+        controls.skip.description = "It is as I meant" if status.is_doubted else "Skip this question"
+        controls.offer_lines(lines_to_point_at(status) if form == HYPOTHESIS else [])
         if form == HYPOTHESIS:
-            box.value = box.value or held
+            controls.box.value = controls.box.value or held
+
+    def _choose(self, reading: str) -> None:
+        self._start(partial(self._press, partial(self._conversation.respond, reading)))
 
     def _offer_check(self) -> None:
         self._ask(CHECK, "")
@@ -113,10 +121,6 @@ class Panel:
         attributes = 'role="alert"' + ' class="ht-heard-only"' * is_heard_only
         self.controls.notice.value = notice and f"<div {attributes}>{as_html([Say(notice)])}</div>"
 
-    def _on_box_message(self, box: object, message: dict[str, object], buffers: object) -> None:
-        if message.get("event") == "submit":
-            self._start(self._send)
-
     def _start(self, request: Callable[[], Awaitable[None]]) -> None:
         if self._request is None:
             self._request = asyncio.ensure_future(self._guarded(request))
@@ -129,25 +133,41 @@ class Panel:
         finally:
             self._request = None
 
-    async def _send(self) -> None:
+    async def _send(self, asker: Asker) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        box, form, conversation = self.controls.box, self._form, self._conversation
-        text = box.value
-        if not text and monotonic() - self._answered_at < _DOUBLE_CLICK_SECONDS:
+        controls, form, text = self.controls, asker.form, asker.box.value
+        pointed = controls.pointer.value if form == HYPOTHESIS else ""
+        if not (text or pointed) and monotonic() - self._answered_at < _DOUBLE_CLICK_SECONDS:
             return
         self._say("Thinking about your code ...")
-        stated = read_statement(text)
+        is_named = pointed and not text.startswith(pointed)
+        reply = await self._take(form, ": ".join(filter(None, (pointed, text))) if is_named else text)
+        if (reply.is_met or not reply.refusal) and asker.box.value == text:
+            asker.box.value, self._answered_at = "", monotonic()
+        if pointed and not reply.refusal:
+            controls.pointer.value = ""
+        self._show_reply(reply)
+        if asker.form is None:
+            controls.box.focus()  # The box that had the focus is gone.
+
+    async def _take(self, form: Form | None, text: str) -> Reply:
+        """What runs the student's code stays on this thread."""
+        conversation, stated = self._conversation, read_statement(text)
+        if form == CHECK:
+            return conversation.wonder(text)
+        if form in (ANSWER, EDGE_CASE):
+            return await asyncio.to_thread(conversation.respond, text)
         # In a post-mortem, "i should be 1" is an explanation.
         may_be_check = stated and (form == HYPOTHESIS or "(" in stated.call or stated.is_printed)
-        if form == CHECK or (may_be_check and conversation.is_check(text)):
-            reply = conversation.state_check(text)
-        else:
-            reply = await asyncio.to_thread(
-                conversation.hint if form == HYPOTHESIS else conversation.explain, text
-            )
-        if not reply.refusal and box.value == text:
-            box.value, self._answered_at = "", monotonic()
-        self._show_reply(reply)
+        if may_be_check and conversation.is_check(text):
+            return conversation.state_check(text)
+        return await asyncio.to_thread(
+            conversation.hint if form == HYPOTHESIS else conversation.explain, text
+        )
+
+    async def _press(self, request: Callable[[], Reply]) -> None:
+        self._show_reply(await asyncio.to_thread(request))
+        self.controls.box.focus()  # The button that had the focus is gone.
 
     async def _rate(self, *, helpful: bool) -> None:
         reply = await asyncio.to_thread(self._conversation.rate, helpful=helpful)
@@ -210,7 +230,7 @@ class SavedCopy:
 
 
 def _forms_of(status: ExerciseStatus) -> dict[str, str]:
-    page = as_page([*main_part(status), *folded_part(status), CARRY_ON])
+    page = as_page([*main_part(status), *run_as_table(status), *folded_part(status), CARRY_ON])
     # An untrusted notebook loses its style sheets, and shows the text of the widgets' own output.
     html = f'<div class="ht-saved" style="display: none">{page}</div>'
     return {"text/plain": whole_text(status), "text/html": html}

@@ -1,15 +1,18 @@
 """How the last run went."""
 
+import re
 from collections.abc import Iterator
 
 from hinttutor_ext.exercises.outcome import ENDLESS, CheckResult, Raised
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.meanings import meaning_of
 from hinttutor_ext.kernel.display.blocks import Block, Group, Heading, Say, Table
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import ExerciseStatus
-from hinttutor_ext.tutor.replies import NO_SLIP, counted, word_not_run, word_typo
+from hinttutor_ext.tutor.replies import NO_SLIP, counted, error_of, word_not_run, word_typo
 
 _FAILURES_IN_VIEW = 5
+_LINES_IN_A_CALL = 3
 
 
 def result_of(status: ExerciseStatus) -> Iterator[Block]:
@@ -33,6 +36,7 @@ def result_of(status: ExerciseStatus) -> Iterator[Block]:
         yield Say(word_typo(status))
     else:
         yield from _failure(run, name)
+        yield from () if status.exam else _meaning(run)
     if run and (run.state == "unchecked" or run.failures) and not run.typo:
         yield from (Say(sentence, is_aside=run.state == "failing") for sentence in word_not_run(run))
 
@@ -57,13 +61,29 @@ def _failure(run: Ran, name: str) -> Iterator[Block]:
         yield Say(_error(run.error, run))
 
 
+def _meaning(run: Ran) -> Iterator[Block]:
+    error = error_of(run)
+    if error and error.kind not in (ENDLESS, "AssertionError") and (meaning := meaning_of(error)):
+        yield Say(meaning, is_aside=True)
+
+
 def _table(failures: tuple[CheckResult, ...], run: Ran) -> Table:
-    rows = tuple((check.call, check.expected or _wanted(check), _got(check, run)) for check in failures)
+    rows = tuple((_call(check), check.expected or _wanted(check), _got(check, run)) for check in failures)
     return Table(("Call", "Expected", "Got"), rows, "{}: expected {}, got {}")
 
 
+def _call(check: CheckResult) -> str:
+    """A test of several lines goes by the line that tries the student's code."""
+    lines = [line.strip() for line in check.call.splitlines()]
+    if "try:" in lines[:-1]:
+        return lines[lines.index("try:") + 1]
+    return lines[-1] if len(lines) > _LINES_IN_A_CALL else check.call
+
+
 def _wanted(check: CheckResult) -> str:
-    """A test that raises AssertionError itself may well have wanted some other error."""
+    """A test that raises AssertionError itself, or that catches errors, may well have wanted one."""
+    if caught := re.search(r"^except (\w+(?:Error|Exception))\b", check.call, re.MULTILINE):
+        return f"a pass (the test catches {caught[1]})"
     return "no error" if check.error and check.error.kind != "AssertionError" else "a pass"
 
 

@@ -52,7 +52,8 @@ def _card(bug: PastBug) -> Group:
         Quote("You explained:" if bug.is_explained else "You said:", bug.explanation),
     )
     blocks: tuple[Block, ...] = tuple(part for part in parts if part.text)
-    return Group(bug.exercise, blocks, note=_day(date.fromtimestamp(bug.fixed_at)))
+    title = f"{bug.exercise} in {bug.notebook}" if bug.notebook else bug.exercise
+    return Group(title, blocks, note=_day(date.fromtimestamp(bug.fixed_at)))
 
 
 def _trend(bugs: Sequence[PastBug]) -> Iterator[Bar]:

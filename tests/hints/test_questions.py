@@ -1,0 +1,121 @@
+"""Questions with an answer, on runs that the real worker has recorded."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from hinttutor_ext.diagnosis.entry import diagnose
+from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.edge_case import respond_to_edge_case
+from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.questions.asking import respond_to_answer
+from hinttutor_ext.hints.records import HintRequest
+from hinttutor_ext.hints.writer import write_hint
+from hinttutor_ext.runner.client import Runner
+
+EXAMPLES = Path(__file__).parents[1] / "diagnosis" / "examples"
+COLDEST = (EXAMPLES / "wrong_condition.py").read_text("utf-8")
+TABLE = "import pandas as pd\ndays = pd.DataFrame({'day': [4, 5, 6, 7, 6], 'mm': [0, 2, 1, 9, 3]})\n"
+
+
+@pytest.fixture(scope="module")
+def case():
+    with Runner() as runner:
+
+        def make(*sources, checks=()):
+            submission = Submission(tuple(map(Cell, sources)), checks)
+            return submission, diagnose(runner, submission, None)
+
+        yield make
+
+
+def exchange(found, *answers, level=1):
+    request = HintRequest(*found, level)
+    question = write_hint(request).question
+    return question, [respond_to_answer(replace(request, hypothesis=text), question) for text in answers]
+
+
+def test_the_reply_tells_a_misreading_from_a_plan_that_is_off(case):
+    question, (as_run, as_fixed, other, shrug, unread) = exchange(
+        case(COLDEST), "15", "twelve", "7", "idk", "hm, low"
+    )
+    assert (
+        question.text
+        == "For that call, what do you expect `lowest` to hold after the second pass of that loop?"
+    )
+    assert "the plan itself" in as_run
+    assert as_fixed.startswith("Your plan is sound")
+    assert other.startswith("The run differs")
+    assert all(
+        "`lowest` is `15`" in reply and "is `12`" not in reply for reply in (as_run, as_fixed, other, shrug)
+    )
+    assert unread is None
+
+
+def test_the_value_that_the_fix_puts_in_cannot_be_fished_for(case):
+    found = case((EXAMPLES / "initial_value.py").read_text("utf-8"))
+    question, replies = exchange(found, "1", "2", "-1")
+    assert (question.answer, "result = 1" in found[1].fix.program, len(set(replies))) == ("0", True, 1)
+
+
+def test_a_table_is_asked_about_and_a_hidden_value_is_not_confirmed(case):
+    cells = TABLE, "weekend = days[days['day'] > 6]\nwet = weekend['mm'].sum()\n"
+    shown = Check("assert wet == 13")
+    question, (reply,) = exchange(case(*cells, checks=(shown,)), "3")
+    assert (question.text, question.answer) == (
+        "How many rows do you expect `weekend` to have once that part has run?",
+        "1",
+    )
+    assert reply.startswith("Your plan is sound")
+    hidden = Check("assert len(weekend) == 3", hidden=True)
+    assert len(set(exchange(case(*cells, checks=(shown, hidden)), "2", "3", "4")[1])) == 1
+
+
+def test_a_crash_on_a_table_asks_for_its_columns_before_it_tells_them(case):
+    found = case(TABLE, "rain = days[['mm']]\n", "rain['day']\n")
+    question, (reply,) = exchange(found, "day and mm")
+    assert question.text.startswith("Which columns do you expect `rain`")
+    assert "`mm`" not in write_hint(HintRequest(*found, 1)).text
+    assert "`rain` has only the column `mm`" in reply
+
+
+def test_a_run_on_a_hidden_check_is_not_asked_about(case):
+    code = COLDEST.partition("assert")[0]
+    found = case(code, checks=(Check("assert coldest([12, 15]) == 12", hidden=True),))
+    assert [write_hint(HintRequest(*found, level)).question for level in (1, 2)] == [None, None]
+
+
+@pytest.mark.parametrize("name", ["off_by_one", "boundary", "missing_key", "precedence", "aliasing", "scope"])
+def test_every_question_can_be_answered_and_stays_within_its_level(case, name):
+    found = case((EXAMPLES / f"{name}.py").read_text("utf-8"))
+    for level in 1, 2:
+        request, guard = HintRequest(*found, level), Guard(*found, level, points_at_bug=False)
+        while question := (hint := write_hint(request)).question:
+            assert Guard(*found, level).refusal(hint.text) is None
+            assert level == 2 or not re.search(r"\bline \d", hint.text)
+            reply = respond_to_answer(replace(request, hypothesis=question.answer), question)
+            assert (reply[:4], guard.refusal(reply)) == ("Yes:", None)
+            request = replace(request, earlier=(*request.earlier, hint.text))
+        assert request.earlier
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "is_right"),
+    [
+        ("102", "there should be 102 numbers ending in 9999", True),
+        ("102", "there should be 101 or 102", False),
+        ("[1, 2, 3]", "the list should have three items", True),
+        ("[1, 2, 3]", "the list should have four items", False),
+        ("2.6666666", "it should come to about 2.67", True),
+        ("True", "it should say yes", True),
+    ],
+)
+def test_level_four_takes_any_right_statement_of_the_case(short_sum, expected, answer, is_right):
+    submission, diagnosis = short_sum
+    got = "[1]" if "[" in expected else "101"
+    check = replace(diagnosis.evidence.check, expected=expected, got=got)
+    diagnosis = replace(diagnosis, evidence=replace(diagnosis.evidence, check=check))
+    assert respond_to_edge_case(HintRequest(submission, diagnosis, 4, answer)).startswith("Yes") == is_right
