@@ -51,7 +51,9 @@ def _judge(request: HintRequest) -> str:
         return "case_proposal"
     if (check := shown_check(diagnosis)) and check.expected:
         claim = _claim(answer.replace(check.call, "it"))
-        if not re.search(r"\d,? or -?\d", claim) and (_says(claim, check.expected) or _describes(claim, check)):
+        if not re.search(r"\d,? or -?\d", claim) and (
+            _says(claim, check.expected) or _describes(claim, check)
+        ):
             return "case_right"
         if check.got and _says(claim, check.got):
             return "case_as_now"

@@ -1,26 +1,27 @@
 """Sets the student's old code beside their new code, and the old run beside the new."""
 
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import count, pairwise, zip_longest
 
-from hinttutor_ext.diagnosis.changes import changed_lines, changes_between, line_origins
+from hinttutor_ext.diagnosis.changes import Change, changed_lines, changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.evidence.run import At, Comparison, Run
+from hinttutor_ext.diagnosis.evidence.run import At, Comparison, Run, Value
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.outcome import CheckResult
+from hinttutor_ext.exercises.shown import in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.questions.asking import question_on_old_code
 from hinttutor_ext.hints.records import Question, Review
-from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, outcome_of_piece, trail_of
+from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, value_in_words
 
 MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
 
 
 def review_of(before: Submission, after: Submission, runs: Comparison | None, cause: str) -> Review:
     changes = tuple(
-        (_place(before, change.line), _excerpt(change.before), _excerpt(change.after))
+        (_place(before, change.line), *_excerpts(change))
         for change in changes_between(before.code, after.code)[:MAX_CHANGES]
     )
     if runs is None:
@@ -76,15 +77,23 @@ def _place(submission: Submission, program_line: int) -> str:
     return f"line {line} of {label}" if label else f"line {line}"
 
 
-def _excerpt(lines: tuple[str, ...]) -> str:
-    """With its indentation, which may be all that has changed."""
-    return "\n".join([*lines[:MAX_CHANGED_LINES], *["..."] * (len(lines) > MAX_CHANGED_LINES)])
+def _excerpts(change: Change) -> tuple[str, str]:
+    """Without the indentation that both share. The rest of it may be all that has changed."""
+    margin = min(len(line) - len(line.lstrip()) for line in (*change.before, *change.after))
+    old, new = (
+        "\n".join(
+            [line[margin:] for line in lines[:MAX_CHANGED_LINES]] + ["..."] * (len(lines) > MAX_CHANGED_LINES)
+        )
+        for lines in (change.before, change.after)
+    )
+    return old, new
 
 
 def _side_by_side(runs: Comparison) -> tuple[tuple[str, str], ...]:
     """From the last step that the runs share, and then how each ends."""
-    on_data = is_on_data(runs.old) or is_on_data(runs.new)
-    old, new = (_steps(run, on_data=on_data) for run in (runs.old, runs.new))
+    if is_on_data(runs.old) or is_on_data(runs.new):
+        return _data_side_by_side(runs)
+    old, new = _steps(runs.old), _steps(runs.new)
     same = next((n for n, pair in enumerate(zip_longest(old, new)) if pair[0] != pair[1]), None)
     if same is None:
         return ()
@@ -94,14 +103,52 @@ def _side_by_side(runs: Comparison) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _steps(run: Run, *, on_data: bool) -> list[str]:
-    if on_data:
-        named = [outcome_of_piece(run, piece) for piece in trail_of(run) if piece.name]
-        return named + ["an error"] * any(moment.raised for moment in run.moments[-1:])
-    return list(filter(None, (outcome_of_moment(run, moment) for moment in run.moments)))
+def _data_side_by_side(runs: Comparison) -> tuple[tuple[str, str], ...]:
+    """Each variable that ends up differently, told by what differs."""
+    old, new = ({p.name: run.values[p.value] for p in run.trail if p.name} for run in (runs.old, runs.new))
+    rows = [
+        (_beside(name, old.get(name), value), _beside(name, value, old.get(name)))
+        for name, value in new.items()
+    ]
+    differing = [row for row in rows if row[0] != row[1]]
+    has_failed = any(moment.raised for moment in runs.old.moments[-1:])
+    kept = differing if len(differing) <= MAX_STEPS else [*differing[: MAX_STEPS - 1], differing[-1]]
+    return (*kept, *[("an error", "no error")] * has_failed)
+
+
+def _beside(name: str, value: Value | None, other: Value | None) -> str:
+    if value is None:
+        return f"{name} is not set"
+    mine, theirs = value.sketch, other.sketch if other else value.sketch
+    if mine.kind != "table":
+        return f"{name} is {value_in_words(value)}"
+    told = f"{name} is {in_words(mine)}"
+    if theirs.kind == "table" and (
+        own := [column for column in mine.columns if column not in theirs.columns]
+    ):
+        return f"{told}, with {listed_names(own)}".replace("`", "")
+    if other and mine.shape == theirs.shape and (cells := _first_difference(value, other)):
+        return f"{told}, with {cells}"
+    return told
+
+
+def _first_difference(table: Value, other: Value) -> str | None:
+    for label, row, other_row in zip(table.sketch.labels or count(), table.rows, other.rows, strict=False):
+        for column, cell, other_cell in zip(table.sketch.columns, row, other_row, strict=False):
+            if cell != other_cell:
+                return f"{cell} under {column} in row {label}"
+    return None
+
+
+def _steps(run: Run) -> list[str]:
+    """An error is told once, although each caller passes it on."""
+    moments = [
+        m for before, m in pairwise((None, *run.moments)) if m and not (m.raised and before and before.raised)
+    ]
+    return list(filter(None, (outcome_of_moment(run, moment) for moment in moments)))
 
 
 def _abridged(steps: list[str], run: Run) -> list[str]:
     if run.was_stopped or run.is_cut:
-        return [*steps[: MAX_STEPS - 1], "... and never ends" if run.was_stopped else "... and so on"]
+        return [*steps[: MAX_STEPS - 1], "... and does not end" if run.was_stopped else "... and so on"]
     return steps if len(steps) <= MAX_STEPS + 1 else [*steps[: MAX_STEPS - 1], "...", steps[-1]]

@@ -1,5 +1,7 @@
 """Tells the steps of a run in words, for the text form of the picture and for the post-mortem."""
 
+import re
+
 from hinttutor_ext.diagnosis.evidence.run import Moment, Piece, Run, Value
 from hinttutor_ext.exercises.shown import in_words, listed_names
 
@@ -46,7 +48,8 @@ def outcome_of_moment(run: Run, moment: Moment) -> str:
     if moment.chose is not None and moment.code.startswith(("for", "async for")):
         parts = parts or ["next pass" if moment.chose else "the loop ends"]
     elif moment.chose is not None:
-        parts.append(f"the test is {moment.chose}")
+        test = re.fullmatch(r"(?:if|elif|while) (.{1,40}):", moment.code)
+        parts.append(f"{test[1] if test else 'the test'} is {moment.chose}")
     if moment.printed:
         parts.append(f"prints {moment.printed.strip()[:_MAX_VALUE_CHARACTERS]}")
     if moment.returned is not None:

@@ -207,7 +207,7 @@ class Dispatcher:
     def _may_be_news(self, run: CellRun) -> bool:
         """Whether a watched cell holds a bug or a check, or could end a failure by working."""
         cell = run.cell
-        if cell.checks or run.otter_files or ".check(" in cell.source:
+        if cell.checks or run.otter_files or (run.is_asked_about and run.failed) or ".check(" in cell.source:
             return True
         only_imports = bool(cell.statements) and all(statement.is_import for statement in cell.statements)
         if run.raised_on_purpose or (

@@ -78,6 +78,8 @@ class TutorMagics:
                 self._dispatch(lambda to: to.weak_spots())
             case "on" | "off" as switch, comment if not comment or comment.startswith("#"):
                 self._settings.watch = switch == "on"
+                if self._settings.watch:
+                    self._hooks.prepare()
             case _:
                 raise UsageError(f"Use {_USAGE}. To have a cell checked, start it with %%tutor.")
 

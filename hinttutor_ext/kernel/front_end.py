@@ -22,6 +22,11 @@ def cells_in_editor(shell: Any) -> list[CodeCell]:
         return []
 
 
+def error_asked_about(shell: Any) -> str:
+    """Where the toolbar button is running the cell again, the name of the error that ended it before."""
+    return str(_metadata(shell).get(f"{_NAME}Asked", ""))
+
+
 def ask_for_cells(shell: Any) -> None:
     """The lab extension sends the cells only to a kernel whose last reply asked for them."""
     if "cellId" in _metadata(shell):  # A console would complain of a payload that it does not know.

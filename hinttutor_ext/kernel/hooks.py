@@ -3,6 +3,7 @@
 import re
 from contextlib import ExitStack, suppress
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from traceback import walk_tb
 from typing import TYPE_CHECKING
@@ -43,6 +44,12 @@ class Hooks:
         from hinttutor_ext.kernel.dispatcher import Dispatcher
 
         return Dispatcher(self._shell, self._settings, self._journal)
+
+    def prepare(self) -> None:
+        """Import now what the first failing cell would have to wait for."""
+        import_module("hinttutor_ext.kernel.dispatcher")
+        if hasattr(self._shell, "kernel"):
+            import_module("hinttutor_ext.kernel.display.panel")
 
     def close(self) -> None:
         for *_, stopwatch in reversed(self._running):
@@ -110,7 +117,9 @@ class Hooks:
         from hinttutor_ext.kernel.capture.cell_run import CellRun
 
         run = CellRun(self._shell, cell)
-        run.start(self._journal)
+        earlier_error = front_end.error_asked_about(self._shell)
+        run.is_asked_about = bool(earlier_error)
+        run.start(self._journal, self._settings.time_limit if earlier_error == "KeyboardInterrupt" else 0)
         return run
 
     @cached_property

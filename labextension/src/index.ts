@@ -44,6 +44,8 @@ async function activate(
     }
   });
 
+  passOnSaving(app);
+
   const settings = await registry.load(ID);
   const showMarks = (): void => {
     document.body.classList.toggle("hinttutor-shows-marks", isSet(settings, "showMarks"));
@@ -60,6 +62,17 @@ async function activate(
   });
   const asker = new Asker(tutor, () => isSet(settings, "rerunFailedCell"));
   addCommands(app, palette, { notebooks, tutor, asker, weakSpots });
+}
+
+/** A widget's text box keeps every key to itself, so the notebook would not hear Ctrl+S. */
+function passOnSaving(app: JupyterFrontEnd): void {
+  const pass = (event: KeyboardEvent): void => {
+    const isInPanel = event.target instanceof HTMLInputElement && event.target.closest(".hinttutor");
+    if (isInPanel && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s") {
+      app.commands.processKeydownEvent(event);
+    }
+  };
+  document.addEventListener("keydown", pass, true);
 }
 
 const plugin: JupyterFrontEndPlugin<void> = {

@@ -4,7 +4,8 @@ import type { NotebookPanel } from "@jupyterlab/notebook";
 import { KernelMessage } from "@jupyterlab/services";
 
 export interface Answer {
-  html?: string;
+  /** The display that the command made, in each of its forms. */
+  shown?: KernelMessage.IDisplayDataMsg["content"]["data"];
   printed: string;
 }
 
@@ -30,7 +31,7 @@ export async function tell(notebook: NotebookPanel, command: string): Promise<An
     if (KernelMessage.isStreamMsg(message)) {
       answer.printed += message.content.text;
     } else if (KernelMessage.isDisplayDataMsg(message)) {
-      answer.html = message.content.data["text/html"] as string | undefined;
+      answer.shown = message.content.data;
     }
   };
   const { content } = await future.done;

@@ -9,6 +9,9 @@ import type { Kernel, KernelMessage } from "@jupyterlab/services";
 const NAME = "hinttutor";
 const MOST_CHARACTERS = 1_000_000;
 
+/** By its id, each cell that the toolbar button is about to run again, with the error that ended it. */
+export const askedAbout = new Map<string, string>();
+
 export function sendCells(notebook: NotebookPanel): void {
   const follow = (): void => {
     const kernel = notebook.sessionContext.session?.kernel;
@@ -31,7 +34,14 @@ function addCellsToRequests(kernel: Kernel.IKernelConnection, notebook: Notebook
       wanted = content.code.includes(NAME) ? "unknown" : wanted;
       return request(content, disposeOnDone, metadata);
     }
-    const extended = wanted ? { ...metadata, [NAME]: codeCellsOf(notebook) } : metadata;
+    const id = metadata.cellId as string;
+    const error = askedAbout.get(id);
+    askedAbout.delete(id);
+    const extended = {
+      ...metadata,
+      ...(wanted && { [NAME]: codeCellsOf(notebook) }),
+      ...(error && { [`${NAME}Asked`]: error }),
+    };
     wanted = wanted === true;
     const future = request(content, disposeOnDone, extended);
     future.done.then(

@@ -45,8 +45,8 @@ export class WeakSpots extends Widget {
     }
     this.display(this.html || paragraph("Waiting for the kernel …"));
     await notebook.sessionContext.ready;
-    const { html, printed } = await tell(notebook, "weak-spots");
-    return html ?? paragraph(printed);
+    const { shown, printed } = await tell(notebook, "weak-spots");
+    return (shown?.["text/html"] as string | undefined) ?? paragraph(printed);
   }
 
   /** The kernel's HTML is as trusted as any fresh output. It stays as it is, unfolded, unless it has changed. */

@@ -71,8 +71,8 @@ def climb(notebook, panel):
     expect(notebook.line).to_have_text(["for i in range(n):"])
     notebook.inspect("04-line", panel, whole_page=True)
 
-    panel.get_by_text("Step through").press("Enter")
-    expect(panel.get_by_role("cell", name="total = 0").first).to_be_visible()
+    panel.get_by_role("button", name="Step through").press("Enter")
+    expect(panel).to_contain_text("total = 0")
     notebook.inspect("05-trace", panel)
 
 
@@ -113,7 +113,7 @@ def test_the_other_states(open_notebook):
 
     panel = notebook.run("def average")
     notebook.inspect("11-unchecked", panel)
-    answer(panel, "Say what a call should give", "average([1, 2]) should give 1.5")
+    answer(panel, "Say what it should give", "average([1, 2]) should give 1.5")
     expect(panel.get_by_role("row", name="average([1, 2]) about 1.5 1")).to_be_visible()
 
     notebook.page.set_viewport_size({"width": 620, "height": 1000})

@@ -66,10 +66,9 @@ def test_a_script_that_only_crashes_hears_of_no_task_or_checks(pattern, data):
 
 
 def test_hints_show_the_students_own_columns_and_what_a_line_did():
-    assert (
-        "`weekend` has the columns `Team`, `Goals` and `Shots`" in all_hints(*data_case("wrong_label"), 2)[0]
-    )
-    told = all_hints(*data_case("in_place_result"), 2)[0]
+    told = " ".join(all_hints(*data_case("wrong_label"), 2))
+    assert "`weekend` has the columns `Team`, `Goals` and `Shots`" in told
+    told = " ".join(all_hints(*data_case("in_place_result"), 2))
     assert "`bikes` is a table of 4 rows before that line and `None` after it" in told
 
 
@@ -85,7 +84,7 @@ def test_hints_show_the_students_own_columns_and_what_a_line_did():
 def test_any_columns_can_be_listed(columns, told):
     submission, diagnosis = data_case("lost_column")
     table = ("birds", sketch(pd.DataFrame(columns=columns)))
-    assert told in all_hints(submission, with_data(diagnosis, before=(), after=table), 2)[0]
+    assert told in " ".join(all_hints(submission, with_data(diagnosis, before=(), after=table), 2))
 
 
 @pytest.mark.parametrize("has_fix", [True, False])

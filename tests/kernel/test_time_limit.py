@@ -70,3 +70,21 @@ def test_a_doctest_that_waits_for_ever_is_stopped(hurried):
     run = hurried.run('%%tutor\n"""\n>>> await asyncio.sleep(100)\n"""\nimport asyncio\nx = 1')
     assert run.errors == ["TimeLimitReached"]
     assert hurried.run("await asyncio.sleep(0, 'alive')").value == "'alive'"
+
+
+@pytest.mark.parametrize("call", ["print(count)", "print(count, flush=True)", "print(count, end=' ')"])
+def test_what_an_endless_loop_prints_does_not_bury_the_panel(hurried, call):
+    run = hurried.run(f"%%tutor\ncount = 1\nwhile count <= 5:\n    {call}")
+    assert run.printed.startswith("1")
+    assert run.printed.endswith("as the cell did not finish.\n")
+    assert len(run.printed) < 10_000
+    assert "The cell did not finish" in run.panel
+
+
+def test_a_cell_that_ends_prints_all_in_its_order(kernel):
+    run = kernel.run("%%tutor\nfor n in range(500):\n    print(n)\ndisplay('shown')\nprint('end')\n1 / 0")
+    assert run.printed.split() == [*map(str, range(500)), "end"]
+    kinds = [message["msg_type"] for message in run.messages]
+    before = run.messages[: kinds.index("display_data")]
+    assert "".join(m["content"]["text"] for m in before if m["msg_type"] == "stream").endswith("499\n")
+    assert kernel.run("import sys; type(sys.stdout).__name__").value == "'OutStream'"

@@ -204,7 +204,10 @@ class _Runs:
             and level >= LINE_LEVEL
             and observed.answer == str(self.focus.at.line)
         )
-        is_idle = observed.topic in _SELDOM_FORESEEN and not is_suited and observed.answer != "0"
+        is_seldom = observed.topic in _SELDOM_FORESEEN or (
+            observed.topic == "shape" and not observed.facts["is_array"]
+        )
+        is_idle = is_seldom and not is_suited and observed.answer != "0"
         return self.bears_on_the_bug(observed) and not (self.is_on_screen(observed) or is_told or is_idle)
 
     def tells_them_apart(self, observed: Observation) -> bool:

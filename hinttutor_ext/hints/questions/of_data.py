@@ -48,7 +48,7 @@ def observe_failure(focus: Focus, data: DataEvidence) -> Iterator[Observation]:
             facts = {"name": quoted(code), "when": "at_the_error"}
             for found in _aspects(Value("", sketch), (code, "error"), facts, focus, data):
                 is_odd = found.topic == "kind" and sketch.kind in ("nothing", "function", "class")
-                yield replace(found, names_the_line=not code.isidentifier(), is_telling=is_odd)
+                yield replace(found, is_telling=is_odd)
 
 
 def _after(run: Run, name: str, end: At) -> Value | None:
@@ -65,7 +65,13 @@ def _aspects(
     row = next((f"`{shown_name(label)}`" for label in sketch.labels[:1] if label.isalpha()), None)
 
     def found(topic: str, answer: object, shown: str | None, column: str | None = None) -> Observation:
-        told = {**facts, "shown": shown, "column": column and f"`{shown_name(column)}`", "row": row}
+        told = {
+            **facts,
+            "shown": shown,
+            "column": column and f"`{shown_name(column)}`",
+            "row": row,
+            "is_array": sketch.kind == "array",
+        }
         return Observation(topic, (*about, *filter(None, [column])), str(answer), told)
 
     if kind := kind_in_words(sketch):

@@ -23,6 +23,7 @@ from hinttutor_ext.exercises.running import compile_cell
 from hinttutor_ext.exercises.shown import shorten
 from hinttutor_ext.kernel.answers import signs
 from hinttutor_ext.kernel.capture.asserts import CellRecorder, probing
+from hinttutor_ext.kernel.capture.flood import damming
 from hinttutor_ext.kernel.capture.inputs import recording_inputs, scripted_inputs
 from hinttutor_ext.kernel.capture.time_limit import TimeLimit
 from hinttutor_ext.kernel.capture.variables import Snapshot
@@ -34,11 +35,13 @@ from hinttutor_ext.notebook.text import parse
 
 
 class CellRun:
-    """Only under `%%tutor` is there a time limit, and does the cell go on after a failed assert."""
+    """Only under `%%tutor` does the cell go on after a failed assert."""
 
     def __init__(self, shell: InteractiveShell, cell: RanCell) -> None:
         self.cell, self._shell, self._namespace = cell, shell, shell.user_global_ns
         self.error: BaseException | None = None
+        self.is_asked_about = False
+        """The toolbar button has run it again, for the tutor's sake."""
         self.otter_files: list[Any] = []
         """What each `grader.check` returned."""
         self._recorder = CellRecorder() if cell.header else CellRecorder(failures_allowed=0)
@@ -86,6 +89,8 @@ class CellRun:
         if spec and spec.sheet.inputs:
             enter(scripted_inputs(spec.sheet.inputs, echo=True))
         enter(recording_inputs(cell.inputs, limit))
+        if seconds:
+            enter(damming(self._namespace, limit.is_reached))
         enter(
             limit.running(asyncio.current_task() if seconds and not magics and _awaits(cell.source) else None)
         )

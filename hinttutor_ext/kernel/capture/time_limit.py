@@ -75,6 +75,9 @@ class TimeLimit:
         self._has_raised = False
         self._resumed_at = 0.0
 
+    def is_reached(self) -> bool:
+        return self._has_raised
+
     @property
     def _message(self) -> str:
         return f"the cell was stopped after {self._seconds:g} s (%config HintTutor.time_limit sets this)"

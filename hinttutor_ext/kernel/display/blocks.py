@@ -106,7 +106,8 @@ def _lines(block: Block) -> Iterator[str]:
         case Link():
             yield f"{block.text}: {block.path}"
         case Table():
-            yield from (indent(block.sentence.format(*row).rstrip(), "  ") for row in block.rows)
+            rows = ([cell.replace("\n", "\n  ") for cell in row] for row in block.rows)
+            yield from (indent(block.sentence.format(*row).rstrip(), "  ") for row in rows)
         case Bar():
             yield f"{block.label}: {block.text}"
         case Group():

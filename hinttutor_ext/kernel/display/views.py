@@ -207,13 +207,13 @@ def _after_the_reply(said: Explained, status: ExerciseStatus) -> Iterator[Block]
     review = said.review or Review()
     if review.changes:
         rows = tuple((place, old or "(nothing)", new or "(nothing)") for place, old, new in review.changes)
-        yield Table(("Your change", "Before", "After"), rows, "{}: before: {}    after: {}")
+        yield Table(("Your change", "Before", "After"), rows, "{}, before:\n  {}\nand after:\n  {}")
     if status.follow_up:
         yield Say(status.follow_up.text)
         return
     if review.steps:
         call = f" of {review.call}" * (len(review.call) < _CALL_IN_A_TITLE and review.call.endswith(")"))
-        yield Table((f"The old run{call}", "The new run"), review.steps, "old run: {:<36}  new run: {}")
+        yield Table((f"The old run{call}", "The new run"), review.steps, "old run: {:<30} | new run: {}")
     if review.cause:
         yield Say(review.cause)
 

@@ -27,6 +27,7 @@ export class Marks {
     }
     if (!this.shown.has(owner)) {
       this.clearWithOutputs(owner);
+      void showLineNumbers(owner);
     }
     // A beacon also appears again each time that its cell is scrolled back into view.
     if (JSON.stringify(mark) !== JSON.stringify(this.shown.get(owner)?.mark)) {
@@ -41,6 +42,7 @@ export class Marks {
     const target = mark && locate(mark, codeCellsAround(notebook, owner));
     await target?.ready; // A cell far off the screen has no editor yet.
     if (mark && target?.editor instanceof CodeMirrorEditor && this.shown.get(owner) === shown) {
+      void showLineNumbers(target);
       shown.erase = draw(target.editor.editor, mark);
     }
   }
@@ -60,4 +62,10 @@ export class Marks {
     this.shown.get(owner)?.erase?.();
     this.shown.set(owner, { mark: null });
   }
+}
+
+/** The tutor cites lines by their numbers, which JupyterLab hides by default. */
+async function showLineNumbers(cell: Cell): Promise<void> {
+  await cell.ready;
+  cell.editor?.setOption("lineNumbers", true);
 }
