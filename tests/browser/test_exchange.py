@@ -15,7 +15,8 @@ def both(scores):
 
 assert both([1, 5]) == ([1, 5], [11, 15])
 assert both([2, 3, 4]) == ([2, 3, 4], [12, 13, 14])"""
-READ = "import pandas as pd\ndays = pd.DataFrame({'day': [5, 6, 7], 'town': ['<b>Uig', 'Oban', 'Uig'], 'mm': [0, 2, 9]})"
+READ = """import pandas as pd
+days = pd.DataFrame({'day': [5, 6, 7], 'town': ['<b>Uig', 'Oban', 'Uig'], 'mm': [0, 2, 9]})"""
 STEP = "wet = days[days['mm'] > 0][['town', 'mm']]"
 USE = "wet['day'].max()"
 

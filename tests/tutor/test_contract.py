@@ -247,7 +247,7 @@ def test_an_answer_is_free_climbs_nothing_and_is_taken_once(classroom, run, hint
     assert question.fact in classroom.tutor.answer(SUM, "five").reply
     assert classroom.tutor.answer(SUM, "1") == NotNow("no_question")
     status = classroom.tutor.status(SUM)
-    assert (status.level, len(status.hints), status.own_run.call) == (1, 1, "sum_to_n(1)")
+    assert (status.level, len(status.hints), status.own_run.call) == (1, 1, "sum_to_n(3)")
     again = hint().question
     assert again is None or again.key != question.key
 
