@@ -13,7 +13,7 @@ from hinttutor_ext.runner.client import Failure, Job, Runner
 from hinttutor_ext.runner.warmth import LIBRARIES
 
 BACKSTOP_SECONDS = 15.0
-"""The search counts steps, and ends well before this unless the machine is very busy or the code is slow."""
+"""Of processor time. The search counts steps, and ends well before this unless the code is very slow."""
 
 
 def diagnose(runner: Runner, submission: Submission, folder: Path | None, share: float = 1.0) -> Diagnosis:

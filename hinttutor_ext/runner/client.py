@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Condition, Thread, current_thread
@@ -66,7 +67,7 @@ class Runner:
         """Call `job(argument, trials)` in a confined process, which imports it from its module.
 
         The argument arrives as the type that the function declares. Without a `folder`, the job works in an
-        empty one. `seconds` go by the clock, from when the worker is ready and has loaded the `libraries`.
+        empty one. `seconds` are of processor time and sleep, from when the worker has loaded the `libraries`.
         """
         where, path = str(folder.absolute()) if folder else None, tuple(map(str, sys.path))
 
@@ -145,9 +146,11 @@ class Runner:
             order = request.order_in(os.path.realpath(scratch))
             mark = order.cancel_mark
             request.job.add_done_callback(lambda _: _touch(mark))
+            request.job.add_hurry_callback(partial(_touch, order.hurry_mark))
             reply = (self._connection.exchange_by_file if order.sealed else self._connection.exchange)(order)
         if reply.failure:
             return Failure(reply.failure)
+        request.job.was_cut_short = reply.was_hurried
         return msgspec.json.decode(reply.result, type=request.result_type)
 
 

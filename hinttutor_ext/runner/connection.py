@@ -14,7 +14,7 @@ from hinttutor_ext.runner.copies import prefix_for
 from hinttutor_ext.runner.messages import Order, Reply, failed
 from hinttutor_ext.runner.processes import clean_environment, python_command
 
-_START_SECONDS = 30
+_START_SECONDS = 60
 """How far past a job's own limit a worker may be, for starting and importing, before it counts as stuck."""
 _MAX_FILED_BYTES = 2**20
 
@@ -43,7 +43,7 @@ class Connection:
     def exchange(self, order: Order) -> Reply:
         assert self._process.stdin and self._process.stdout
         line = msgspec.json.encode(order) + b"\n"
-        backstop = Timer(order.seconds + _START_SECONDS, self._process.kill)
+        backstop = Timer(order.longest_wait + _START_SECONDS, self._process.kill)
         backstop.start()
         try:
             self._process.stdin.write(line)

@@ -26,6 +26,9 @@ class Job(Generic[Result]):
 
     def __init__(self) -> None:
         self._outcome: Future[Result | Failure] = Future()
+        self._hurry: Future[None] = Future()
+        self.was_cut_short = False
+        """Whether it heeded `hurry`, and so might have found more."""
 
     def wait(self, timeout: float | None = None) -> Result | Failure | None:
         """None if the job is still running after `timeout` seconds."""
@@ -39,6 +42,14 @@ class Job(Generic[Result]):
 
     def cancel(self) -> None:
         self.finish(CANCELLED)
+
+    def hurry(self) -> None:
+        """Ask it to finish soon, with the best that it has."""
+        with suppress(InvalidStateError):
+            self._hurry.set_result(None)
+
+    def add_hurry_callback(self, callback: Callable[[], object]) -> None:
+        self._hurry.add_done_callback(lambda _: callback())
 
     def finish(self, outcome: Result | Failure) -> None:
         with suppress(InvalidStateError):

@@ -7,12 +7,16 @@ import msgspec
 
 from hinttutor_ext.runner.memory import Quota
 
+_SLOWEST_MACHINE = 20
+"""A job that takes this many times its seconds by the clock is stuck, on a dead network drive or the like."""
+
 
 @dataclass(frozen=True)
 class Order:
     job: str
     argument: msgspec.Raw = field(repr=False)
     seconds: float
+    """Of processor time and sleep."""
     folder: str | None
     import_path: tuple[str, ...]
     """The caller's `sys.path`, which a notebook may have added to."""
@@ -24,6 +28,10 @@ class Order:
     quota: Quota | None = None
     libraries: tuple[str, ...] = ()
     """Those that the job is likely to import."""
+
+    @property
+    def longest_wait(self) -> float:
+        return _SLOWEST_MACHINE * self.seconds
 
     @property
     def argument_file(self) -> Path:
@@ -39,6 +47,11 @@ class Order:
         return Path(self.scratch, "cancelled")
 
     @property
+    def hurry_mark(self) -> Path:
+        """The caller makes this file to ask for the best that the job has."""
+        return Path(self.scratch, "hurried")
+
+    @property
     def writable(self) -> Path:
         """The only folder that the job's process can write to."""
         return Path(self.scratch, "writable")
@@ -48,6 +61,7 @@ class Order:
 class Reply:
     result: msgspec.Raw = field(repr=False)
     failure: str | None = None
+    was_hurried: bool = False
 
 
 def failed(reason: str) -> Reply:

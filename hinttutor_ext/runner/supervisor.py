@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from time import monotonic
 
 import msgspec
@@ -21,51 +22,63 @@ _GRACE_SECONDS = 0.25
 """How long a trial has to obey `Stopped`."""
 _WRAP_UP_SHARE = 0.2
 """The last part of a job's time, in which `out_of_time` is true."""
+_LEAST_SECONDS = 0.5
+"""What even a hurried job gets, once its libraries have loaded."""
 
 
-def supervise(order: Order, wanted: Callable[[], bool]) -> Reply | Failure:
-    deadline = monotonic() + order.seconds
-    skipped: frozenset[int] = frozenset()
-    while wanted():
-        shutil.rmtree(order.writable, ignore_errors=True)
-        start = Start(order, skipped, os.getpid())
-        child: Child = ForkedChild(start) if order.fork else SpawnedChild(start)
-        try:
-            with suppress(psutil.NoSuchProcess):
-                if failure := _watch(child, order, deadline, wanted):
-                    return failure
-        finally:
-            child.end()
-        if order.sealed and order.reply_file.stat().st_size:
-            return Reply(msgspec.Raw(b"null"))
-        if not order.sealed and (reply := child.ledger.reply):
-            return msgspec.json.decode(reply, type=Reply)
-        if not child.ledger.trial:
-            return Failure("the job's process crashed or ran out of memory")
-        if monotonic() > deadline:
-            return LATE
-        skipped |= {child.ledger.trial}
-    return CANCELLED
+class Supervisor:
+    def __init__(self, order: Order, wanted: Callable[[], bool]) -> None:
+        self._order, self._wanted = order, wanted
+        self._meter, self._started = Meter(), monotonic()
+        self._is_hurried = False
 
+    def run(self) -> Reply | Failure:
+        order, skipped = self._order, frozenset[int]()
+        while self._wanted():
+            shutil.rmtree(order.writable, ignore_errors=True)
+            start = Start(order, skipped, os.getpid())
+            child: Child = ForkedChild(start) if order.fork else SpawnedChild(start)
+            try:
+                with suppress(psutil.NoSuchProcess):
+                    if failure := self._watch(child):
+                        return failure
+            finally:
+                child.end()
+            if order.sealed and order.reply_file.stat().st_size:
+                return Reply(msgspec.Raw(b"null"))
+            if not order.sealed and (reply := child.ledger.reply):
+                return replace(msgspec.json.decode(reply, type=Reply), was_hurried=self._is_hurried)
+            if not child.ledger.trial:
+                return Failure("the job's process crashed or ran out of memory")
+            if self._share_used() > 1:
+                return LATE
+            skipped |= {child.ledger.trial}
+        return CANCELLED
 
-def _watch(child: Child, order: Order, deadline: float, wanted: Callable[[], bool]) -> Failure | None:
-    """None when this process is done with, whether it ended or has to be killed."""
-    ledger, process = child.ledger, child.process()
-    meter, guard = Meter(process, ledger), MemoryGuard(process, ledger, order)
-    while guard.has_room():
-        if child.has_ended(within=_LOOK_SECONDS):
-            return None
-        if not wanted():
-            return CANCELLED
-        if (left := deadline - monotonic()) < 0:
-            return LATE
-        ledger.out_of_time = left < order.seconds * _WRAP_UP_SHARE
-        trial, overdue = meter.overdue()
-        if overdue > _GRACE_SECONDS and trial == ledger.stop:
-            return None
-        if process.memory_info().rss > memory_allowed(order):
-            return None
-        if trial and trial != ledger.stop:
-            ledger.stop = trial
-            ask_to_stop(process)
-    return NO_ROOM
+    def _watch(self, child: Child) -> Failure | None:
+        """None when this process is done with, whether it ended or has to be killed."""
+        order, ledger, process = self._order, child.ledger, child.process()
+        self._meter.attach(process, ledger)
+        guard = MemoryGuard(process, ledger, order)
+        while guard.has_room():
+            if child.has_ended(within=_LOOK_SECONDS):
+                return None
+            if not self._wanted():
+                return CANCELLED
+            trial, overdue = self._meter.look()
+            if (used := self._share_used()) > 1:
+                return LATE
+            self._is_hurried |= self._meter.since_import > _LEAST_SECONDS and order.hurry_mark.exists()
+            ledger.out_of_time = self._is_hurried or used > 1 - _WRAP_UP_SHARE
+            if overdue > _GRACE_SECONDS and trial == ledger.stop:
+                return None
+            if process.memory_info().rss > memory_allowed(order):
+                return None
+            if trial and trial != ledger.stop:
+                ledger.stop = trial
+                ask_to_stop(process)
+        return NO_ROOM
+
+    def _share_used(self) -> float:
+        order = self._order
+        return max(self._meter.total / order.seconds, (monotonic() - self._started) / order.longest_wait)

@@ -20,7 +20,7 @@ class Trials(Protocol):
         """
 
     def out_of_time(self) -> bool:
-        """Whether the job should now return the best that it has, before its clock runs out."""
+        """Whether the job should now return the best that it has, being hurried or nearly out of time."""
 
 
 class TimedTrials:

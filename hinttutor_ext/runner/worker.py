@@ -16,7 +16,7 @@ from hinttutor_ext.runner.copies import delete_all
 from hinttutor_ext.runner.job import Failure
 from hinttutor_ext.runner.memory import Quota, room
 from hinttutor_ext.runner.messages import Order, Reply, failed
-from hinttutor_ext.runner.supervisor import supervise
+from hinttutor_ext.runner.supervisor import Supervisor
 from hinttutor_ext.runner.warmth import importing, warm_up
 
 _CALLER_CHECK_SECONDS = 1
@@ -71,7 +71,7 @@ def _carry_out(order: Order, caller: psutil.Process) -> Reply:
             with importing():
                 load_job(order.job)
                 warm_up(order)
-        outcome = supervise(order, wanted=lambda: _lives(caller) and not order.cancel_mark.exists())
+        outcome = Supervisor(order, wanted=lambda: _lives(caller) and not order.cancel_mark.exists()).run()
     except Exception as error:
         outcome = Failure(f"the job could not be started: {error}")
     finally:

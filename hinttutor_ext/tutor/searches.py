@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Event, Lock, Thread
+from threading import Event, Lock, Thread, Timer
 from time import monotonic
 from typing import Protocol
 
@@ -13,8 +13,8 @@ from hinttutor_ext.runner.copies import release
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.records import Work
 
-_BACKSTOP_SECONDS = 60
-"""A job has its own, much shorter, clock. This one only covers a worker that never answers."""
+PATIENCE_SECONDS = 6.0
+"""How long a hint waits for a search, before it makes do with the best so far."""
 
 
 class Searcher(Protocol):
@@ -30,13 +30,19 @@ class Searcher(Protocol):
 class OwnWorker:
     """Imports on first use, on the search's thread, so that the student's cell does not wait for it."""
 
-    def __init__(self) -> None:
-        self._runner = Runner()
+    def __init__(self, hurry_after: float | None = None) -> None:
+        """`hurry_after` is for results that go to someone who waits only so many seconds."""
+        self._runner, self._hurry_after = Runner(), hurry_after
 
     def start_search(self, work: Work) -> Job[Diagnosis]:
         from hinttutor_ext.diagnosis.entry import start_search
 
-        return start_search(self._runner, work.submission, work.folder)
+        job = start_search(self._runner, work.submission, work.folder)
+        if self._hurry_after is not None:
+            timer = Timer(self._hurry_after, job.hurry)
+            timer.start()
+            job.add_done_callback(lambda _: timer.cancel())
+        return job
 
     def start_proof(self, work: Work, program: str) -> Job[Diagnosis]:
         from hinttutor_ext.diagnosis.entry import start_proof
@@ -48,12 +54,15 @@ class OwnWorker:
 
 
 class BackgroundSearch:
-    def __init__(self, run: Ran, work: Work) -> None:
+    def __init__(self, run: Ran, work: Work, on_impatience: Callable[[], None]) -> None:
         self.run, self.work = run, work
-        self.is_cancelled = False
+        self.is_cancelled = self.is_hurried = False
         self.job: Job[Diagnosis] | None = None
         self.found: Diagnosis | None = None
-        self._ended = Event()
+        self.is_over = Event()
+        """A search that was cut short for a hint goes on afterwards, and may change `found`."""
+        self._on_impatience = on_impatience
+        self._has_answered = Event()
         self._fault: Exception | None = None
 
     def wait(self) -> Diagnosis | None:
@@ -64,12 +73,20 @@ class BackgroundSearch:
         return self.found
 
     def join(self) -> None:
-        self._ended.wait()
+        """Wait for its result, or after a while for the best that it has."""
+        if not self._has_answered.wait(PATIENCE_SECONDS):
+            self._on_impatience()
+            self._has_answered.wait()
 
-    def end(self, fault: Exception | None = None) -> None:
+    def answer(self, fault: Exception | None = None) -> None:
         self._fault = fault
         self.is_cancelled |= fault is not None  # So that running the cell again makes a fresh start.
-        self._ended.set()
+        self._has_answered.set()
+
+    def hurry(self) -> None:
+        self.is_hurried = True
+        if self.job:
+            self.job.hurry()
 
     def cancel(self) -> None:
         self.is_cancelled = True
@@ -90,7 +107,7 @@ class Searches:
             if (earlier.run, earlier.work) == (run, work) and not earlier.is_cancelled:
                 return
             earlier.cancel()
-        search = self._latest[exercise] = BackgroundSearch(run, work)
+        search = self._latest[exercise] = BackgroundSearch(run, work, self._hurry)
         Thread(target=self._conduct, args=(exercise, search), name="hinttutor-search", daemon=True).start()
 
     def of(self, exercise: Exercise) -> BackgroundSearch | None:
@@ -98,7 +115,7 @@ class Searches:
 
     def wait_for_all(self) -> None:
         for search in list(self._latest.values()):
-            search.join()
+            search.is_over.wait()
 
     def prove(self, work: Work, program: str, seconds: float) -> Diagnosis | None:
         """Try a fix that a model proposed. None if there is no verdict in time."""
@@ -119,26 +136,50 @@ class Searches:
         self.wait_for_all()
         self._searcher.close()
 
+    def _hurry(self) -> None:
+        """All of them, since the one that is awaited may stand behind the others."""
+        for search in list(self._latest.values()):
+            search.hurry()
+
     def _conduct(self, exercise: Exercise, search: BackgroundSearch) -> None:
         try:
-            with self._turn, _releasing(search.work):
-                search.found = None if search.is_cancelled else self._diagnose(search)
+            with _releasing(search.work):
+                self._search(exercise, search)
+                while _is_unfinished(search):
+                    search.is_hurried = False
+                    search.answer()
+                    with suppress(Exception):  # What it has already found stands.
+                        self._search(exercise, search)
+            search.answer()
         except Exception as fault:  # It is reported to whoever asks for the hint.
-            search.end(fault)
-            return
-        if search.found:
-            with suppress(Exception):  # The hint records it if this could not, and then reports any fault.
-                self._record(exercise, search.run, search.found)
-        search.end()
+            search.answer(fault)
+        finally:
+            search.is_over.set()
 
-    def _diagnose(self, search: BackgroundSearch) -> Diagnosis | None:
+    def _search(self, exercise: Exercise, search: BackgroundSearch) -> None:
         # Imported on this thread, so that the student's cell does not wait for the rules to load.
         from hinttutor_ext.diagnosis.entry import conclude
 
-        search.job = self._searcher.start_search(search.work)
-        result = None if search.is_cancelled else search.job.wait(_BACKSTOP_SECONDS)
-        search.job.cancel()
-        return None if search.is_cancelled else conclude(search.work.submission, result)
+        with self._turn:
+            if search.is_cancelled:
+                return
+            job = search.job = self._searcher.start_search(search.work)
+            if search.is_hurried:
+                job.hurry()
+            if search.is_cancelled:
+                job.cancel()
+            result = job.wait()
+        is_no_better = search.found and (search.found.fix or not isinstance(result, Diagnosis))
+        if not (search.is_cancelled or is_no_better):
+            search.found = conclude(search.work.submission, result)
+            with suppress(Exception):  # The hint records it if this could not, and then reports any fault.
+                self._record(exercise, search.run, search.found)
+
+
+def _is_unfinished(search: BackgroundSearch) -> bool:
+    """Whether a hint cut it short before it had a fix. Searches repeat themselves, so it can start over."""
+    was_cut_short = search.is_hurried and search.job is not None and search.job.was_cut_short
+    return was_cut_short and not search.is_cancelled and search.found is not None and not search.found.fix
 
 
 @contextmanager

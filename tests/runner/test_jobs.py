@@ -1,7 +1,10 @@
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
+import psutil
 import pytest
 import runner_jobs
 
@@ -64,6 +67,24 @@ def test_a_job_is_told_to_wrap_up_before_it_is_late(runner):
     assert (
         runner.start(runner_jobs.work_until_told, None, str, folder=None, seconds=2).wait() == "best so far"
     )
+
+
+def test_a_hurried_job_gives_the_best_that_it_has(runner):
+    job = runner.start(runner_jobs.work_until_told, None, str, folder=None, seconds=600)
+    job.hurry()
+    assert (job.wait(60), job.was_cut_short) == ("best so far", True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a process that gets no core seems to sleep")
+def test_time_without_a_core_does_not_count_against_a_job(runner):
+    worker = psutil.Process(start(runner, "import os; result = os.getppid()").wait())
+    job = start(runner, "import time; time.sleep(0.3); result = 7", seconds=1)
+    while not (children := worker.children()):
+        time.sleep(0.002)
+    children[0].suspend()
+    time.sleep(1.2)
+    children[0].resume()
+    assert (job.wait(30), job.was_cut_short) == (7, False)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ from hinttutor_ext.tutor.records import ExerciseStatus, WeakSpot, Work, circumst
 from hinttutor_ext.tutor.refusals import NotNow, Refusal, reading_files
 from hinttutor_ext.tutor.searches import OwnWorker, Searches
 
+_REPORT_WITHIN_SECONDS = 12
+"""The service waits somewhat longer for a report, and then falls back on the rules."""
 _LISTS_FILES = {"glob", "iglob", "rglob", "iterdir", "listdir", "scandir", "walk"}
 
 
@@ -24,7 +26,7 @@ class HubTutor:
 
     def __init__(self, line: Line) -> None:
         self._line = line
-        self._searches = Searches(OwnWorker(), self._report)
+        self._searches = Searches(OwnWorker(hurry_after=_REPORT_WITHIN_SECONDS), self._report)
         self._sent: dict[Exercise, tuple[Ran | None, Work]] = {}
         self._failed: dict[Exercise, tuple[Ran, Work]] = {}
 
