@@ -33,11 +33,6 @@ class Template:
     """What the class of bug is called. Only hints from level 3 may say these."""
     described_as: Phrases = ()
     """How a student who has understood the bug would put it."""
-    symptoms: Phrases = ()
-    """How one who has only noticed its effect would."""
-    doubted_when: Phrases = ()
-    doubts: Wordings = ()
-    """Reasons from the student's run against this pattern, for a hypothesis that says one of those."""
     concepts: Phrases = ()
     """What its hints take for granted. They are passed over where a course has not taught it yet."""
     stands_alone: bool = False

@@ -1,7 +1,8 @@
 """The word lists in `language/`, as typed records."""
 
+import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TypeVar
 
@@ -32,8 +33,6 @@ class EditWords:
     """These give the edit away even in a plain statement."""
     leaning: Phrases = ()
     """These give it away in a sentence that says what ought to be."""
-    fault: Phrases = ()
-    """How a student describes the fault that such an edit mends."""
 
 
 @dataclass(frozen=True)
@@ -73,3 +72,23 @@ def spoken(token: str) -> Phrases:
     is_everyday_word = text.lower() in english().function_words
     written = () if is_everyday_word or not text.strip() else (text, text.replace("_", " "))
     return (*dict.fromkeys(written), *code_words().spoken.get(token, ()))
+
+
+@lru_cache(maxsize=4096)
+def everyday_forms(name: str, *, is_code: bool) -> Phrases:
+    """The loose ways to refer to a name: by a part of it and, for a library's, by what it does."""
+    parts = re.findall(r"[^\W\d_]{3,}", name.lower())
+    forms = [
+        part
+        for part in parts
+        if len(parts) > 1 or part != name.lower()
+        if part not in english().function_words
+    ]
+    if is_code:
+        forms += (*code_words().spoken.get(name, ()), *_library_words().get(name, ()))
+    return tuple(forms)
+
+
+@cache
+def _library_words() -> dict[str, Phrases]:
+    return read_data("language/libraries.toml", dict[str, Phrases])

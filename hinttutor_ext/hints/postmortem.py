@@ -1,71 +1,188 @@
-"""Scores a student's explanation of a bug against the change that they really made."""
+"""Judges a student's explanation of a bug against the change that they made, and says what the cause was."""
 
-from hinttutor_ext.diagnosis.changes import Change, changes_between
+from collections.abc import Iterator
+from itertools import takewhile
+
+from hinttutor_ext.diagnosis.changes import Change
+from hinttutor_ext.diagnosis.evidence.run import Comparison, Run, Value
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.exercises.outcome import ENDLESS
+from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.catalog import lesson_of, shared
-from hinttutor_ext.hints.edits import stop_shift
-from hinttutor_ext.hints.guard import Guard
-from hinttutor_ext.hints.prose import Prose
-from hinttutor_ext.hints.records import HintRequest, Score, ScoredReply
-from hinttutor_ext.hints.relevance import Relevance, relevance
-from hinttutor_ext.hints.wording import choose
+from hinttutor_ext.hints.catalog import Wordings, lesson_of
+from hinttutor_ext.hints.listening.fault import Fault, mended_fault
+from hinttutor_ext.hints.listening.ideas import wordings_of
+from hinttutor_ext.hints.listening.replies import fact_of, replies
+from hinttutor_ext.hints.listening.weighing import Weighing
+from hinttutor_ext.hints.records import Score, ScoredReply
+from hinttutor_ext.hints.wording import Facts, fill, quoted
 
-MIN_ANCHORED_WORDS = 4
-MIN_UNANCHORED_WORDS = 7
-"""A cause that names nothing in the code has to say more to count."""
-MAX_CHANGED_LINES = 8
+MIN_WORDS = 3
+MAX_CHANGED_LINES = 12
 """Past this it is a rewrite, and nearly any words would touch some part of it."""
-
-_WENT_TOO_FAR = ("too many|far", "past|beyond .. end")
-_STOPPED_SHORT = ("too few", "stop|end .. early|short|soon")
 
 _SCORES: dict[str, Score] = {
     "explained": "explained",
-    "half_explained": "partly",
+    "place_only": "partly",
     "symptom_only": "partly",
-    "not_yet": "not_yet",
+    "refuted": "not_yet",
+    "beside": "not_yet",
+    "no_reason": "not_yet",
     "unscored": "unscored",
 }
 
 
-def score_explanation(text: str, before: Submission, after: Submission, diagnosis: Diagnosis) -> ScoredReply:
-    changes = changes_between(before.code, after.code)
-    found = diagnosis.place
-    is_about = not found or found.is_touched_by(changes, before.offset(found.cell), diagnosis.basis)
-    pattern, place = (diagnosis.pattern, diagnosis.place) if is_about else (None, None)
-    reply = _judge(Prose(text), relevance(text, before, changes, pattern, place), before, changes)
-    lines = {before.locate(change.line)[1] for change in changes}
-    is_one_line = len(lines) == 1 and all(len(change.before) == 1 for change in changes)
+def score_explanation(
+    text: str, before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None = None
+) -> ScoredReply:
+    """`not_yet` is for what is wrong or gives no reason, and `unscored` for what the tutor cannot tell."""
+    fault = mended_fault(before, after, diagnosis, runs)
+    weighing = Weighing(text, fault)
+    reply, pattern = _judge(weighing), fault.diagnosis.pattern
     facts = {
         "lesson": pattern and lesson_of(pattern),
-        "changed": f"line {min(lines)}" if is_one_line else None,
+        "changed": _changed_line(fault),
+        "suspect": next((quoted(m.term.text) for m in weighing.suspects if m.is_exact), None),
+        "fact": fact_of(weighing.refuted if reply == "refuted" else weighing.confirmed, _case(fault)),
     }
-    passing = Diagnosis("passed")
-    guard = Guard(after, passing, level=4)
-    return ScoredReply(
-        _SCORES[reply], choose(shared().replies[reply], facts, HintRequest(after, passing, 4), guard) or ""
-    )
+    return ScoredReply(_SCORES[reply], _first(replies().postmortems[reply], facts))
 
 
-def _judge(prose: Prose, found: Relevance, before: Submission, changes: tuple[Change, ...]) -> str:
-    if not prose.is_english(before.code):
+def _judge(weighing: Weighing) -> str:
+    prose, changes = weighing.sentence.prose, weighing.fault.changes
+    if not weighing.is_english:
         return "unscored"
-    length, is_operand = len(set(prose.words)), found.removed or found.added
-    is_anchored = is_operand or found.place
-    says_enough = length >= MIN_ANCHORED_WORDS if is_anchored else length >= MIN_UNANCHORED_WORDS
-    if found.cause and says_enough and (is_anchored or not found.elsewhere):
-        return "half_explained" if _is_the_wrong_way(prose, changes) else "explained"
-    if not changes or sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES:
-        return "unscored" if length >= MIN_ANCHORED_WORDS else "not_yet"
-    if is_operand and found.reasons:
+    is_rewrite = sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES
+    is_enough = len(prose.words) >= MIN_WORDS and (
+        weighing.states_the_cause or not (weighing.is_vague or is_rewrite)
+    )
+    if weighing.is_convincing and is_enough:
         return "explained"
-    if is_operand or ((found.place or found.cause) and not found.elsewhere):
-        return "half_explained"
-    return "symptom_only" if found.symptom and not found.elsewhere else "not_yet"
+    says_nothing = len(prose.words) < MIN_WORDS or prose.mentions_any(wordings_of("no_reason"))
+    if says_nothing and not (weighing.support or weighing.is_in_place):
+        return "no_reason"
+    if is_rewrite:
+        return "unscored"
+    if weighing.refuted and not weighing.support:
+        return "refuted"
+    if weighing.is_astray and weighing.doubt > 1:
+        return "beside"
+    if weighing.confirmed and not weighing.doubt:
+        return "symptom_only"
+    return "place_only" if weighing.is_in_place and weighing.is_vague and not weighing.doubt else "unscored"
 
 
-def _is_the_wrong_way(prose: Prose, changes: tuple[Change, ...]) -> bool:
-    shift = sum(map(stop_shift, changes))
-    claimed = prose.mentions_any(_STOPPED_SHORT) - prose.mentions_any(_WENT_TOO_FAR)
-    return shift * claimed < 0
+def cause_in_own_code(
+    before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None = None
+) -> str:
+    """What the student changed, the first thing in the run that this altered, and what came of that."""
+    fault = mended_fault(before, after, diagnosis, runs)
+    facts = {**_change_facts(fault), **_effect_facts(fault, runs), "case": _case(fault)}
+    sentences = (_first(replies().causes[part], facts) for part in ("change", "effect", "outcome"))
+    return " ".join(filter(None, sentences))
+
+
+def _first(wordings: Wordings, facts: Facts) -> str:
+    return next(filter(None, (fill(wording, facts) for wording in wordings)), "")
+
+
+def _case(fault: Fault) -> str:
+    return quoted(fault.run.call if fault.run else None) or "that run"
+
+
+def _line(fault: Fault, cell: int, line: int) -> str:
+    label = fault.submission.cells[cell].label
+    return f"line {line} of {label}" if label else f"line {line}"
+
+
+def _changed_line(fault: Fault) -> str | None:
+    is_one_line = [len(change.before) for change in fault.changes] == [1]
+    return _line(fault, *fault.submission.locate(fault.changes[0].line)) if is_one_line else None
+
+
+def _change_facts(fault: Fault) -> Facts:
+    old = [line.strip() for change in fault.changes for line in change.before]
+    new = [line.strip() for change in fault.changes for line in change.after]
+    is_move = len(old) == 1 and old == new
+    was, now = (quoted(lines[0]) if len(lines) == 1 and not is_move else None for lines in (old, new))
+    if len(old) == len(new) == 1 and not ((was and now) or is_move):
+        was, now = _differing_parts(fault.changes[0])
+    return {
+        "changed": _changed_line(fault),
+        "changed_any": bool(fault.changes),
+        "is_state": fault.diagnosis.pattern == "stale_state",
+        "old": was,
+        "new": now,
+        "moved": quoted(old[0]) if is_move else None,
+        "is_move": is_move,
+        "is_insertion": not old,
+        "is_deletion": not new,
+    }
+
+
+def _differing_parts(change: Change) -> tuple[str | None, str | None]:
+    """Of a line that is too long to quote: the words that differ, with one on either side."""
+    old, new = ("".join(lines).split() for lines in (change.before, change.after))
+    head, tail = (
+        max(len(list(takewhile(lambda pair: pair[0] == pair[1], zip(a, b, strict=False)))) - 1, 0)
+        for a, b in ((old, new), (old[::-1], new[::-1]))
+    )
+    return quoted(" ".join(old[head : len(old) - tail])), quoted(" ".join(new[head : len(new) - tail]))
+
+
+def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
+    error = fault.diagnosis.outcome.first_error
+    is_error = error is not None and error.kind != "AssertionError"
+    facts: dict[str, str | bool | None] = dict.fromkeys(
+        ("loop", "old_passes", "new_passes", "name", "old_value", "new_value", "old_result", "new_result")
+    )
+    facts |= {
+        "is_endless": bool(error and error.kind == ENDLESS),
+        "error": quoted(error.kind) if error and is_error else None,
+        "error_line": _line(fault, *fault.submission.locate(error.line)) if error and error.line else None,
+    }
+    if runs is None:
+        return facts
+    old, new = runs.old, runs.new
+    for was, now in zip(old.loops, new.loops, strict=True) if len(old.loops) == len(new.loops) else ():
+        if was.count != now.count and not error:
+            passes = {"old_passes": count_of(was.count, "time"), "new_passes": count_of(now.count, "time")}
+            facts |= {"loop": _line(fault, *was.at), **passes}
+            break
+    for name, texts in _differences(old, new):
+        facts |= {"name": quoted(name), "old_value": texts[0], "new_value": texts[1]}
+        break
+    if old.returned is not None and new.returned is not None:
+        results = _told_apart(old.values[old.returned], new.values[new.returned])
+        facts["old_result"], facts["new_result"] = results or (None, None)
+    return facts
+
+
+def _differences(old: Run, new: Run) -> Iterator[tuple[str, tuple[str, str]]]:
+    """The variables that end differently, in the order in which the old run last set them."""
+    was, now = old.named(old.last), new.named(new.last)
+    last_set = {name: turn for turn, moment in enumerate(old.moments) for name in moment.changed}
+    for name in sorted(was.keys() & now.keys(), key=lambda name: (last_set.get(name, 0), name)):
+        if texts := _told_apart(was[name], now[name]):
+            yield name, texts
+
+
+def _told_apart(old: Value, new: Value) -> tuple[str, str] | None:
+    """The two values in the first form that is short and shows their difference."""
+    for was, now in zip(_forms(old), _forms(new), strict=True):
+        if was and now and was != now:
+            return was, now
+    return None
+
+
+def _forms(value: Value) -> list[str | None]:
+    sketch = value.sketch
+    words, text = in_words(sketch), quoted(value.text)
+    is_table, start = sketch.kind == "table", value.rows[0] if value.rows else value.items[:3]
+    return [
+        None if sketch.is_data else text,
+        words,
+        f"a table with the columns {listed_names(sketch.columns)}" if is_table else text,
+        f"data with {count_of(sketch.missing_in(), 'missing value')}" if sketch.missing else None,
+        f"data that starts with {first}" if start and (first := quoted(", ".join(start))) else None,
+    ]

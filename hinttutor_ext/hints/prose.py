@@ -4,7 +4,7 @@ In a phrase, `a|b` is either word and `..` is a gap of a few words: `stop|end ..
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from Stemmer import Stemmer
@@ -31,20 +31,23 @@ class Prose:
         self._stems = [stem(word) for word in self.words]
         self._vocabulary = frozenset(self._stems)
 
-    def mentions(self, phrase: str) -> bool:
+    def spans(self, phrase: str) -> Iterator[range]:
+        """The positions in `words` of each place that says the phrase."""
         parts = _parts(phrase)
-        if not parts or parts[0].isdisjoint(self._vocabulary):
-            return False
-        return any(self._matches(parts, start) for start in range(len(self._stems)))
+        if parts and not parts[0].isdisjoint(self._vocabulary):
+            for start in range(len(self._stems)):
+                if end := self._end(parts, start):
+                    yield range(start, end)
+
+    def mentions(self, phrase: str) -> bool:
+        return any(self.spans(phrase))
 
     def mentions_any(self, phrases: Iterable[str]) -> bool:
         return any(self.mentions(phrase) for phrase in phrases)
 
     def count(self, phrases: Iterable[str]) -> int:
         """At how many different words one of the phrases starts."""
-        patterns = list(filter(None, map(_parts, phrases)))
-        starts = enumerate(self._stems)
-        return len({word for start, word in starts if any(self._matches(parts, start) for parts in patterns)})
+        return len({self._stems[span.start] for phrase in phrases for span in self.spans(phrase)})
 
     def is_english(self, context: str = "") -> bool:
         """Whether it is English. Single letters and the words of `context` count for neither side."""
@@ -54,16 +57,15 @@ class Prose:
             return all(word.isascii() for word in words)
         return sum(word in _english_stems() for word in words) / len(words) >= MIN_ENGLISH_SHARE
 
-    def _matches(self, parts: tuple[frozenset[str], ...], start: int) -> bool:
+    def _end(self, parts: tuple[frozenset[str], ...], start: int) -> int | None:
+        """Where the shortest match that begins at `start` ends."""
         if not parts:
-            return True
+            return start
         if GAP in parts[0]:
-            return any(self._matches(parts[1:], start + skipped) for skipped in range(MAX_GAP_WORDS + 1))
-        return (
-            start < len(self._stems)
-            and self._stems[start] in parts[0]
-            and self._matches(parts[1:], start + 1)
-        )
+            ends = (self._end(parts[1:], start + skipped) for skipped in range(MAX_GAP_WORDS + 1))
+            return next(filter(None, ends), None)
+        is_match = start < len(self._stems) and self._stems[start] in parts[0]
+        return self._end(parts[1:], start + 1) if is_match else None
 
 
 def spelled_out(text: str) -> str:

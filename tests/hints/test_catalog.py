@@ -51,11 +51,10 @@ def test_a_pattern_from_another_version_still_has_a_title_and_a_lesson():
     assert lesson_of("../shared") == lesson_of("unclassified")
 
 
-def test_every_reply_doubt_and_lesson_gets_past_the_guard(short_sum):
+def test_every_reply_and_lesson_gets_past_the_guard(short_sum):
     submission, _ = short_sum
     facts = dict.fromkeys([*facts_of(*short_sum), "unreached", "suspect", "changed"], "`total`")
     wordings = [wording for group in shared().replies.values() for wording in group]
-    wordings += [doubt for pattern in patterns() for doubt in template_of(pattern).doubts]
     texts = [fill(unconditional(wording), {**facts, "lesson": "Good."}) for wording in wordings]
     assert [text for text in texts if Guard(*short_sum, 4, points_at_bug=False).refusal(text)] == []
     after_passing = Guard(submission, Diagnosis("passed"), 4)

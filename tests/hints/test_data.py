@@ -142,18 +142,18 @@ def test_an_observed_cause_is_told_with_no_caveat():
     [
         ("lost_column", "I only selected two columns earlier so site is gone", "warm"),
         ("lost_column", "something is off in birds", "partly"),
-        ("lost_column", "groupby is broken somehow", None),
+        ("lost_column", "groupby is broken somehow", "cold"),
         ("wrong_label", "I misspelled the column name", "warm"),
-        ("wrong_label", "the bug is on line 1 I think", None),
+        ("wrong_label", "the bug is on line 1 I think", "cold"),
         ("in_place_result", "dropna with inplace returns None", "warm"),
         ("row_filter", "and does not work on a whole column", "warm"),
         ("misread_file", "the file uses semicolons", "warm"),
         ("wrong_dtype", "the prices are strings", "warm"),
         ("missing_values", "nan is never equal to anything", "warm"),
-        ("wrong_arguments", "sort_values has no keyword called reverse", None),
+        ("wrong_arguments", "sort_values has no keyword called reverse", "warm"),
     ],
 )
-def test_a_theory_of_an_observed_cause_is_never_doubted_and_a_lead_gets_no_verdict(name, theory, warmth):
+def test_theories_about_data(name, theory, warmth):
     response = respond_to_hypothesis(HintRequest(*data_case(name), 1, theory))
     assert (response.warmth, bool(response.text)) == (warmth, warmth is not None)
 

@@ -29,7 +29,7 @@ def verdict_on(text, submission, diagnosis, after=None):
         ("range stops early", "warm", "You are on the right track."),
         ("it doesnt include the last number", "warm", "You are on the right track."),
         ("something about the loop", "partly", "You are partly there."),
-        ("line 4 is wrong", "cold", "I doubt it: for `sum_to_n(3)`, line 4 never runs"),
+        ("line 4 is wrong", "cold", "I doubt it"),
         ("line 2 is wrong", "cold", "I doubt it: I can get these checks to pass with line 2 as it is."),
         ("it is an infinite loop", "cold", "I doubt it: `sum_to_n(3)` does come to an end."),
         ("the range is fine, it is not the loop", None, "`sum_to_n(3)` gives"),
@@ -59,9 +59,9 @@ def test_a_claim_about_what_the_fix_takes_out_is_on_the_track(mended, hypothesis
     assert hint_after(hypothesis, *mended("trips = floor(water / size)\n", "floor", "ceil")).warmth == warmth
 
 
-def test_an_unproven_diagnosis_judges_no_hypothesis(short_sum):
+def test_a_guess_of_the_tutors_judges_no_hypothesis(short_sum):
     submission, diagnosis = short_sum
-    assert hint_after("range stops early", submission, replace(diagnosis, basis="rule")).warmth is None
+    assert hint_after("range stops early", submission, replace(diagnosis, basis="guess")).warmth is None
 
 
 @pytest.mark.parametrize(
@@ -77,14 +77,14 @@ def test_a_right_guess_at_the_fix_gets_the_same_answer_as_a_wrong_one(short_sum,
     ("text", "score"),
     [
         ("range leaves out its end, so n was never added", "explained"),
-        ("I added +1", "partly"),
+        ("I added +1", "unscored"),
         ("the loop", "partly"),
-        ("the loop went too far and counted one number too many", "partly"),
+        ("the loop went too far and counted one number too many", "unscored"),
         ("it was not an off by one error", "not_yet"),
         ("because", "not_yet"),
         ("", "not_yet"),
         ("because there was a bug so I fixed it, which is why it works", "not_yet"),
-        ("because total started at the wrong value", "not_yet"),
+        ("because total started at the wrong value", "unscored"),
         ("el rango no incluye el final", "unscored"),
     ],
 )

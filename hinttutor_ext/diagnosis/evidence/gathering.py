@@ -16,7 +16,7 @@ from hinttutor_ext.diagnosis.reference.oracle import Oracle
 from hinttutor_ext.diagnosis.selection import is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
-from hinttutor_ext.diagnosis.trail.replay import LARGE_BYTES, Trail, take_trail
+from hinttutor_ext.diagnosis.trail.replay import Trail, take_trail
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_checks
 from hinttutor_ext.diagnosis.trials.profile import Profile
@@ -64,7 +64,7 @@ def gather_evidence(
         (_, test, twin), reading, fixed_run = inputs[0], trail.verdict.failed_reading, None
         run = whole_run(harness, own, test, in_the_editor(harness.submission), trail)
         evidence = Evidence(reading.result(own.lines) if reading else None, run=run)
-        if fixed and twin and trail.size <= LARGE_BYTES:
+        if fixed and twin and not harness.has_large_data:
             fixed_run = whole_run(harness, fixed, twin, _in_the_students(harness.submission, fixed))
     return replace(evidence, data=gather_data(lineage, suspect)), fixed_run
 
@@ -76,7 +76,7 @@ def whole_run(
     if not _is_visible(test):
         return None
     trail = trail or take_trail(harness, version, test)
-    recording = None if trail and trail.size > LARGE_BYTES else record(harness, version, test, locate)
+    recording = None if harness.has_large_data else record(harness, version, test, locate)
     if trail is None:
         return recording.run if recording else None
     reading = trail.verdict.failed_reading or next(reversed(trail.verdict.readings), None)
@@ -161,7 +161,8 @@ def _on_the_best(
 def _with_trail(
     harness: Harness, version: Version, test: Test, run: Run | None, locate: Locator
 ) -> Run | None:
-    trail = take_trail(harness, version, test) if run and not run.was_stopped else None
+    is_cheap = run and not run.was_stopped and not harness.has_large_data
+    trail = take_trail(harness, version, test) if is_cheap else None
     return with_pieces(run, trail, locate) if run and trail else run
 
 

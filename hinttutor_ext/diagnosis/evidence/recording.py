@@ -126,7 +126,7 @@ class _Watcher:
         self._counts: Counter[int] = Counter()
         self._loops: dict[Loop, _Loop] = {}
         self._data: dict[int, int] = {}
-        """By `id`, the position of each table or array that nothing has changed since it was described."""
+        """By identity, the position of each table or array that is as it was when last described."""
         self._calls = self._size = self._printed = 0
 
     def observe(self, frame: FrameType, event: str, argument: Any) -> None:
@@ -272,7 +272,7 @@ class _Watcher:
             return True
         names = set() if hasattr(statement, "body") else possibly_changed(statement)
         scope = self._globals | dict(self._stack[-1].frame.f_locals)
-        return "self" in names or any(id(scope.get(name)) in self._data for name in names)
+        return "self" in names or any(is_data(scope.get(name)) for name in names)
 
     def _refreshed(self, call: _Call) -> Frame:
         """A caller's frame as it is now, since the callee may have changed what they share."""
@@ -303,9 +303,9 @@ class _Watcher:
     def _position(self, value: object) -> int:
         if not is_data(value):
             return self._table.see(value)
-        if id(value) not in self._data:
-            self._data[id(value)] = self._table.see(value)
-        return self._data[id(value)]
+        if (identity := self._table.identity(value)) not in self._data:
+            self._data[identity] = self._table.see(value)
+        return self._data[identity]
 
     def _texts(self, variables: Variables) -> dict[str, str]:
         return {name: self._table.values[position].text for name, position in variables}

@@ -1,7 +1,9 @@
 """Describes live objects for the record of a run."""
 
 import re
+import weakref
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -67,17 +69,23 @@ class ValueTable:
 
     def __init__(self) -> None:
         self._positions: dict[Value, int] = {}
-        self._identities: dict[int, tuple[int, object]] = {}
-        """Holding the object keeps its `id` from being used again."""
+        self._identities: dict[int, tuple[int, Callable[[], object]]] = {}
+        self._count = 0
         self.values: list[Value] = []
         self.size = 0
         """About how many bytes the values take on the wire."""
 
     def see(self, live: object) -> int:
-        identity = None
-        if can_change(live):
-            identity, _ = self._identities.setdefault(id(live), (len(self._identities), live))
-        return self.add(replace(describe(live), identity=identity))
+        return self.add(replace(describe(live), identity=self.identity(live) if can_change(live) else None))
+
+    def identity(self, live: object) -> int:
+        """An `id` may be used again. So plain objects are held, and data, which may be large, is watched."""
+        number, known = self._identities.get(id(live), (0, lambda: None))
+        if known() is not live:
+            self._count = number = self._count + 1
+            is_watched = is_data(live) and type(live).__weakrefoffset__
+            self._identities[id(live)] = number, weakref.ref(live) if is_watched else lambda: live
+        return number
 
     def add(self, value: Value) -> int:
         if value not in self._positions:

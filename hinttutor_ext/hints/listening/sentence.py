@@ -1,0 +1,158 @@
+"""Finds in a student's sentence what it refers to, and which ideas it states."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from hinttutor_ext.hints.lexicon import english, everyday_forms
+from hinttutor_ext.hints.listening.ideas import ideas, wordings_of
+from hinttutor_ext.hints.listening.terms import Term
+from hinttutor_ext.hints.prose import Prose, spelled_out, stem, without_line_numbers
+
+Strength = Literal["claims", "said", "cues"]
+
+_SIGNS_IN_WORDS = {
+    r"(?<![\w\])])\(\)": " parens ",
+    "&": " ampersand ",
+    r"\|": " pipe ",
+    r"\^": " caret ",
+    "@": " matmul ",
+    r"(?<=[\s'\"])\?(?=[\s'\"])": " question mark ",
+    r"\$": " dollar sign ",
+    r"(?<=[\s'\"]);(?=[\s'\"]|$)": " semicolon ",
+    r"\b(that|there|what)s\b": r"\1 is",
+    r"(?<!\bin )(?<!\bof )(?<!\bon )(?<!\bto )(?<!\bby )(?<!ing )\bits\b(?! own)": "it is",
+    r"\bim\b": "i am",
+    r"\bi (?:just )?(?:changed|fixed|tried|think|guess)\b": "",
+}
+_CLAUSE_BREAK = re.compile(r"((?:[,;.!?]\s|\bbut\b)\s*)")
+_DISMISSAL = re.compile(
+    r"""\b(?:is|are|was|were|looks?|seems?|works?)\ (?:all\ )?(?:fine|ok|okay|correct)\W*$
+    | \b(?:is|was)\ not\ (?:the|an?)\ (?:[\w-]+\ ){0,3}(?:error|bug|problem|issue|mistake)\W*$
+    | \b(?:bug|problem|issue|mistake)\ (?:is|was)\ not\ (?:in|on|with|the|about)\b
+    | ^\W*(?:it|this)\ (?:is|was)\ not\ (?:the\ \w+|line\ \d+)\W*$
+    | \bdid\ not\ forget\b | \bnothing\ (?:(?:is|was)\ )?wrong\ with\b | \bnothing\ to\ do\ with\b""",
+    re.VERBOSE,
+)
+_NEGATIONS = frozenset(("not", "never", "no", "without"))
+_WISHES = frozenset(
+    map(
+        stem,
+        [
+            "should",
+            "must",
+            "need",
+            "want",
+            "expect",
+            "supposed",
+            "meant",
+            "would",
+            "could",
+            "if",
+            "unless",
+            "only",
+        ],
+    )
+)
+_REACH_OF_A_NEGATION, _REACH_OF_A_WISH = 2, 3
+_ARTICLES = frozenset(("my", "the", "an"))
+_ADJECTIVES = frozenset(("first", "last", "next", "other", "right", "most", "only", "above", "before", "i"))
+_AFTER_A_LETTER = frozenset(("is", "starts", "goes", "gets", "has", "stays", "+", "-", "=", "["))
+
+
+@dataclass(frozen=True)
+class Mention:
+    term: Term
+    span: range
+    is_exact: bool
+    """The term is named as the code has it, by a word that could hardly mean anything else."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    idea: str
+    strength: Strength
+    span: range
+    is_asserted: bool
+    """It is said to be so: neither denied, nor wished for, nor supposed."""
+
+
+class Sentence:
+    def __init__(self, text: str, terms: Iterable[Term]) -> None:
+        self.text = without_dismissals(_with_lines_in_english(text))
+        plain = without_line_numbers(spelled_out(self.text))
+        for sign, words in _SIGNS_IN_WORDS.items():
+            plain = re.sub(sign, words, plain)
+        self.prose = Prose(plain)
+        self.mentions = [mention for term in terms for mention in self._mentions(term)]
+        self.statements = [
+            Statement(name, strength, span, self._is_asserted(span))
+            for name, idea in ideas().items()
+            for strength, phrases in _by_strength(idea.claims, idea.said, idea.cues)
+            for phrase in phrases
+            for span in self.prose.spans(phrase)
+        ]
+
+    def _mentions(self, term: Term) -> Iterator[Mention]:
+        written, found = Prose(term.text).words, set[int]()
+        word = written[0] if len(written) == 1 else ""
+        for span in self.prose.spans(" ".join(written)):
+            is_exact = self.prose.words[span.start : span.stop] == written
+            if word in english().function_words and not (is_exact and self._is_a_name(span.start)):
+                continue
+            if word in english().common_words or word.isdigit():
+                is_exact = is_exact and self._is_written_as_code(word)
+            found.add(span.start)
+            yield Mention(term, span, is_exact)
+        for phrase in everyday_forms(term.text, is_code=term.is_code):
+            yield from (
+                Mention(term, span, False) for span in self.prose.spans(phrase) if span.start not in found
+            )
+
+    def _is_a_name(self, position: int) -> bool:
+        """Whether a word such as `i`, `if` or `where` stands for code here."""
+        before, word, after = ["", *self.prose.words, ""][position : position + 3]
+        if word in ("i", "a"):
+            return after in _AFTER_A_LETTER or bool(re.search(rf"[`\[(]{word}[`\])]", self.text))
+        is_a_noun = word not in _ADJECTIVES and (
+            before in _ARTICLES or (not before and after in ("is", "was"))
+        )
+        return is_a_noun or self._is_written_as_code(word)
+
+    def _is_written_as_code(self, word: str) -> bool:
+        marked = rf"""[`'"\[(]{word}[`'"\])]|\.{word}\b|\b{word}(?:[(=]|[.\[]\w)"""
+        return bool(re.search(marked, self.text, re.IGNORECASE))
+
+    def _is_asserted(self, span: range) -> bool:
+        words = self.prose.words
+        inside = words[span.start + 1 : span.stop - 1]
+        is_denied = _NEGATIONS.intersection(words[max(span.start - _REACH_OF_A_NEGATION, 0) : span.start])
+        if words[span.start] not in _NEGATIONS and stem(words[span.start]) in (
+            "be",
+            "have",
+            "return",
+            "give",
+        ):
+            is_denied |= _NEGATIONS.intersection(inside)
+        around = [*words[max(span.start - _REACH_OF_A_WISH, 0) : span.start], *inside]
+        return not is_denied and _WISHES.isdisjoint(map(stem, around))
+
+
+def _by_strength(*phrases: tuple[str, ...]) -> Iterator[tuple[Strength, tuple[str, ...]]]:
+    strengths: tuple[Strength, ...] = ("claims", "said", "cues")
+    return zip(strengths, phrases, strict=True)
+
+
+def _with_lines_in_english(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    for form in wordings_of("line"):
+        text = re.sub(form, r" line \1 ", text, flags=re.IGNORECASE)
+    return text
+
+
+def without_dismissals(text: str) -> str:
+    """The text without the clauses that say what is not the cause."""
+    pieces = _CLAUSE_BREAK.split(text)
+    return "".join(piece for piece in pieces if not _DISMISSAL.search(spelled_out(piece)))
