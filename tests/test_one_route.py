@@ -40,6 +40,20 @@ CASES = {
         ["assert shout('a') == 'A'", "assert shout('hi') == 'HI'"],
         ("failed", "print_for_return", "print(word.upper())"),
     ),
+    "top": (
+        [
+            "import pandas as pd\nteams = pd.DataFrame({'team': ['a', 'b', 'c'], 'goals': [4, 9, 6]})",
+            "names = teams[['team']]",
+            "top = names['goals'].max()",
+        ],
+        ["assert top == 9"],
+        ("failed", "lost_column", "names = teams[['team']]"),
+    ),
+    "means": (
+        ["import numpy as np\ngrid = np.array([[1, 5, 9], [3, 7, 17]])", "means = grid.mean(axis=1)"],
+        ["assert list(means) == [2, 6, 13]"],
+        ("failed", "wrong_axis", "means = grid.mean(axis=1)"),
+    ),
     "double": (["def double(n):\n    return 2 * n"], ["assert double(4) == 8"], ("passed", None, None)),
 }
 EXPECTED = {name: expected for name, (*_, expected) in CASES.items()}

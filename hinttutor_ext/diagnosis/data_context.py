@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from numbers import Number
 
 from hinttutor_ext.diagnosis.code.listing import Located, Node, last_line, within
 from hinttutor_ext.diagnosis.code.names import called_name
@@ -70,7 +71,7 @@ class DataContext(EditContext):
         if edit.node not in self._in_play:
             return self.listing.function(edit.node) is not None or isinstance(edit.node, ast.stmt)
         parts = [edit.node, getattr(edit.node, "func", None), getattr(edit.node, "value", None)]
-        is_on_data = any(self.sketch(p).is_data or is_from_a_library(self.value(p)) for p in parts if p)
+        is_on_data = any(self.sketch(p).is_data or _is_a_librarys_own(self.value(p)) for p in parts if p)
         is_a_label = isinstance(self.value(edit.node), str) and self._is_on_a_line_of_data(edit.node)
         return not is_a_label and (not is_on_data or edit.pattern in _FOR_DATA_TOO)
 
@@ -142,6 +143,11 @@ class DataContext(EditContext):
     @property
     def _is_printing_checked(self) -> bool:
         return any(reading.call == "the printed output" for reading in self.wrong_answers)
+
+
+def _is_a_librarys_own(value: object) -> bool:
+    """A library's number behaves as any other does."""
+    return is_from_a_library(value) and not isinstance(value, Number)
 
 
 def _words(code: str) -> set[str]:

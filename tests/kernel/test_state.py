@@ -64,7 +64,7 @@ LAPSES = {
     ),
     "under the magic": (["a = 1", "%%tutor\nb = a + 1\nassert b == 2"], [1], "a = 1", "has not run"),
     "a failed cell": (["a = [][0]\nb = 2", "c = b + 1"], [0, 1], "a = [][0]", "stopped with an error"),
-    "a failed answer": (["a = [][0]\nb = 2", "assert b == 2"], [0, 1], "a = [][0]", "stopped with an error"),
+    "a failed answer": (["a = [][0]\nb = 2", "print(b)"], [0, 1], "a = [][0]", "stopped with an error"),
     "an unreadable cell": (["a = 1\nb = (2 +)", "c = a + 1"], [0, 1], "b = (2 +)", "stopped with an error"),
     "a failed column": (
         [READ, "df['fare'] = df['Cars'] * 3", USE],

@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+from hinttutor_ext.tutor.store.log import Store
+
 TOTAL = "def total(n):\n    result = 0\n    for i in range({}):\n        result += i\n    return result"
 BUGGY, RIGHT = TOTAL.format("n"), TOTAL.format("n + 1")
 EASY, HARD = "assert total(0) == 0", "assert total(3) == 6\nassert total(1) == 1"
@@ -84,12 +86,6 @@ def test_one_line_in_the_course_file_turns_it_on(start_kernel, tmp_path):
 @pytest.mark.parametrize(
     ("cells", "exercise", "line"),
     [
-        pytest.param(
-            ["def last(xs):\n    return xs[len(xs)]", "print(last([1, 2]))"],
-            "last",
-            "return xs[len(xs)]",
-            id="a call",
-        ),
         pytest.param([f"{BUGGY}\n{HARD}"], "total", "for i in range(n):", id="asserts under the answer"),
         pytest.param(
             ["prices = [2, 4]", "count = len(prices)\nmean = sum(prices) * count", "assert mean == 3"],
@@ -158,6 +154,11 @@ def test_the_line_is_found_in_the_cell_that_holds_it(watched, cells, exercise, l
     assert (watched.status()["exercise"], *bug_of(watched)) == (exercise, "proven", line)
 
 
+def test_a_call_that_crashes_gets_a_lead_in_the_function(watched):
+    run_all(watched, "def last(xs):\n    return xs[len(xs)]", "print(last([1, 2]))")
+    assert (watched.status()["exercise"], *bug_of(watched)) == ("last", "rule", "return xs[len(xs)]")
+
+
 def test_a_line_that_was_meant_to_change_the_answer_stays_in_it(watched):
     run_all(
         watched, "other = 1\nname = str(other)\nunused = 2\nname.zfill(2)\nprint(name)", "assert name == '01'"
@@ -175,7 +176,7 @@ def test_a_locked_cell_is_not_searched(start_kernel, tmp_path):
     kernel = start_kernel(JPY_SESSION_NAME=str(tmp_path / "ps.ipynb"))
     kernel.load()
     run_all(kernel, "%tutor on", given, "def f(x):\n    return double(x)", "assert f(3) == 6")
-    assert [cell["label"] for cell in kernel.events("ran")[-1]["cells"]] == ["the cell that defines `f`"]
+    assert bug_of(kernel) == ("proven", "return double(x)")
 
 
 def test_a_fix_must_keep_the_other_test_cells_passing(watched):
@@ -252,8 +253,21 @@ def test_it_is_quiet_where_there_is_no_bug_to_find(watched, cell):
     assert (run.panel, "Hint Tutor" in run.printed, watched.events("ran")) == ("", False, [])
 
 
-def test_a_cell_that_was_never_run_is_named(watched):
-    assert "nothing has defined `total` yet" in watched.run(HARD).printed
+@pytest.mark.parametrize("later", ["assert first == 4", "print(first)"])
+def test_a_crashed_answer_keeps_its_diagnosis_when_a_later_cell_needs_it(watched, later):
+    run_all(watched, "xs = [4, 7]", "first = xs[2]")
+    crashed = watched.status()["exercise"]
+    run = watched.run(later)
+    assert (
+        "when it last ran"
+        in (run.printed + run.panel + watched.run("%tutor hint it has no value").panel).lower()
+    )
+    rows = Store(watched.store).export()
+    assert sum((row["kind"], row["exercise"]) == ("ran", crashed) for row in rows) == 1
+
+
+def test_a_check_of_a_name_that_no_cell_defines_gets_help(watched):
+    assert "name 'total' is not defined" in watched.run(HARD).panel
 
 
 def test_otters_test_functions_in_a_folder(watched, graders):

@@ -9,9 +9,11 @@ from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import LOOPS, Function, Listing, Loop, is_docstring, within
 from hinttutor_ext.diagnosis.code.names import (
     assigns,
+    called_name,
     changed_names,
     defined_functions,
     parameters,
+    reads,
     unread_variables,
     variables,
 )
@@ -187,6 +189,10 @@ def _bare_names(listing: Listing) -> set[str]:
     statements = listing.editable(listing.tree.body)
     given = [s for s in statements if isinstance(s, ast.Assign | ast.AnnAssign) and _is_plain(s.value)]
     worked_on = {name for s in statements if s not in given for name in changed_names(s)}
+    calls = (
+        call for call in within(listing.tree, ast.Call) if called_name(call) in defined_functions(listing)
+    )
+    worked_on.update(name for call in calls for name in reads(call))
     names = {name for statement in given for name in assigns(statement)} - worked_on
     return names | {s.name for s in statements if isinstance(s, Function) and _only_returns_a_literal(s)}
 

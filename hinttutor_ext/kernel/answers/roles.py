@@ -236,9 +236,10 @@ def _find_missing(roles: Roles, test: TestCell, missing: list[str]) -> Subject:
 
 
 def _unfinished(roles: Roles, test: TestCell, name: str, cell: RanCell) -> Subject:
-    if not cell.stopped_at or is_hashed(test.failed_code):  # A typo has been explained under its own cell.
+    """The failed cell has its own help, which a symptom further down must not replace."""
+    if not cell.stopped_at or roles.current.checks or test.question:
         raise StandsBack(f"the cell that defines `{name}` failed when it last ran. Mend that one first")
-    return _stand_in(roles, name, cell.id)
+    return _stand_in(roles, "", roles.current.id)
 
 
 def _stand_in(roles: Roles, name: str, cell_id: str) -> Subject:
