@@ -9,16 +9,13 @@ from typing import NamedTuple
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, LOOPS, Function, Listing, Located, Loop, Node
 from hinttutor_ext.diagnosis.code.names import unread_variables, variables
 from hinttutor_ext.diagnosis.code.patches import Patch, Patcher
+from hinttutor_ext.diagnosis.costs import Costing
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.inspection import apply_rules
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import Raised
 from hinttutor_ext.exercises.readings import UNSET, Reading
-
-EVIDENT = 1.0
-"""The cost of mending something plainly wrong. The search builds on that even if no check improves."""
-RARE = 3.4
 
 SEQUENCES = (list, tuple, str)
 _LITERAL_TYPES: dict[type, type] = {
@@ -53,11 +50,23 @@ class Edit(NamedTuple):
 
     pattern: str
     """The kind of bug that this edit would mend."""
-    cost: float
-    """How unlikely a teacher is to make it: 2 for a common slip, 4 for a rare one, 6 for a long shot."""
+    costing: Costing
     node: Located
     """What a hint would point at."""
     patches: tuple[Patch, ...]
+
+    @property
+    def cost(self) -> float:
+        """How unlikely a teacher is to make it: 2 for a common slip, 4 for a rare one, 6 for a long shot."""
+        return self.costing.total
+
+    @property
+    def family(self) -> str:
+        """The first row of its cost, such as `bounds.range_from_one`."""
+        return self.costing.terms[0].row
+
+    def plus(self, more: Costing) -> "Edit":
+        return self._replace(costing=self.costing + more)
 
     @property
     def is_structural(self) -> bool:
@@ -165,21 +174,21 @@ class EditContext:
         """The variables in scope that were seen to hold one of these types."""
         return [n for n in self.variables(at) if any(issubclass(kind, kinds) for kind in self.types(n, at))]
 
-    def edit(self, pattern: str, cost: float, node: Located, *patches: Patch) -> Edit:
+    def edit(self, pattern: str, cost: Costing, node: Located, *patches: Patch) -> Edit:
         return Edit(pattern, cost, node, patches)
 
-    def replace(self, pattern: str, cost: float, node: Located, text: str) -> Edit:
+    def replace(self, pattern: str, cost: Costing, node: Located, text: str) -> Edit:
         return Edit(pattern, cost, node, (self.patch.replace(node, text),))
 
-    def rename(self, pattern: str, cost: float, node: Located, uses: Iterable[ast.Name], name: str) -> Edit:
+    def rename(self, pattern: str, cost: Costing, node: Located, uses: Iterable[ast.Name], name: str) -> Edit:
         return Edit(pattern, cost, node, tuple(self.patch.replace(use, name) for use in uses))
 
-    def exchange(self, pattern: str, cost: float, node: Located, one: ast.expr, other: ast.expr) -> Edit:
+    def exchange(self, pattern: str, cost: Costing, node: Located, one: ast.expr, other: ast.expr) -> Edit:
         patches = self.patch.replace(one, self.text(other)), self.patch.replace(other, self.text(one))
         return Edit(pattern, cost, node, patches)
 
-    def add_before(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
+    def add_before(self, pattern: str, cost: Costing, statement: ast.stmt, code: str) -> Edit:
         return Edit(pattern, cost, statement, (self.patch.before(statement, code),))
 
-    def add_after(self, pattern: str, cost: float, statement: ast.stmt, code: str) -> Edit:
+    def add_after(self, pattern: str, cost: Costing, statement: ast.stmt, code: str) -> Edit:
         return Edit(pattern, cost, statement, (self.patch.after(statement, code),))

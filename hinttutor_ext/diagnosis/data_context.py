@@ -10,7 +10,8 @@ from numbers import Number
 from hinttutor_ext.diagnosis.code.listing import Located, Node, last_line, within
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import EVIDENT, PLAIN, Costing, Rows
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.trail.lineage import Lineage
@@ -20,8 +21,7 @@ from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
 from hinttutor_ext.diagnosis.trials.profile import Profile
 
 _SHOWING = ("print", "display", "head", "tail", "show", "info", "describe")
-_PLAIN = 1.5
-_AGAINST_ITS_NAME, _AS_IT_IS_NAMED = 1.0, 0.3
+COST = Rows("names")
 _DATA_ITEMS = 3
 _HOLDERS = (ast.List, ast.Dict, ast.Tuple, ast.keyword)
 _FOR_DATA_TOO = frozenset(
@@ -66,7 +66,7 @@ class DataContext(EditContext):
         """Whether an edit that was made for plain Python is worth a try here."""
         if edit.node in self._typed_in and edit.cost > EVIDENT:
             return False
-        if edit.cost <= _PLAIN and edit.pattern != "missing_call":
+        if edit.cost <= PLAIN and edit.pattern != "missing_call":
             return True
         if edit.node not in self._in_play:
             return self.listing.function(edit.node) is not None or isinstance(edit.node, ast.stmt)
@@ -82,12 +82,11 @@ class DataContext(EditContext):
         meant = _words(" ".join(self.text(getattr(target, "slice", target)) for target in targets))
         old = _words(" ".join(self.listing.text[patch.start : patch.end] for patch in edit.patches))
         new = _words(" ".join(patch.text for patch in edit.patches))
-        if edit.cost <= _PLAIN:
+        if edit.cost <= PLAIN:
             return edit
-        shift = _AGAINST_ITS_NAME * bool(meant & old - new) - _AS_IT_IS_NAMED * bool(meant & new - old)
-        return edit._replace(cost=edit.cost + shift)
+        return edit.plus(COST.against * bool(meant & old - new) - COST.as_named * bool(meant & new - old))
 
-    def wrap(self, pattern: str, cost: float, node: ast.expr, shape: str) -> Edit:
+    def wrap(self, pattern: str, cost: Costing, node: ast.expr, shape: str) -> Edit:
         """Puts the expression in the `{}` of a shape such as `{}.T`."""
         text = self.text(node)
         return self.replace(

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from hinttutor_ext.diagnosis.changes import changed_lines, changes_between
 from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.evidence.gathering import Experiments, gather_evidence
 from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.places import place_of
@@ -86,7 +87,7 @@ class Investigation:
             return SearchResult()
         statement = listing.statement_at(changes[0].line) or listing.tree.body[-1]
         pattern = "unclassified" if changes[0].before else "missing_step"
-        edit, mended = Edit(pattern, 0, statement, ()), frozenset(self._profile.failing)
+        edit, mended = Edit(pattern, GRADE.evident, statement, ()), frozenset(self._profile.failing)
         move = Move(edit, listing, mended, helps_others=False)
         return SearchResult([Candidate(text, (move,))])
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from hinttutor_ext.diagnosis.costs import GRADE, Costing
 from hinttutor_ext.diagnosis.inspection import collect
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Step(NamedTuple):
 
     shape: str
     pattern: str
-    cost: float
+    cost: Costing
     suits: Callable[[Any], object]
     """Whether it would do anything for this live value."""
 
@@ -36,7 +37,7 @@ class Option(NamedTuple):
     pattern: str
     values: tuple[str, ...] = ()
     """Code for those that a function's own signature and docstring do not list."""
-    cost: float = 2.3
+    cost: Costing = GRADE.common
 
 
 @dataclass(frozen=True)

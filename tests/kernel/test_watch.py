@@ -260,7 +260,7 @@ def test_a_crashed_answer_keeps_its_diagnosis_when_a_later_cell_needs_it(watched
     run = watched.run(later)
     assert (
         "when it last ran"
-        in (run.printed + run.panel + watched.run("%tutor hint it has no value").panel).lower()
+        in (run.printed + run.panel + watched.run("%tutor hint first was never made").panel).lower()
     )
     rows = Store(watched.store).export()
     assert sum((row["kind"], row["exercise"]) == ("ran", crashed) for row in rows) == 1

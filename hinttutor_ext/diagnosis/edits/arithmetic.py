@@ -6,7 +6,10 @@ from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, integer
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Costing, Rows
+
+COST = Rows("arithmetic")
 
 _CONFUSED = {
     "+": "- *",
@@ -28,32 +31,36 @@ def propose(context: EditContext) -> Iterator[Edit]:
         for symbol, cost in _others(node.op):
             yield context.edit("wrong_operator", cost, node, operator(node.left, node.right, symbol))
         if integer(node.right) != 1 or not isinstance(node.op, ast.Add | ast.Sub):
-            yield context.replace("extra_step", 3.9, node, context.text(node.left))
-        yield context.replace("extra_step", 4.1, node, context.text(node.right))
+            yield context.replace("extra_step", COST.last_term_dropped, node, context.text(node.left))
+        yield context.replace("extra_step", COST.first_term_dropped, node, context.text(node.right))
         yield from _regrouped(context, node)
         if isinstance(node.left, ast.Name) and context.types_of(node.left) == {list}:
             each = f"item {SYMBOLS[type(node.op)]} ({context.text(node.right)})"
-            yield context.replace("type_mismatch", 2.8, node, f"[{each} for item in {node.left.id}]")
+            yield context.replace(
+                "type_mismatch", COST.on_each_item, node, f"[{each} for item in {node.left.id}]"
+            )
     for update in context.find(ast.AugAssign):
-        for symbol, cost in [*_others(update.op), ("", 3.4)]:
+        for symbol, cost in [*_others(update.op), ("", COST.plain_assignment)]:
             patch = operator(update.target, update.value, symbol + "=")
             yield context.edit("wrong_operator", cost, update, patch)
     for assignment in context.find(ast.Assign):
         yield from _signs_reversed(context, assignment)
     for comparison in context.flagged("assignment_vs_comparison", ast.Compare):
         patch = operator(comparison.left, comparison.comparators[0], "=")
-        yield context.edit("assignment_vs_comparison", EVIDENT, comparison, patch)
+        yield context.edit("assignment_vs_comparison", COST.comparison_to_assignment, comparison, patch)
     for note in context.find(ast.AnnAssign):
         if note.value is None:
             patch = operator(note.target, note.annotation, "=")
-            yield context.edit("assignment_vs_comparison", EVIDENT, note, patch)
+            yield context.edit("assignment_vs_comparison", COST.colon_to_assignment, note, patch)
 
 
-def _others(operator: ast.operator) -> Iterator[tuple[str, float]]:
+def _others(operator: ast.operator) -> Iterator[tuple[str, Costing]]:
     symbol = SYMBOLS[type(operator)]
     near = _CONFUSED[symbol].split()
-    yield from ((other, 2.8 + 0.2 * rank) for rank, other in enumerate(near))
-    yield from ((other, 4.1) for other in _COMMON if other != symbol and other not in near)
+    yield from (
+        (other, COST.confused_operator + COST.less_confused * rank) for rank, other in enumerate(near)
+    )
+    yield from ((other, COST.other_operator) for other in _COMMON if other != symbol and other not in near)
 
 
 def _signs_reversed(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]:
@@ -63,7 +70,7 @@ def _signs_reversed(context: EditContext, assignment: ast.Assign) -> Iterator[Ed
         patch = context.patch.operator(
             target, value.operand, "+=" if isinstance(value.op, ast.UAdd) else "-="
         )
-        yield context.edit("wrong_operator", 2.2, assignment, patch)
+        yield context.edit("wrong_operator", COST.signs_reversed, assignment, patch)
 
 
 def _regrouped(context: EditContext, node: ast.BinOp) -> Iterator[Edit]:
@@ -75,11 +82,11 @@ def _regrouped(context: EditContext, node: ast.BinOp) -> Iterator[Edit]:
         return
     runs = [(i, j) for i, j in combinations(range(len(terms)), 2) if j - i < len(terms) - 1]
     for first, last in runs:
-        yield context.edit("precedence", 2.9, node, *_brackets(context, terms[first], terms[last]))
+        yield context.edit("precedence", COST.brackets, node, *_brackets(context, terms[first], terms[last]))
     for (a, b), (c, d) in combinations(runs, 2):
         if b < c:
             patches = _brackets(context, terms[a], terms[b]) + _brackets(context, terms[c], terms[d])
-            yield context.edit("precedence", 3.8, node, *patches)
+            yield context.edit("precedence", COST.two_brackets, node, *patches)
 
 
 def _terms(context: EditContext, node: ast.BinOp) -> list[ast.expr]:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from hinttutor_ext.diagnosis.code.names import called_name
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import Costing, Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import libraries, meaning_of
 from hinttutor_ext.diagnosis.trail.replay import Seen
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library, package_of
+
+COST = Rows("attributes")
 
 _NAMESAKES_TRIED = 4
 
@@ -26,26 +29,36 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
 
 
 def _renamed(context: DataContext, access: ast.Attribute, owner: Seen) -> Iterator[Edit]:
-    def rename(pattern: str, cost: float, name: str) -> Edit:
+    def rename(pattern: str, cost: Costing, name: str) -> Edit:
         return context.edit(pattern, cost, access, context.patch.rename(access, name))
 
     subject = owner.value if owner.sketch.kind in ("module", "class") else owner.type
     offered, typed = [name for name in dir(subject) if not name.startswith("_")], access.attr
     is_missing = access is context.trail.failed_at
     for name in get_close_matches(typed, [*offered, *owner.sketch.columns], 3) if is_missing else ():
-        yield rename("wrong_label" if name in owner.sketch.columns else "wrong_name", EVIDENT, name)
+        yield rename("wrong_label" if name in owner.sketch.columns else "wrong_name", COST.respelt, name)
     call = context.listing.parent[access]
     is_for_its_effect = context.sketch(call).kind == "nothing"  # With another name it would only do nothing.
     if not is_from_a_library(subject) or (is_for_its_effect and owner.sketch.is_data):
         return
     for pattern, group in _relatives(package_of(subject), typed):
         yield from (
-            rename(pattern, 2.2 + 0.04 * rank, name) for rank, name in enumerate(group) if name in offered
+            rename(pattern, COST.relative + COST.less_related * rank, name)
+            for rank, name in enumerate(group)
+            if name in offered
         )
     namesakes = sorted((name for name in offered if _is_namesake(typed, name)), key=len)
     pattern = "wrong_name" if is_missing else meaning_of(call) or "wrong_function"
     for name in namesakes[:_NAMESAKES_TRIED]:
-        yield rename(pattern, 1.4 if is_missing else 2.5 if context.has_raised(access) else 3.3, name)
+        yield rename(
+            pattern,
+            COST.namesake_for_missing
+            if is_missing
+            else COST.namesake_at_crash
+            if context.has_raised(access)
+            else COST.namesake,
+            name,
+        )
 
 
 def _relatives(package: str | None, name: str) -> Iterator[tuple[str, list[str]]]:
@@ -70,22 +83,26 @@ def _called_or_not(context: DataContext, access: ast.Attribute) -> Iterator[Edit
             and not callable(context.value(access))
             and isinstance(parent, ast.Call)
         ):
-            yield context.replace("type_mismatch", 1.2, parent, context.text(access))
+            yield context.replace("type_mismatch", COST.not_called, parent, context.text(access))
     elif kind == "function":
-        yield context.wrap("missing_call", 3 if is_handed_over else EVIDENT, access, "{}()")
+        yield context.wrap(
+            "missing_call", COST.called_when_handed_over if is_handed_over else COST.called, access, "{}()"
+        )
 
 
 def _other_aggregate(context: DataContext, node: ast.Constant | ast.Name) -> Iterator[Edit]:
     """A function that is handed to a library by its name, as in `agg('sum')` or `group('day', sum)`."""
     parent = context.listing.parent[node]
     if context.sketch(node).kind == "class" and isinstance(parent, ast.Assign):
-        yield context.wrap("missing_call", EVIDENT, node, "{}()")
+        yield context.wrap("missing_call", COST.called, node, "{}()")
     if context.listing.is_callee(node) or called_name(parent) == "print":
         return
     name = node.id if isinstance(node, ast.Name) and context.sketch(node).kind == "function" else None
     numpy = context.name_of("numpy") or "__import__('numpy')"
     for pattern, group in _relatives("numpy" if name else "pandas", name or str(getattr(node, "value", ""))):
         for other in group if pattern == "wrong_aggregate" else ():
-            yield context.replace(pattern, 2.3, node, f"{numpy}.{other}" if name else repr(other))
+            yield context.replace(
+                pattern, COST.other_aggregate, node, f"{numpy}.{other}" if name else repr(other)
+            )
     if name and any(_relatives("numpy", name)):
-        yield context.replace("wrong_aggregate", 2.6, node, "len")
+        yield context.replace("wrong_aggregate", COST.count_for_aggregate, node, "len")

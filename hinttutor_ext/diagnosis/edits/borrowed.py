@@ -10,8 +10,11 @@ from hinttutor_ext.diagnosis.code.listing import Function, Listing, own
 from hinttutor_ext.diagnosis.code.names import defined_functions
 from hinttutor_ext.diagnosis.code.phrases import is_starting_value
 from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.notebook.text import tokens
+
+COST = Rows("borrowed")
 
 _ROLES = {"test": "wrong_condition", "iter": "wrong_value", "value": "wrong_value"}
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
@@ -46,7 +49,7 @@ def _parts(
             own_part = getattr(statement, role, None)
             if own_part and (kept := _kept(context.text(own_part), text)):
                 kind = "initial_value" if is_starting_value(context.listing, own_part) else pattern
-                yield context.replace(kind, 5.4 - 2 * kept, own_part, text)
+                yield context.replace(kind, COST.part - COST.own_tokens_kept * kept, own_part, text)
 
 
 @lru_cache(maxsize=4096)
@@ -72,10 +75,16 @@ def _statements(
         for statement in mine:
             if context.listing.is_elif(statement):
                 continue
-            cost = 4 + 0.4 * rank + 0.8 * abs(len(context.listing.loops(statement)) - depth)
-            yield context.add_after(pattern, cost + 3 * is_begun, statement, text)
+            cost = (
+                COST.statement
+                + COST.less_likely_names * rank
+                + COST.other_depth * abs(len(context.listing.loops(statement)) - depth)
+            )
+            yield context.add_after(pattern, cost + COST.already_begun * is_begun, statement, text)
             if statement is context.listing.siblings(statement)[0] and not isinstance(lent, ast.Return):
-                yield context.add_before(pattern, cost + 3 * is_begun, statement, text)
+                yield context.add_before(pattern, cost + COST.already_begun * is_begun, statement, text)
             is_replaceable = isinstance(statement, _SIMPLE) and not is_guard
             if is_replaceable and (kept := _kept(context.text(statement), text)):
-                yield context.replace("wrong_value", cost + 1.8 - 2 * kept, statement, text)
+                yield context.replace(
+                    "wrong_value", cost + COST.in_place_of_own - COST.own_tokens_kept * kept, statement, text
+                )

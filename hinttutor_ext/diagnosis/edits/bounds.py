@@ -9,7 +9,10 @@ from hinttutor_ext.diagnosis.code.names import called_name, reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer, shifted
 from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import FREE, Costing, Rows
 from hinttutor_ext.exercises.outcome import ENDLESS
+
+COST = Rows("bounds")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -17,18 +20,20 @@ def propose(context: EditContext) -> Iterator[Edit]:
         if called_name(call) == "range" and call.args:
             yield from _ranges(context, call)
         elif called_name(call) == "enumerate" and len(call.args) == 1 and not call.keywords:
-            yield context.replace("off_by_one", 3.2, call, f"enumerate({context.text(call.args[0])}, 1)")
+            yield context.replace(
+                "off_by_one", COST.counted_from_one, call, f"enumerate({context.text(call.args[0])}, 1)"
+            )
     for access in context.find(ast.Subscript):
         if isinstance(access.slice, ast.Slice):
             yield from _slices(context, access, access.slice)
         elif context.may_be(access.slice, int):
-            yield from _nudged(context, access.slice, 2.7, access)
+            yield from _nudged(context, access.slice, COST.index_by_one, access)
     yield from _all_indexes(context)
     yield from _counts(context)
 
 
 def _nudged(
-    context: EditContext, node: ast.expr, cost: float, shown: ast.expr | None = None
+    context: EditContext, node: ast.expr, cost: Costing, shown: ast.expr | None = None
 ) -> Iterator[Edit]:
     pattern = "off_by_one"
     if isinstance(shown, ast.Subscript) and shown.slice is node and integer(node) is not None:
@@ -37,52 +42,63 @@ def _nudged(
     for by in (1, -1):
         text = shifted(context.listing, node, by)
         # Taking a surplus `+ 1` away is likelier to be right than piling another on.
-        discount = 0.5 if len(text) < len(context.text(node)) - 1 else 0
+        discount = COST.surplus_removed if len(text) < len(context.text(node)) - 1 else FREE
         yield context.edit(pattern, cost - discount, shown or node, context.patch.replace(node, text))
 
 
 def _ranges(context: EditContext, call: ast.Call) -> Iterator[Edit]:
     bounds, texts = call.args[:2], [context.text(argument) for argument in call.args]
     for bound in bounds:
-        yield from _nudged(context, bound, 2, call)
+        yield from _nudged(context, bound, COST.range_bound_by_one, call)
     start, stop = ("0", texts[0]) if len(texts) == 1 else texts[:2]
     later, earlier = (shifted(context.listing, bounds[-1], by) for by in (1, -1))
     if len(texts) == 1:
-        options = [(f"1, {stop}", 2.2), (f"1, {later}", 2.2), (f"2, {stop}", 3.8)]
+        options = [
+            (f"1, {stop}", COST.range_from_one),
+            (f"1, {later}", COST.range_from_one),
+            (f"2, {stop}", COST.range_from_two),
+        ]
     else:
         up, down = (shifted(context.listing, bounds[0], by) for by in (1, -1))
         step = "".join(f", {text}" for text in texts[2:])
         options = [
-            (f"{up}, {later}{step}", 2.6),
-            (f"{down}, {earlier}{step}", 2.5),
-            (f"{down}, {later}{step}", 3.2),
+            (f"{up}, {later}{step}", COST.range_shifted),
+            (f"{down}, {earlier}{step}", COST.range_shifted),
+            (f"{down}, {later}{step}", COST.range_resized),
         ]
-        options += [(f"0, {stop}{step}", 3.2), (f"{up}, {earlier}{step}", 3.6)]
+        options += [(f"0, {stop}{step}", COST.range_resized), (f"{up}, {earlier}{step}", COST.range_narrowed)]
     for arguments, cost in options:
         yield context.replace("off_by_one", cost, call, f"range({arguments})")
     steps = [f"{start}, {stop}, -1", f"{start}, {earlier}, -1", f"{start}, {stop}, 2", f"{start}, {stop}"]
     for arguments in steps:
-        yield context.replace("wrong_arguments", 3.4, call, f"range({arguments})")
+        yield context.replace("wrong_arguments", COST.range_step, call, f"range({arguments})")
     if len(texts) < 3:
         below = shifted(context.listing, bounds[0], -1) if len(texts) == 2 else "-1"
-        yield context.replace("wrong_arguments", 4.2, call, f"range({earlier}, {below}, -1)")
+        yield context.replace("wrong_arguments", COST.range_backwards, call, f"range({earlier}, {below}, -1)")
 
 
 def _slices(context: EditContext, access: ast.Subscript, cut: ast.Slice) -> Iterator[Edit]:
     for bound in filter(None, (cut.lower, cut.upper)):
-        yield from _nudged(context, bound, 2.2, access)
+        yield from _nudged(context, bound, COST.slice_bound_by_one, access)
     lower, upper = (context.text(bound) if bound else "" for bound in (cut.lower, cut.upper))
-    options = [(f"{upper}:{lower}", 3.6), (f":{upper}", 3.2), (f"{lower}:", 3.2), ("::-1", 3.6)]
-    options += [] if lower else [(f"1:{upper}", 3.2), (f"-{operand(upper)}:", 3.8)]
-    options += [(f"-{operand(lower)}:", 2.6)] if lower and not upper else []
-    options += [] if upper else [(f"{lower}:-1", 3.2)]
-    options += [(bound, 4) for bound in (lower, upper) if bound]
+    options = [
+        (f"{upper}:{lower}", COST.slice_reversed),
+        (f":{upper}", COST.slice_end),
+        (f"{lower}:", COST.slice_end),
+        ("::-1", COST.slice_reversed),
+    ]
+    options += (
+        [] if lower else [(f"1:{upper}", COST.slice_end), (f"-{operand(upper)}:", COST.slice_from_the_back)]
+    )
+    options += [(f"-{operand(lower)}:", COST.slice_start_negated)] if lower and not upper else []
+    options += [] if upper else [(f"{lower}:-1", COST.slice_end)]
+    options += [(bound, COST.slice_to_index) for bound in (lower, upper) if bound]
     for text, cost in options:
         yield context.edit("wrong_index", cost, access, Patch(*context.listing.span(cut), text))
     if cut.lower and cut.upper:
         for by in (1, -1):
             both = [context.patch.replace(b, shifted(context.listing, b, by)) for b in (cut.lower, cut.upper)]
-            yield context.edit("off_by_one", 3.2, access, *both)
+            yield context.edit("off_by_one", COST.slice_shifted, access, *both)
 
 
 def _all_indexes(context: EditContext) -> Iterator[Edit]:
@@ -99,7 +115,7 @@ def _all_indexes(context: EditContext) -> Iterator[Edit]:
             group.sort(key=context.listing.span)
             patches = [context.patch.replace(a.slice, shifted(context.listing, a.slice, by)) for a in group]
             pattern = "wrong_index" if all(integer(a.slice) is not None for a in group) else "off_by_one"
-            yield context.edit(pattern, 3.1, group[0], *patches)
+            yield context.edit(pattern, COST.every_index, group[0], *patches)
 
 
 def _counts(context: EditContext) -> Iterator[Edit]:
@@ -108,5 +124,11 @@ def _counts(context: EditContext) -> Iterator[Edit]:
         parent = context.listing.parent[node]
         if context.may_be(node, int) and not isinstance(parent, ast.Expr | ast.For | ast.Attribute):
             is_stuck = isinstance(parent, ast.Assign) and context.raised(ENDLESS)
-            cost = 2.3 if is_stuck else 3.3 if isinstance(parent, ast.Return) else 3.9
-            yield from _nudged(context, node, cost + (0 if context.types_of(node) else 0.8))
+            cost = (
+                COST.stuck_count_by_one
+                if is_stuck
+                else COST.result_by_one
+                if isinstance(parent, ast.Return)
+                else COST.value_by_one
+            )
+            yield from _nudged(context, node, cost + (FREE if context.types_of(node) else COST.type_unknown))

@@ -9,6 +9,9 @@ from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Costing, Rows
+
+COST = Rows("comparisons")
 
 _BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _OPPOSITE = {"<": ">", "<=": ">=", "==": "!=", "in": "not in", "is": "is not"}
@@ -33,27 +36,27 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _tolerance(context, node)
     for (_, pattern), group in alike.items():
         for (node, one), (_, other) in combinations(group[:6], 2):
-            yield context.edit(pattern, 4, node, one, other)
+            yield context.edit(pattern, COST.two_at_once, node, one, other)
     yield from _sibling_types(context)
 
 
-def _others(context: EditContext, node: ast.Compare, symbol: str) -> Iterator[tuple[str, str, float]]:
+def _others(context: EditContext, node: ast.Compare, symbol: str) -> Iterator[tuple[str, str, Costing]]:
     if symbol in _BOUNDARY:
         is_a_count = isinstance(context.listing.statement(node), ast.While) and not within(
             node, ast.Subscript
         )
-        yield _BOUNDARY[symbol], "off_by_one" if is_a_count else "boundary", 2
+        yield _BOUNDARY[symbol], "off_by_one" if is_a_count else "boundary", COST.boundary
     if symbol in _EQUALITY:
-        yield _EQUALITY[symbol], "identity_vs_equality", 1.5
-    yield _OPPOSITE[symbol], "wrong_condition", 2.4
+        yield _EQUALITY[symbol], "identity_vs_equality", COST.is_to_equals
+    yield _OPPOSITE[symbol], "wrong_condition", COST.opposite
     if symbol in _ORDERINGS:
         for other in _ORDERINGS:
             if other not in (symbol, _BOUNDARY.get(symbol), _OPPOSITE[symbol]):
-                yield other, "wrong_condition", 3.2
+                yield other, "wrong_condition", COST.other_ordering
     if symbol in ("==", "!=") and context.may_be(node.comparators[0], *SEQUENCES, set, dict):
-        yield "in" if symbol == "==" else "not in", "wrong_condition", 4
+        yield "in" if symbol == "==" else "not in", "wrong_condition", COST.equals_or_in
     if symbol in ("in", "not in"):
-        yield "==" if symbol == "in" else "!=", "wrong_condition", 4
+        yield "==" if symbol == "in" else "!=", "wrong_condition", COST.equals_or_in
 
 
 def _tolerance(context: EditContext, node: ast.Compare) -> Iterator[Edit]:
@@ -62,7 +65,7 @@ def _tolerance(context: EditContext, node: ast.Compare) -> Iterator[Edit]:
     if has_floats and len(node.ops) == 1 and isinstance(node.ops[0], ast.Eq | ast.NotEq):
         gap = f"abs({context.text(sides[0])} - {operand(context.text(sides[1]))})"
         symbol = "<" if isinstance(node.ops[0], ast.Eq) else ">"
-        yield context.replace("float_equality", 2.2, node, f"{gap} {symbol} 1e-9")
+        yield context.replace("float_equality", COST.tolerance, node, f"{gap} {symbol} 1e-9")
 
 
 def _sibling_types(context: EditContext) -> Iterator[Edit]:
@@ -73,7 +76,9 @@ def _sibling_types(context: EditContext) -> Iterator[Edit]:
         both = f"({kind.id}, {_SIBLINGS[kind.id]})"
         match test := context.listing.parent[kind]:
             case ast.Call(func=ast.Name(id="isinstance"), args=[_, last]) if last is kind:
-                yield context.replace("missing_case", 2.8, kind, both)
+                yield context.replace("missing_case", COST.sibling_type, kind, both)
             case ast.Compare(left=ast.Call(func=ast.Name(id="type")), ops=[operator]):
                 word = "not in" if isinstance(operator, ast.NotEq | ast.IsNot) else "in"
-                yield context.replace("missing_case", 2.8, test, f"{context.text(test.left)} {word} {both}")
+                yield context.replace(
+                    "missing_case", COST.sibling_type, test, f"{context.text(test.left)} {word} {both}"
+                )

@@ -15,6 +15,9 @@ from hinttutor_ext.diagnosis.code.phrases import (
     literal_pattern,
 )
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import FREE, Costing, Rows
+
+COST = Rows("constants")
 
 _STARTS = ("0", "1", "-1", "[]", "''", "None", "float('inf')", "float('-inf')", "{}", "()", "set()")
 _NEUTRAL: dict[type[ast.operator], int] = {ast.Add: 0, ast.Mult: 1}
@@ -22,18 +25,18 @@ _NEUTRAL: dict[type[ast.operator], int] = {ast.Add: 0, ast.Mult: 1}
 
 def propose(context: EditContext) -> Iterator[Edit]:
     for edit in _other_literals(context):
-        yield edit._replace(cost=edit.cost + _doubt(context, edit))
+        yield edit.plus(_doubt(context, edit))
 
 
-def _doubt(context: EditContext, edit: Edit) -> float:
+def _doubt(context: EditContext, edit: Edit) -> Costing:
     """The cost to add where an edit may only make up for a bug: to a sum's start, or to a table of data."""
     holder = context.listing.parent[edit.node]
     if isinstance(holder, ast.List | ast.Tuple) and len(holder.elts) > 3:
-        return 2
+        return COST.in_a_table_of_data
     neutral = _neutral_start(context, edit.node)
     if neutral is not None and edit.patches[0].text in context.variables(edit.node):
-        return 2.5
-    return 1.5 if neutral is not None and integer(edit.node) == neutral else 0
+        return COST.start_from_a_variable
+    return COST.away_from_neutral_start if neutral is not None and integer(edit.node) == neutral else FREE
 
 
 def _neutral_start(context: EditContext, node: Located) -> int | None:
@@ -72,19 +75,21 @@ def _numbers(context: EditContext, node: ast.expr, value: float) -> Iterator[Edi
         kind = "boundary" if isinstance(parent, ast.Compare) and value else pattern
         for near in (value + 1, value - 1):
             if not _does_nothing(parent, near):
-                yield context.replace(kind, 4.2 if is_count else 2.9, node, repr(near))
+                yield context.replace(
+                    kind, COST.step_by_one if is_count else COST.number_by_one, node, repr(near)
+                )
     others = [0, 1, -1, 2, -value, value + 2, value - 2, 10, value * 10]
     others += [1 / value] if 0 < value < 1 else []
     others += [value // 10] if value >= 10 else []
     for other in dict.fromkeys(others):
         if other != value and not _does_nothing(parent, other):
-            cost = 3.7 if other in (0, 1, -1, 2) and not is_count else 4.6
+            cost = COST.small_number if other in (0, 1, -1, 2) and not is_count else COST.other_number
             yield context.replace(pattern, cost, node, repr(other))
     for name in context.holding(node, int, float):
-        cost = 3 if name in context.unread(node) else 4
+        cost = COST.unread_variable if name in context.unread(node) else COST.variable
         yield context.replace(pattern.replace("wrong_index", "wrong_value"), cost, node, name)
     for name in context.holding(node, *SEQUENCES):
-        yield context.replace(pattern, 4.6, node, f"len({name})")
+        yield context.replace(pattern, COST.length, node, f"len({name})")
 
 
 def _does_nothing(operation: ast.AST, value: float) -> bool:
@@ -96,7 +101,7 @@ def _does_nothing(operation: ast.AST, value: float) -> bool:
 
 
 def _starting_values(context: EditContext, value: ast.expr) -> Iterator[Edit]:
-    doubt = 1 if reads(value) else 0
+    doubt = COST.start_was_worked_out if reads(value) else FREE
     names = set(assigns(context.listing.statement(value)))
     is_record = any(names & set(reads(test)) for test in own(context.listing.scope(value), ast.Compare))
     is_collection = isinstance(value, ast.Tuple | ast.List | ast.Dict)
@@ -104,14 +109,24 @@ def _starting_values(context: EditContext, value: ast.expr) -> Iterator[Edit]:
         pattern = (
             "type_mismatch" if is_collection and start in ("[]", "()", "{}", "set()") else "initial_value"
         )
-        yield context.replace(pattern, (2.8 if start in ("0", "1") else 3.2) + doubt, value, start)
+        yield context.replace(
+            pattern,
+            (COST.start_at_zero_or_one if start in ("0", "1") else COST.other_start) + doubt,
+            value,
+            start,
+        )
     for name in context.holding(value, *SEQUENCES):
-        yield context.replace("initial_value", (2.3 if is_record else 3) + doubt, value, f"{name}[0]")
-        yield context.replace("initial_value", 4.4, value, f"len({name})")
+        yield context.replace(
+            "initial_value",
+            (COST.record_starts_at_first if is_record else COST.start_at_first) + doubt,
+            value,
+            f"{name}[0]",
+        )
+        yield context.replace("initial_value", COST.start_at_length, value, f"len({name})")
 
 
 def _without_one(context: EditContext, items: list[ast.expr], shown: ast.expr) -> Iterator[Edit]:
     spans = [context.listing.span(item) for item in items]
     for (start, _), (next_start, _) in pairwise(spans):
-        yield context.edit("wrong_value", 4.2, shown, Patch(start, next_start, ""))
-    yield context.edit("wrong_value", 4.2, shown, Patch(spans[-2][1], spans[-1][1], ""))
+        yield context.edit("wrong_value", COST.item_dropped, shown, Patch(start, next_start, ""))
+    yield context.edit("wrong_value", COST.item_dropped, shown, Patch(spans[-2][1], spans[-1][1], ""))

@@ -7,42 +7,45 @@ from math import isclose
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import is_read, orders_by_hand
-from hinttutor_ext.diagnosis.context import RARE, SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import FREE, RARE, Costing, Rows
 from hinttutor_ext.notebook.names import RETURNS_NONE
+
+COST = Rows("conversions")
 
 _NUMBER = (int, float)
 _COLLECTION = (list, tuple, set, range, dict)
-_WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, float], ...] = (
-    ("int({})", (str, float), "type_mismatch", 0),
-    ("float({})", (str,), "type_mismatch", 0.2),
-    ("str({})", _NUMBER, "type_mismatch", 0.1),
-    ("list({})", (tuple, set, str, range, dict), "type_mismatch", 0),
-    ("tuple({})", (list, set), "type_mismatch", 0.2),
-    ("[{}]", (object,), "type_mismatch", 0),
-    ("({},)", (object,), "type_mismatch", 0.4),
-    ("len({})", (str, *_COLLECTION), "type_mismatch", 0.3),
-    ("''.join({})", (list,), "type_mismatch", 0.4),
-    ("' '.join({})", (list,), "type_mismatch", 0.6),
-    ("set({})", (list, tuple, str), "missing_step", 0.9),
-    ("sum({})", _COLLECTION, "missing_step", 0.9),
-    ("sorted({})", _COLLECTION, "missing_step", 0.5),
-    ("{}[::-1]", SEQUENCES, "missing_step", 0.5),
-    ("abs({})", _NUMBER, "missing_step", 0.5),
-    ("round({})", (float,), "missing_step", 0.9),
-    ("round({}, 2)", (float,), "missing_step", 0.9),
-    ("-{}", _NUMBER, "wrong_operator", 1),
-    ("{}[:-1]", SEQUENCES, "off_by_one", 0.8),
-    ("{}[:-2]", (str,), "off_by_one", 1),
-    ("{}.lower()", (str,), "missing_step", 0.4),
-    ("{}.upper()", (str,), "missing_step", 0.9),
-    ("{}.strip()", (str,), "missing_step", 0.8),
-    ("{}.split()", (str,), "missing_step", 0.7),
+_WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, Costing], ...] = (
+    ("int({})", (str, float), "type_mismatch", FREE),
+    ("float({})", (str,), "type_mismatch", COST.to_another_type),
+    ("str({})", _NUMBER, "type_mismatch", COST.to_another_type),
+    ("list({})", (tuple, set, str, range, dict), "type_mismatch", FREE),
+    ("tuple({})", (list, set), "type_mismatch", COST.to_another_type),
+    ("[{}]", (object,), "type_mismatch", FREE),
+    ("({},)", (object,), "type_mismatch", COST.packed_or_joined),
+    ("len({})", (str, *_COLLECTION), "type_mismatch", COST.packed_or_joined),
+    ("''.join({})", (list,), "type_mismatch", COST.packed_or_joined),
+    ("' '.join({})", (list,), "type_mismatch", COST.packed_or_joined),
+    ("set({})", (list, tuple, str), "missing_step", COST.unusual_step),
+    ("sum({})", _COLLECTION, "missing_step", COST.unusual_step),
+    ("sorted({})", _COLLECTION, "missing_step", COST.usual_step),
+    ("{}[::-1]", SEQUENCES, "missing_step", COST.usual_step),
+    ("abs({})", _NUMBER, "missing_step", COST.usual_step),
+    ("round({})", (float,), "missing_step", COST.unusual_step),
+    ("round({}, 2)", (float,), "missing_step", COST.unusual_step),
+    ("-{}", _NUMBER, "wrong_operator", COST.unusual_step),
+    ("{}[:-1]", SEQUENCES, "off_by_one", COST.unusual_step),
+    ("{}[:-2]", (str,), "off_by_one", COST.unusual_step),
+    ("{}.lower()", (str,), "missing_step", COST.usual_step),
+    ("{}.upper()", (str,), "missing_step", COST.unusual_step),
+    ("{}.strip()", (str,), "missing_step", COST.unusual_step),
+    ("{}.split()", (str,), "missing_step", COST.usual_step),
 )
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
     for node, cost in _values(context):
-        if cost < RARE:
+        if cost.total < RARE:
             yield from _wrapped(context, node, cost)
     for node in context.find(ast.List, ast.Tuple):
         yield from _other_brackets(context, node)
@@ -50,17 +53,17 @@ def propose(context: EditContext) -> Iterator[Edit]:
 
 def propose_rare(context: EditContext) -> Iterator[Edit]:
     for node, cost in _values(context):
-        if cost >= RARE:
+        if cost.total >= RARE:
             yield from _wrapped(context, node, cost)
     for comparison in context.find(ast.Compare):
         sides = [comparison.left, comparison.comparators[0]]
         for shape in ("{}.lower()", "set({})", "sorted({})", "int({})"):
             if all(context.may_be(side, *SEQUENCES) for side in sides):
                 patches = [context.patch.replace(side, _wrap(shape, context.text(side))) for side in sides]
-                yield context.edit("missing_step", 4.2, comparison, *patches)
+                yield context.edit("missing_step", COST.both_sides, comparison, *patches)
 
 
-def _values(context: EditContext) -> Iterator[tuple[ast.expr, float]]:
+def _values(context: EditContext) -> Iterator[tuple[ast.expr, Costing]]:
     worked_out = context.find(ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.ListComp)
     for node in [*context.loads(), *worked_out]:
         parent = context.listing.parent[node]
@@ -70,17 +73,17 @@ def _values(context: EditContext) -> Iterator[tuple[ast.expr, float]]:
             yield node, _cost(context, node)
 
 
-def _cost(context: EditContext, node: ast.expr) -> float:
+def _cost(context: EditContext, node: ast.expr) -> Costing:
     if context.raised("TypeError", "AttributeError", "ValueError", at=node) or called_name(node) == "input":
-        return 2.6
+        return COST.at_crash_or_input
     parent = context.listing.parent[node]
     if isinstance(parent, ast.Return):
-        return 3
-    return 4 if isinstance(parent, ast.Assign | ast.AugAssign | ast.For) else 4.5
+        return COST.returned
+    return COST.assigned if isinstance(parent, ast.Assign | ast.AugAssign | ast.For) else COST.elsewhere
 
 
-def _wrapped(context: EditContext, node: ast.expr, cost: float) -> Iterator[Edit]:
-    unsure = 0 if context.types_of(node) else 0.4
+def _wrapped(context: EditContext, node: ast.expr, cost: Costing) -> Iterator[Edit]:
+    unsure = FREE if context.types_of(node) else COST.type_unknown
     for shape, kinds, pattern, extra in _WRAPPINGS:
         if not context.may_be(node, *kinds):
             continue
@@ -90,7 +93,9 @@ def _wrapped(context: EditContext, node: ast.expr, cost: float) -> Iterator[Edit
     is_used_whole = isinstance(context.listing.parent[node], ast.Return | ast.For | ast.comprehension)
     if is_used_whole and context.may_be(node, *SEQUENCES):
         for name in context.holding(node, int):
-            yield context.replace("missing_step", cost + 0.3, node, f"{operand(context.text(node))}[:{name}]")
+            yield context.replace(
+                "missing_step", cost + COST.first_few, node, f"{operand(context.text(node))}[:{name}]"
+            )
 
 
 def _is_only_inexact(context: EditContext) -> bool:
@@ -110,6 +115,6 @@ def _other_brackets(context: EditContext, node: ast.expr) -> Iterator[Edit]:
         return
     items = ", ".join(map(context.text, node.elts))
     other = f"[{items}]" if isinstance(node, ast.Tuple) else f"({items}{',' * (len(node.elts) == 1)})"
-    yield context.replace("type_mismatch", 3, node, other)
+    yield context.replace("type_mismatch", COST.other_brackets, node, other)
     if len(node.elts) == 1:
-        yield context.replace("type_mismatch", 3.2, node, items)
+        yield context.replace("type_mismatch", COST.brackets_dropped, node, items)

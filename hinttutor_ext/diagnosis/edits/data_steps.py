@@ -6,16 +6,16 @@ from contextlib import suppress
 
 from hinttutor_ext.diagnosis.code.listing import Function, within
 from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, receiver, variables
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import library_of, meaning_of
 from hinttutor_ext.diagnosis.trail.slips import results_not_kept
 from hinttutor_ext.diagnosis.trials.installed import is_from_a_library, package_of
 from hinttutor_ext.exercises.sketches import is_data
 
-_IN_MID_LINE = 0.4
-"""A step that is missing from the middle of a line, and not from its end."""
-_ON_A_WHOLE_FILE = 0.5
+COST = Rows("data_steps")
+
 _PLACEHOLDERS = (0, "0", "")
 
 
@@ -32,7 +32,7 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
         yield from _placeholders(context, call)
     for slip in context.slips:
         if slip.pattern == "aliasing" and isinstance(slip.node, ast.expr):
-            yield context.wrap("aliasing", 1.4, slip.node, "{}.copy()")
+            yield context.wrap("aliasing", COST.copied, slip.node, "{}.copy()")
 
 
 def _kept(context: DataContext) -> Iterator[Edit]:
@@ -46,7 +46,12 @@ def _kept(context: DataContext) -> Iterator[Edit]:
                 patch = context.patch.keyword(
                     context.listing.statement(value), "", f"{context.text(link.node)} = "
                 )
-                yield context.edit("discarded_result", EVIDENT if value in likely else 2.4, value, patch)
+                yield context.edit(
+                    "discarded_result",
+                    COST.flagged_result_kept if value in likely else COST.result_kept,
+                    value,
+                    patch,
+                )
 
 
 def _followed(context: DataContext, node: ast.expr) -> Iterator[Edit]:
@@ -57,7 +62,7 @@ def _followed(context: DataContext, node: ast.expr) -> Iterator[Edit]:
     is_result = isinstance(parent, ast.Assign | ast.Return)
     if not is_result and isinstance(parent, ast.Subscript) and isinstance(context.value(parent.slice), str):
         return  # The column gets its own turn.
-    doubt = _IN_MID_LINE * (not is_result) + _ON_A_WHOLE_FILE * (meaning_of(node) == "misread_file")
+    doubt = COST.in_mid_line * (not is_result) + COST.on_a_whole_file * (meaning_of(node) == "misread_file")
     for step in library_of(package_of(value)).steps:
         with suppress(Exception):  # The question does not apply to this value.
             if step.suits(value):
@@ -86,11 +91,11 @@ def _other_variable(context: DataContext, name: ast.Name) -> Iterator[Edit]:
             sources = (link.node for link in context.lineage.history(made)) if made else ()
             is_newer = any(getattr(node, "id", None) == name.id for node in sources)
             is_unused = len(context.listing.uses(other)) == 1
-            cost = 3.3 - 0.8 * is_newer - 0.5 * is_unused
+            cost = COST.other_table - COST.made_from_this_one * is_newer - COST.otherwise_unused * is_unused
             if uses[0] is name:
                 yield context.rename("wrong_name", cost, name, uses, other)
             if len(uses) > 1:
-                yield context.replace("wrong_name", cost + 0.2, name, other)
+                yield context.replace("wrong_name", cost + COST.one_use_only, name, other)
 
 
 def _unused_parameter(context: DataContext, function: Function) -> Iterator[Edit]:
@@ -99,7 +104,7 @@ def _unused_parameter(context: DataContext, function: Function) -> Iterator[Edit
     for unused in sorted(set(parameters(function)) - set(reads(function))):
         for name in sorted({use.id for use in on_data} - set(variables(function))):
             uses = [use for use in on_data if use.id == name]
-            yield context.rename("scope", 1.6, uses[0], uses, unused)
+            yield context.rename("scope", COST.parameter_used, uses[0], uses, unused)
 
 
 def _placeholders(context: DataContext, call: ast.Call) -> Iterator[Edit]:
@@ -107,7 +112,9 @@ def _placeholders(context: DataContext, call: ast.Call) -> Iterator[Edit]:
     if meaning_of(call) == "missing_values" or called_name(call) in ("replace", "where"):
         for argument in call.args:
             if isinstance(argument, ast.Constant) and argument.value in _PLACEHOLDERS:
-                yield context.replace("missing_values", 2, argument, "float('nan')")
+                yield context.replace("missing_values", COST.placeholder_to_nan, argument, "float('nan')")
                 column = context.text(receiver(call) or call.args[0])
                 for typical in ("mean", "median"):
-                    yield context.replace("missing_values", 2.2, argument, f"{column}.{typical}()")
+                    yield context.replace(
+                        "missing_values", COST.placeholder_to_typical, argument, f"{column}.{typical}()"
+                    )

@@ -10,7 +10,10 @@ from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, s
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Costing, Rows
 from hinttutor_ext.exercises.outcome import ENDLESS
+
+COST = Rows("edge_cases")
 
 _EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
 _STEPS = (" - 1", "[1:]", " + 1", "[:-1]", " // 10", " // 2")
@@ -37,24 +40,28 @@ def _guards(context: EditContext, function: Function) -> Iterator[Edit]:
         is_begun = any(name in reads(test) and _is_emptiness(context, test) for test in tests)
         for (test, pattern, cost), result in product(edges, _plain_results(context)):
             guard = f"if {test}:\n{context.patch.step}return {result}"
-            yield context.add_before(pattern, cost + 1.5 * is_begun, statement, guard)
+            yield context.add_before(pattern, cost + COST.guard_already_begun * is_begun, statement, guard)
 
 
-def _edges(context: EditContext, function: Function, name: str) -> Iterator[tuple[str, str, float]]:
+def _edges(context: EditContext, function: Function, name: str) -> Iterator[tuple[str, str, Costing]]:
     arguments = " ".join(reading.call.partition("(")[2] for reading in context.wrong_answers)
     types = context.types(name, function.body[0])
     meets_empty = _EMPTY.search(arguments) or context.raised("IndexError", "ZeroDivisionError")
     if types & {*SEQUENCES, dict, set} and meets_empty:
-        yield f"not {name}", "empty_input", 2.3
+        yield f"not {name}", "empty_input", COST.guard_for_empty
     if type(None) in types:
-        yield f"{name} is None", "missing_case", 2.6
+        yield f"{name} is None", "missing_case", COST.guard_for_none
     if types & {int, float}:
         numbers = set(map(int, re.findall(r"(?<![\w.])-?\d{1,9}(?![\w.])", arguments)))
         only_small = len(context.wrong_answers) <= sum(number < 2 for number in numbers)
         tried = {"== 0": 0 in numbers, "< 0": min(numbers, default=0) < 0, "< 2": 1 in numbers}
         for test, is_tried in tried.items():
             if is_tried:
-                yield f"{name} {test}", "missing_case", 3.3 if only_small else 3.9
+                yield (
+                    f"{name} {test}",
+                    "missing_case",
+                    COST.guard_for_small_number if only_small else COST.guard_for_number,
+                )
 
 
 def _other_results(context: EditContext, function: Function) -> Iterator[Edit]:
@@ -66,7 +73,7 @@ def _other_results(context: EditContext, function: Function) -> Iterator[Edit]:
         if not reads(statement) or _is_emptiness(context, branch.test):
             pattern = "base_case" if self_calls(function) else "wrong_value"
             for result in _PLAIN_RESULTS if self_calls(function) else _plain_results(context):
-                yield context.replace(pattern, 2.5, statement, f"return {result}")
+                yield context.replace(pattern, COST.other_special_result, statement, f"return {result}")
 
 
 def _is_emptiness(context: EditContext, test: ast.expr) -> bool:
@@ -103,8 +110,14 @@ def _base_cases(context: EditContext, function: Function) -> Iterator[Edit]:
         others = [other for other in parameters(function) if other != name]
         for test, result in product(tests, results + others):
             guard = f"if {test}:\n{context.patch.step}return {result}"
-            cost = 2.2 if context.raised("RecursionError", "IndexError", ENDLESS) else 4
-            cost += 1.5 * (len(value_returns(function)) > 1)  # It has one, which may only need mending.
+            cost = (
+                COST.base_case_at_crash
+                if context.raised("RecursionError", "IndexError", ENDLESS)
+                else COST.base_case
+            )
+            cost += COST.base_case_already_begun * (
+                len(value_returns(function)) > 1
+            )  # It has one, which may only need mending.
             yield context.add_before("base_case", cost, statement, guard)
 
 
@@ -116,10 +129,20 @@ def _smaller_problems(context: EditContext, function: Function) -> Iterator[Edit
 
     for call in self_calls(function):
         for position, step in product(range(len(call.args)), _STEPS):
-            yield context.edit("base_case", 1.8 if call in stuck else 3.6, call, shrunk(call, position, step))
+            yield context.edit(
+                "base_case",
+                COST.stuck_call_shrunk if call in stuck else COST.call_shrunk,
+                call,
+                shrunk(call, position, step),
+            )
     if len(stuck) > 1:
         for position, step in product(range(min(len(call.args) for call in stuck)), _STEPS):
-            yield context.edit("base_case", 1.9, stuck[0], *(shrunk(call, position, step) for call in stuck))
+            yield context.edit(
+                "base_case",
+                COST.stuck_call_shrunk,
+                stuck[0],
+                *(shrunk(call, position, step) for call in stuck),
+            )
 
 
 def _any_empty(context: EditContext, comparison: ast.Compare) -> Iterator[Edit]:
@@ -129,4 +152,4 @@ def _any_empty(context: EditContext, comparison: ast.Compare) -> Iterator[Edit]:
         is_equality = isinstance(comparison.ops[0], ast.Eq | ast.Is)
         test = f"len({context.text(comparison.left)}) {'==' if is_equality else '>'} 0"
         if context.may_be(comparison.left, *SEQUENCES, dict, set):
-            yield context.replace("empty_input", 1.8, comparison, test)
+            yield context.replace("empty_input", COST.any_empty, comparison, test)

@@ -8,6 +8,9 @@ from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads, rece
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
+
+COST = Rows("elements")
 
 _BY_VALUE = {"pop": "remove", "remove": "pop"}
 
@@ -27,17 +30,17 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _by_field(context, comparison)
     for call in context.find(ast.Call):
         if called_name(call) in _BY_VALUE and (target := receiver(call)) and len(call.args) == 1:
-            yield from _taken_out(context, call, context.text(target))
+            yield from _by_value_or_position(context, call, context.text(target))
 
 
-def _taken_out(context: EditContext, call: ast.Call, items: str) -> Iterator[Edit]:
+def _by_value_or_position(context: EditContext, call: ast.Call, items: str) -> Iterator[Edit]:
     item, other = context.text(call.args[0]), _BY_VALUE[called_name(call) or ""]
     keeps_none = call in context.flagged("in_place_result", ast.Call)
     pattern = "in_place_result" if keeps_none else "index_vs_element"
     if not isinstance(context.listing.parent[call], ast.Expr):
-        yield context.replace(pattern, 3, call, item)
-    yield context.replace(pattern, 2.5, call, f"{items}.{other}({item})")
-    cost = 2.7 if reads(call.args[0]) else 3.4
+        yield context.replace(pattern, COST.item_for_removal, call, item)
+    yield context.replace(pattern, COST.pop_or_remove, call, f"{items}.{other}({item})")
+    cost = COST.pop_by_index if reads(call.args[0]) else COST.pop_by_index_of_literal
     yield context.replace(pattern, cost, call, f"{items}.pop({items}.index({item}))")
 
 
@@ -45,17 +48,21 @@ def _walks(context: EditContext, loop: ast.For) -> Iterator[Edit]:
     text = context.text(loop.iter)
     match loop.iter:
         case ast.Call(func=ast.Name(id="range"), args=[*_, ast.Call(func=ast.Name(id="len"), args=[items])]):
-            yield context.replace("index_vs_element", 2.8, loop.iter, context.text(items))
+            yield context.replace(
+                "index_vs_element", COST.items_for_positions, loop.iter, context.text(items)
+            )
         case ast.Call(func=ast.Name(id="range"), args=[*_, stop]):
-            yield context.replace("index_vs_element", 3, stop, f"len({context.text(stop)})")
+            yield context.replace(
+                "index_vs_element", COST.length_in_range, stop, f"len({context.text(stop)})"
+            )
         case _ if isinstance(loop.target, ast.Tuple):
-            yield context.replace("index_vs_element", 2.6, loop.iter, f"enumerate({text})")
-            yield context.replace("index_vs_element", 2.6, loop.iter, f"{operand(text)}.items()")
+            yield context.replace("index_vs_element", COST.other_walk, loop.iter, f"enumerate({text})")
+            yield context.replace("index_vs_element", COST.other_walk, loop.iter, f"{operand(text)}.items()")
         case _:
-            yield context.replace("index_vs_element", 2.6, loop.iter, f"range(len({text}))")
-            yield context.replace("type_mismatch", 2.8, loop.iter, f"range({text})")
+            yield context.replace("index_vs_element", COST.other_walk, loop.iter, f"range(len({text}))")
+            yield context.replace("type_mismatch", COST.range_for_number, loop.iter, f"range({text})")
             if dict in context.types_of(loop.iter):
-                yield context.replace("index_vs_element", 2.6, loop.iter, f"{text}.values()")
+                yield context.replace("index_vs_element", COST.other_walk, loop.iter, f"{text}.values()")
 
 
 def _stored_back(context: EditContext, statement: ast.stmt) -> Iterator[Edit]:
@@ -67,7 +74,7 @@ def _stored_back(context: EditContext, statement: ast.stmt) -> Iterator[Edit]:
             context.patch.replace(loop.iter, f"enumerate({items})"),
             context.patch.replace(target, f"{items}[position]"),
         )
-        yield context.edit("index_vs_element", 1.6, statement, *patches)
+        yield context.edit("index_vs_element", COST.stored_back, statement, *patches)
 
 
 def _looked_up(context: EditContext, name: ast.Name) -> Iterator[Edit]:
@@ -78,10 +85,16 @@ def _looked_up(context: EditContext, name: ast.Name) -> Iterator[Edit]:
     if any(name.id in assigns(loop.target) for loop in loops if isinstance(loop, ast.For)):
         for items in context.holding(name, *SEQUENCES, dict):
             if items != name.id:
-                yield context.replace("index_vs_element", 3.3, name, f"{items}[{name.id}]")
-                yield context.replace("index_vs_element", 4.2, name, f"{items}.index({name.id})")
+                yield context.replace("index_vs_element", COST.looked_up, name, f"{items}[{name.id}]")
+                yield context.replace(
+                    "index_vs_element", COST.position_looked_up, name, f"{items}.index({name.id})"
+                )
     if context.may_be(name, *SEQUENCES) and not isinstance(parent, ast.For):
-        pattern, cost = ("type_mismatch", 3) if context.raised("TypeError", at=name) else ("wrong_index", 4.2)
+        pattern, cost = (
+            ("type_mismatch", COST.indexed_at_crash)
+            if context.raised("TypeError", at=name)
+            else ("wrong_index", COST.indexed)
+        )
         for index in ["0", "1", "-1", *context.holding(name, int)[:4]]:
             yield context.replace(pattern, cost, name, f"{name.id}[{index}]")
 
@@ -90,12 +103,14 @@ def _not_looked_up(context: EditContext, access: ast.Subscript) -> Iterator[Edit
     if not isinstance(access.ctx, ast.Load):
         return
     pattern = "extra_step" if isinstance(access.slice, ast.Slice) else "wrong_index"
-    yield context.replace(pattern, 3.6, access, context.text(access.value))
+    yield context.replace(pattern, COST.not_indexed, access, context.text(access.value))
     if isinstance(access.slice, ast.Name):
-        yield context.replace("index_vs_element", 3, access, access.slice.id)
+        yield context.replace("index_vs_element", COST.index_for_item, access, access.slice.id)
     if not isinstance(access.slice, ast.Slice):
         for index in ("0", "1"):
-            yield context.replace("wrong_index", 4.4, access, f"{context.text(access)}[{index}]")
+            yield context.replace(
+                "wrong_index", COST.field_of_item, access, f"{context.text(access)}[{index}]"
+            )
 
 
 def _by_field(context: EditContext, comparison: ast.Compare) -> Iterator[Edit]:
@@ -103,13 +118,13 @@ def _by_field(context: EditContext, comparison: ast.Compare) -> Iterator[Edit]:
     if all(isinstance(side, ast.Name | ast.Subscript) and context.may_be(side, *SEQUENCES) for side in sides):
         for index in ("0", "1", "-1"):
             patches = [context.patch.replace(side, f"{context.text(side)}[{index}]") for side in sides]
-            yield context.edit("wrong_index", 3, comparison, *patches)
+            yield context.edit("wrong_index", COST.compared_by_field, comparison, *patches)
         lengths = [context.patch.replace(side, f"len({context.text(side)})") for side in sides]
-        yield context.edit("wrong_condition", 3.8, comparison, *lengths)
+        yield context.edit("wrong_condition", COST.compared_by_length, comparison, *lengths)
     fields = [side for side in sides if isinstance(side, ast.Subscript) and integer(side.slice) is not None]
     if fields == sides:
         wholes = [context.patch.replace(field, context.text(field.value)) for field in fields]
-        yield context.edit("wrong_index", 3, comparison, *wholes)
+        yield context.edit("wrong_index", COST.compared_whole, comparison, *wholes)
 
 
 def _with_a_default(context: EditContext, access: ast.Subscript) -> Iterator[Edit]:
@@ -118,6 +133,8 @@ def _with_a_default(context: EditContext, access: ast.Subscript) -> Iterator[Edi
     statement = context.listing.statement(access)
     for default in ("0", "[]", "''", "None"):
         if isinstance(access.ctx, ast.Load):
-            yield context.replace("missing_key", 2, access, f"{table}.get({key}, {default})")
+            yield context.replace(
+                "missing_key", COST.get_with_default, access, f"{table}.get({key}, {default})"
+            )
         prepared = context.patch.before(statement, f"{table}.setdefault({key}, {default})")
-        yield context.edit("missing_key", 2.1, access, prepared)
+        yield context.edit("missing_key", COST.key_prepared, access, prepared)

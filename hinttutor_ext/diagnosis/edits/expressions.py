@@ -9,7 +9,10 @@ from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, r
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import conditions, in_condition, integer, is_read
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.notebook.names import RETURNS_NONE
+
+COST = Rows("expressions")
 
 _POOL_SIZE = 12
 _GIVE_NO_VALUE = {"range", "print", *RETURNS_NONE}
@@ -25,13 +28,18 @@ def propose_rare(context: EditContext) -> Iterator[Edit]:
         pattern = "wrong_condition" if in_condition(context.listing, node) else "wrong_value"
         if not isinstance(node, ast.Name):
             for name in context.variables(node)[:_POOL_SIZE]:
-                yield context.replace(pattern, 4.4 if name in context.unread(node) else 5, node, name)
+                yield context.replace(
+                    pattern,
+                    COST.unread_variable if name in context.unread(node) else COST.variable,
+                    node,
+                    name,
+                )
         elif context.may_be(node, int) and not isinstance(parent, ast.Return):
-            cost = 3.6 if isinstance(parent, ast.AugAssign) else 4.8
+            cost = COST.constant_step if isinstance(parent, ast.AugAssign) else COST.constant
             yield from (context.replace(pattern, cost, node, constant) for constant in "01")
         if scope not in pools:
             pools[scope] = _pool(context, node)
-        yield from (context.replace(pattern, 5.4, node, text) for text in pools[scope])
+        yield from (context.replace(pattern, COST.other_expression, node, text) for text in pools[scope])
         is_whole = isinstance(parent, ast.Return | ast.Assign | ast.AugAssign | ast.Compare)
         if is_whole and context.may_be(node, int, float):
             yield from _one_more_term(context, node)
@@ -54,10 +62,10 @@ def _one_more_term(context: EditContext, node: ast.expr) -> Iterator[Edit]:
     text = operand(context.text(node))
     numbers = [n for n in map(integer, own(context.listing.scope(node), ast.Constant)) if n and n > 2][:4]
     for tail in (*(f"% {number}" for number in numbers), *_LAST_STEPS):
-        yield context.replace("missing_step", 5, node, f"{text} {tail}")
+        yield context.replace("missing_step", COST.last_step, node, f"{text} {tail}")
     lengths = [f"len({name})" for name in context.holding(node, list, tuple)[:2]]
     for symbol, term in product("+-*/", context.holding(node, int, float)[:6] + lengths):
-        cost = 4.6 if term in context.unread(node) else 5.8
+        cost = COST.unread_term if term in context.unread(node) else COST.term
         yield context.replace("missing_step", cost, node, f"{text} {symbol} {term}")
 
 
@@ -66,10 +74,12 @@ def _one_more_condition(context: EditContext, test: ast.expr) -> Iterator[Edit]:
     collections = context.holding(test, *SEQUENCES, set, dict)[:4]
     numbers, tested = context.holding(test, int, float)[:5], reads(test)[:3]
     for items in collections:
-        yield context.replace("empty_input", 3.4, test, f"not {items} or {text}")
-        yield context.replace("empty_input", 3.4, test, f"{items} and {text}")
+        yield context.replace("empty_input", COST.test_for_empty, test, f"not {items} or {text}")
+        yield context.replace("empty_input", COST.test_for_empty, test, f"{items} and {text}")
         for index in numbers:
-            cost = 3.6 if context.raised("IndexError", at=test) else 5.4
+            cost = (
+                COST.test_of_index_at_crash if context.raised("IndexError", at=test) else COST.test_of_index
+            )
             yield context.replace("off_by_one", cost, test, f"{index} < len({items}) and {text}")
     pairs = combinations([*numbers, "0"], 2)
     extras = [f"{a} {symbol} {b}" for a, b in pairs for symbol in ("==", "!=", "<", ">")]
@@ -78,4 +88,4 @@ def _one_more_condition(context: EditContext, test: ast.expr) -> Iterator[Edit]:
     helpers = [name for name, helper in defined_functions(context.listing).items() if helper not in around]
     extras += [f"{helper}({name})" for helper, name in product(helpers[:3], tested)]
     for word, extra in product(("and", "or"), extras):
-        yield context.replace("missing_case", 6, test, f"{text} {word} {extra}")
+        yield context.replace("missing_case", COST.further_condition, test, f"{text} {word} {extra}")

@@ -9,11 +9,14 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import Costing, Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import meaning_of
 from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.exercises.sketches import columns_of, is_data
+
+COST = Rows("files")
 
 _FILES_LISTED = 500
 _LINES_READ = 12
@@ -39,15 +42,20 @@ def _existing(context: DataContext, typed: ast.AST, path: str) -> Iterator[Edit]
     if isinstance(typed, ast.Constant):
         for rank, name in enumerate(names):
             alike = (file for file in files if files[file] == name)
-            yield from (context.replace("missing_file", EVIDENT + rank, typed, repr(file)) for file in alike)
+            yield from (
+                context.replace(
+                    "missing_file", COST.existing_file + COST.less_alike * rank, typed, repr(file)
+                )
+                for file in alike
+            )
     elif isinstance(typed, ast.BinOp):
         yield context.edit(
-            "missing_file", 1.4, typed, context.patch.operator(typed.left, typed.right, "+ '/' +")
+            "missing_file", COST.slash, typed, context.patch.operator(typed.left, typed.right, "+ '/' +")
         )
 
 
 def _read_otherwise(context: DataContext, call: ast.Call, reader: object) -> Iterator[Edit]:
-    def option(name: str, value: object, cost: float, pattern: str = "misread_file") -> Edit:
+    def option(name: str, value: object, cost: Costing, pattern: str = "misread_file") -> Edit:
         return context.edit(pattern, cost, call, context.with_keyword(call, name, repr(value)))
 
     lines = _first_lines(context.value(call.args[0]))
@@ -56,21 +64,21 @@ def _read_otherwise(context: DataContext, call: ast.Call, reader: object) -> Ite
     table, made = context.value(call), context.sketch(call)
     if any(widths) and made.shape[1:] in ((), (1,)):
         takes_sep = "delimiter" not in (word.arg for word in call.keywords) and _takes(reader, "sep")
-        yield option("sep" if takes_sep else "delimiter", separator, EVIDENT)
+        yield option("sep" if takes_sep else "delimiter", separator, COST.separator)
     if notes := widths.index(Counter(widths).most_common(1)[0][0]) if widths else 0:
-        yield option("skiprows", notes, 1.2)
+        yield option("skiprows", notes, COST.notes_or_spaces_skipped)
     if lines and re.search(f"[{_SEPARATORS}] ", lines[0]):
-        yield option("skipinitialspace", True, 1.2)
+        yield option("skipinitialspace", True, COST.notes_or_spaces_skipped)
     if made.columns and all(re.fullmatch(r"[-\d.]+", name) for name in made.columns):
         is_numbered = made.columns == tuple(map(str, range(len(made.columns))))
-        yield option("header", 0 if is_numbered else None, 1.6)
+        yield option("header", 0 if is_numbered else None, COST.header)
     if context.raised("UnicodeDecodeError"):
-        yield option("encoding", "latin-1", EVIDENT)
+        yield option("encoding", "latin-1", COST.encoding)
     for name, column in columns_of(table) if made.kind == "table" and is_data(table) else ():
         if contents.is_numbers_as_text(column) and 0 < len(marks := contents.non_numbers(column)) <= 3:
-            yield option("na_values", marks, 2.2, "wrong_dtype")
+            yield option("na_values", marks, COST.missing_marks, "wrong_dtype")
         elif contents.is_dates_as_text(column):
-            yield option("parse_dates", [name], 2.6, "wrong_dtype")
+            yield option("parse_dates", [name], COST.dates, "wrong_dtype")
 
 
 def _takes(reader: object, keyword: str) -> bool:

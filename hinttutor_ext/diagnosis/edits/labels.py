@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.replay import Seen
 from hinttutor_ext.exercises.readings import UNSET
 from hinttutor_ext.exercises.sketches import is_data, sketch
 from hinttutor_ext.notebook.text import tokens
+
+COST = Rows("labels")
 
 _NEAR = 0.7
 _OTHERS_TRIED = 10
@@ -31,7 +34,7 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
         if name is context.trail.failed_at and any(
             name.id in s.sketch.columns for s in _data_near(context, name)
         ):
-            yield context.replace("wrong_name", EVIDENT, name, repr(name.id))
+            yield context.replace("wrong_name", COST.quoted, name, repr(name.id))
     for chosen in context.ran(ast.List):
         yield from _one_more(context, chosen)
 
@@ -58,14 +61,18 @@ def _columns(context: DataContext, node: ast.Constant, typed: str, data: list[Se
     for name in holds.keys() - {typed}:
         if typed in holds:
             unlike = holds[name] != holds[typed] and "text" in (holds[name], holds[typed])
-            costs[name] = 3.4 + unlike - 0.6 * _likeness(typed, name) - 0.8 * (name.casefold() in hinted)
+            costs[name] = (
+                COST.other_column
+                + COST.other_contents * unlike
+                - COST.spelt_alike * _likeness(typed, name)
+                - COST.named_in_comment * (name.casefold() in hinted)
+            )
         elif _likeness(typed, name) >= _NEAR:
-            costs[name] = (EVIDENT if context.raised("KeyError", "ValueError") else 1.8) - _likeness(
-                typed, name
-            ) / 10
+            near = COST.near_column_at_crash if context.raised("KeyError", "ValueError") else COST.near_column
+            costs[name] = near - COST.nearer_column * _likeness(typed, name)
         elif context.has_raised(node):
-            costs[name] = 2.6
-    for name in sorted(costs, key=lambda name: (costs[name], name))[:_OTHERS_TRIED]:
+            costs[name] = COST.any_column_at_crash
+    for name in sorted(costs, key=lambda name: (costs[name].total, name))[:_OTHERS_TRIED]:
         yield context.replace("wrong_label", costs[name], node, repr(name))
 
 
@@ -81,12 +88,15 @@ def _values(context: DataContext, node: ast.Constant, typed: str, data: list[See
             for value in sorted(held - {typed}):
                 if typed not in held and _likeness(typed, value) >= _NEAR + 0.05 * (len(held) > _FEW_VALUES):
                     yield context.replace(
-                        "wrong_label", EVIDENT + 0.3 - _likeness(typed, value) / 3, node, repr(value)
+                        "wrong_label",
+                        COST.near_value - COST.nearer_value * _likeness(typed, value),
+                        node,
+                        repr(value),
                     )
                 elif typed in held and len(held) <= _FEW_VALUES:
-                    yield context.replace("wrong_label", 3.6, node, repr(value))
+                    yield context.replace("wrong_label", COST.other_value, node, repr(value))
     if re.fullmatch(r"-?\d+(\.\d+)?", typed) and isinstance(context.listing.parent[node], ast.Compare):
-        yield context.replace("wrong_dtype", 1.6, node, typed)
+        yield context.replace("wrong_dtype", COST.unquoted_number, node, typed)
 
 
 def _likeness(typed: str, real: str) -> float:
@@ -107,7 +117,7 @@ def _run_together(context: DataContext, node: ast.Constant) -> Iterator[Edit]:
     """Two texts in a list with no comma between them."""
     pieces = tokens(context.text(node))
     if len(pieces) > 1 and isinstance(context.listing.parent[node], ast.List | ast.Tuple | ast.Set):
-        yield context.replace("wrong_value", EVIDENT, node, ", ".join(pieces))
+        yield context.replace("wrong_value", COST.comma, node, ", ".join(pieces))
 
 
 def _one_more(context: DataContext, chosen: ast.List) -> Iterator[Edit]:
@@ -127,4 +137,4 @@ def _one_more(context: DataContext, chosen: ast.List) -> Iterator[Edit]:
             for name in table.columns:
                 if name not in names and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", asked):
                     items = ", ".join([*map(context.text, chosen.elts), repr(name)])
-                    yield context.replace("lost_column", 1.8, chosen, f"[{items}]")
+                    yield context.replace("lost_column", COST.one_more_column, chosen, f"[{items}]")

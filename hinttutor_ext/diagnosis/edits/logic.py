@@ -8,7 +8,10 @@ from itertools import combinations, pairwise
 from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.patches import operand
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, conditions, is_starting_value
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
+
+COST = Rows("logic")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -18,10 +21,10 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _distributed(context, chain)
     for test in filter(context.is_involved, conditions(context.listing)):
         if not isinstance(test, ast.Compare | ast.UnaryOp):
-            yield context.replace("wrong_condition", 3.2, test, f"not {operand(context.text(test))}")
+            yield context.replace("wrong_condition", COST.negated, test, f"not {operand(context.text(test))}")
     for node in context.find(ast.UnaryOp):
         pattern = "wrong_condition" if isinstance(node.op, ast.Not) else "wrong_operator"
-        yield context.replace(pattern, 3, node, context.text(node.operand))
+        yield context.replace(pattern, COST.not_negated, node, context.text(node.operand))
     yield from _truth_values(context)
 
 
@@ -30,31 +33,35 @@ def _rejoined(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
     other = "or" if word == "and" else "and"
     swaps = [context.patch.operator(left, right, other) for left, right in pairwise(chain.values)]
     is_flagged = chain in context.flagged("boolean_logic", ast.BoolOp)
-    yield context.edit("boolean_logic", 1.6 if is_flagged else 2.4, chain, *swaps)
+    yield context.edit("boolean_logic", COST.flagged_and_or if is_flagged else COST.and_or, chain, *swaps)
     if len(swaps) > 1:
-        yield from (context.edit("boolean_logic", 3.5, chain, swap) for swap in swaps)
+        yield from (context.edit("boolean_logic", COST.one_and_or, chain, swap) for swap in swaps)
     parts = [
         f"({context.text(v)})" if isinstance(v, ast.BoolOp | ast.IfExp) else context.text(v)
         for v in chain.values
     ]
-    yield context.replace("boolean_logic", 3.2, chain, f" {word} ".join(reversed(parts)))
+    yield context.replace("boolean_logic", COST.order_of_conditions, chain, f" {word} ".join(reversed(parts)))
     for dropped in range(len(parts)):
         kept = parts[:dropped] + parts[dropped + 1 :]
-        yield context.replace("wrong_condition", 3.6, chain, f" {word} ".join(kept))
+        yield context.replace("wrong_condition", COST.condition_dropped, chain, f" {word} ".join(kept))
     if isinstance(chain.op, ast.Or) and len(parts) == 2:
         yield from _regrouped(context, chain)
     if any(within(value, ast.Compare) for value in chain.values):
         elementwise = " & " if word == "and" else " | "
-        yield context.replace("boolean_logic", 3.5, chain, elementwise.join(map(operand, parts)))
+        yield context.replace("boolean_logic", COST.elementwise, chain, elementwise.join(map(operand, parts)))
 
 
 def _regrouped(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
     text = context.text
     match chain.values:
         case [a, ast.BoolOp(values=[b, c])]:
-            yield context.replace("precedence", 2.6, chain, f"({text(a)} or {text(b)}) and {text(c)}")
+            yield context.replace(
+                "precedence", COST.brackets, chain, f"({text(a)} or {text(b)}) and {text(c)}"
+            )
         case [ast.BoolOp(values=[a, b]), c]:
-            yield context.replace("precedence", 2.6, chain, f"{text(a)} and ({text(b)} or {text(c)})")
+            yield context.replace(
+                "precedence", COST.brackets, chain, f"{text(a)} and ({text(b)} or {text(c)})"
+            )
 
 
 def _distributed(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
@@ -65,7 +72,7 @@ def _distributed(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
     before, after = (f"{left} {symbol} ", "") if whole is chain.values[0] else ("", f" {symbol} {right}")
     bare = [value for value in chain.values if not isinstance(value, ast.Compare)]
     patches = [context.patch.replace(value, before + context.text(value) + after) for value in bare]
-    yield context.edit("boolean_logic", EVIDENT, chain, *patches)
+    yield context.edit("boolean_logic", COST.distributed, chain, *patches)
 
 
 def _truth_values(context: EditContext) -> Iterator[Edit]:
@@ -73,9 +80,9 @@ def _truth_values(context: EditContext) -> Iterator[Edit]:
     for node in context.find(ast.Constant):
         if isinstance(node.value, bool):
             pattern = "initial_value" if is_starting_value(context.listing, node) else "wrong_value"
-            yield context.replace(pattern, 2.8, node, str(not node.value))
+            yield context.replace(pattern, COST.truth_value, node, str(not node.value))
             returned[context.listing.scope(node)].append(node)
     for nodes in returned.values():
         for group in [nodes, *combinations(nodes[:5], 2)] if len(nodes) > 1 else []:
             flips = [context.patch.replace(node, str(not node.value)) for node in group]
-            yield context.edit("wrong_value", 3.4, group[0], *flips)
+            yield context.edit("wrong_value", COST.several_truth_values, group[0], *flips)

@@ -8,7 +8,6 @@ from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statem
 from hinttutor_ext.diagnosis.code.listing import Loop, blocks_of, last_line, own
 from hinttutor_ext.diagnosis.code.names import (
     assigns,
-    called_name,
     changed_names,
     loop_variables,
     parameters,
@@ -16,7 +15,10 @@ from hinttutor_ext.diagnosis.code.names import (
 )
 from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Costing, Rows
 from hinttutor_ext.exercises.outcome import ENDLESS
+
+COST = Rows("missing_steps")
 
 _TIDYING = {list: ["sorted({})"], int: ["abs({})"], str: ["{}.lower()", "{}.strip()", "{}.replace(' ', '')"]}
 _MAX_PLACES = 5
@@ -38,7 +40,6 @@ def propose_rare(context: EditContext) -> Iterator[Edit]:
         for ending, (update, cost) in product(endings[:_MAX_PLACES], _updates(context, loop)):
             yield context.add_after("missing_step", cost, ending, update)
         yield from _around(context, loop)
-        yield from _taken_out(context, loop)
 
 
 def _tidied(context: EditContext, name: str, first_use: ast.stmt) -> Iterator[Edit]:
@@ -47,18 +48,20 @@ def _tidied(context: EditContext, name: str, first_use: ast.stmt) -> Iterator[Ed
             continue
         if kind in context.types(name, first_use):
             for shape in shapes:
-                yield context.add_before("missing_step", 3.4, first_use, f"{name} = {shape.format(name)}")
+                yield context.add_before(
+                    "missing_step", COST.input_tidied, first_use, f"{name} = {shape.format(name)}"
+                )
 
 
-def _updates(context: EditContext, loop: Loop) -> Iterator[tuple[str, float]]:
+def _updates(context: EditContext, loop: Loop) -> Iterator[tuple[str, Costing]]:
     changed, fresh = changed_names(loop), assigns(loop)[:4]
 
-    def cost(name: str) -> float:
-        return 5.2 if name in changed else 4.6
+    def cost(name: str) -> Costing:
+        return COST.second_update if name in changed else COST.update
 
     for start in own(context.listing.scope(loop), ast.Assign):
         if start.lineno < loop.lineno and set(assigns(start)) & changed and not reads(start.value):
-            yield context.text(start), 3.6
+            yield context.text(start), COST.reset
     for name, sign in product(context.holding(loop, int)[:6], "+-"):
         yield f"{name} {sign}= 1", cost(name)
     for name, item, method in product(context.holding(loop, list)[:4], fresh, ("append", "remove")):
@@ -72,18 +75,12 @@ def _around(context: EditContext, loop: Loop) -> Iterator[Edit]:
     """One of the loop's steps once more after it, for the last item; or sorting before it."""
     for step in own(loop, ast.Expr, ast.AugAssign):
         if step.lineno == last_line(step):
-            yield context.edit("missing_step", 4, step, context.patch.after(loop, context.text(step)))
+            yield context.edit(
+                "missing_step", COST.once_more_after_loop, step, context.patch.after(loop, context.text(step))
+            )
     if not orders_by_hand(context.listing, loop):
         for items in context.holding(loop, list):
-            yield context.add_before("missing_step", 4.6, loop, f"{items}.sort()")
-
-
-def _taken_out(context: EditContext, loop: Loop) -> Iterator[Edit]:
-    """What is put into one list must leave the other."""
-    additions = [call for call in own(loop, ast.Call) if called_name(call) == "append" and call.args]
-    for call, items in product(additions, context.holding(loop, list)[:4]):
-        removal = f"{items}.remove({context.text(call.args[0])})"
-        yield context.add_after("missing_step", 4, context.listing.statement(call), removal)
+            yield context.add_before("missing_step", COST.sorted_before_loop, loop, f"{items}.sort()")
 
 
 def _conditions(context: EditContext, loop: Loop) -> Iterator[Edit]:
@@ -92,11 +89,13 @@ def _conditions(context: EditContext, loop: Loop) -> Iterator[Edit]:
     updates = [s for s in loop.body if isinstance(s, ast.Expr | ast.AugAssign) and s.lineno == last_line(s)]
     for update, test in product(updates, _tests(context, loop)):
         header = f"if {test}:\n{context.listing.indent(update)}{step}"
-        yield context.edit("missing_case", 5.2, update, context.patch.keyword(update, "", header))
+        yield context.edit(
+            "missing_case", COST.step_made_conditional, update, context.patch.keyword(update, "", header)
+        )
     lone_branches = [branch for branch in own(loop, ast.If) if not branch.orelse]
     for branch, name in product(lone_branches, context.holding(loop, int)[:6]):
         other_case = context.patch.after(branch, f"else:\n{step}{name} += 1")
-        yield context.edit("missing_case", 4.8, branch.body[-1], other_case)
+        yield context.edit("missing_case", COST.else_that_counts, branch.body[-1], other_case)
 
 
 def _tests(context: EditContext, loop: Loop) -> Iterator[str]:
@@ -109,14 +108,18 @@ def _tests(context: EditContext, loop: Loop) -> Iterator[str]:
 
 def _progress(context: EditContext) -> Iterator[Edit]:
     """A loop that lacks the step which brings it to an end, or the `break` once it has its answer."""
-    pattern, cost = ("endless_loop", 2) if context.raised(ENDLESS, "MemoryError") else ("missing_step", 4)
+    pattern, cost = (
+        ("endless_loop", COST.progress_when_endless)
+        if context.raised(ENDLESS, "MemoryError")
+        else ("missing_step", COST.progress)
+    )
     for loop in context.find(ast.While):
         for update in _steps_to_the_end(context, loop):
             yield context.edit(pattern, cost, loop.test, context.patch.after(loop.body[-1], update))
             for ending in final_statements(loop.body):
-                yield context.add_after(pattern, cost + 0.5, ending, update)
+                yield context.add_after(pattern, cost + COST.in_a_branch, ending, update)
             for jump in own(loop, ast.Continue):
-                yield context.add_before(pattern, cost + 0.5, jump, update)
+                yield context.add_before(pattern, cost + COST.in_a_branch, jump, update)
     for branch in filter(context.listing.loops, context.find(ast.If)):
         yield from _breaks(context, branch)
 
@@ -135,6 +138,6 @@ def _steps_to_the_end(context: EditContext, loop: ast.While) -> Iterator[str]:
 def _breaks(context: EditContext, branch: ast.If) -> Iterator[Edit]:
     for last in final_statements([branch]):
         if isinstance(last, ast.Assign) and context.text(last.value) in ("True", "False"):
-            yield context.add_after("lost_accumulation", 2.6, last, "break")
+            yield context.add_after("lost_accumulation", COST.break_after_flag, last, "break")
         elif not always_leaves([last], (*EXITS, ast.Continue)):
-            yield context.add_after("missing_step", 3.6, last, "break")
+            yield context.add_after("missing_step", COST.break_added, last, "break")

@@ -7,6 +7,9 @@ from itertools import product
 from hinttutor_ext.diagnosis.code.listing import last_line
 from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, receiver
 from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
+
+COST = Rows("other_functions")
 
 _RELATIVES = (
     "min max",
@@ -67,13 +70,13 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _other_end(context, call)
         if not isinstance(context.listing.parent[call], ast.Expr):
             for inner in [*call.args[:1], *filter(None, [receiver(call)])]:
-                yield context.replace("extra_step", 3.5, call, context.text(inner))
+                yield context.replace("extra_step", COST.call_dropped, call, context.text(inner))
     yield from _other_idioms(context)
 
 
 def _renamed(context: EditContext, use: _Use, namesakes: list[_Use], group: list[str]) -> Iterator[Edit]:
     """Another of the group, here and wherever the same mistake is made on the line or in the function."""
-    cost, scope = 2.6 + 0.15 * len(group), context.listing.scope(use)
+    cost, scope = COST.relative + COST.each_in_the_group * len(group), context.listing.scope(use)
     on_the_line = tuple(twin for twin in namesakes if twin.lineno == use.lineno)
     in_scope = tuple(twin for twin in namesakes if context.listing.scope(twin) is scope)
     crowds = [twins for twins in dict.fromkeys([on_the_line, in_scope]) if twins[1:] and twins[0] is use]
@@ -81,7 +84,7 @@ def _renamed(context: EditContext, use: _Use, namesakes: list[_Use], group: list
         yield context.edit("wrong_function", cost, use, context.patch.rename(use, other))
         for twins in crowds:
             patches = [context.patch.rename(twin, other) for twin in twins]
-            yield context.edit("wrong_function", cost + 0.2, use, *patches)
+            yield context.edit("wrong_function", cost + COST.at_every_use, use, *patches)
 
 
 def _other_end(context: EditContext, call: ast.Call) -> Iterator[Edit]:
@@ -89,7 +92,7 @@ def _other_end(context: EditContext, call: ast.Call) -> Iterator[Edit]:
     match call:
         case ast.Call(func=ast.Attribute(value=items, attr="insert"), args=[ast.Constant(value=0), item]):
             appended = f"{context.text(items)}.append({context.text(item)})"
-            yield context.replace("wrong_function", 3, call, appended)
+            yield context.replace("wrong_function", COST.other_end, call, appended)
 
 
 def _other_idioms(context: EditContext) -> Iterator[Edit]:
@@ -102,7 +105,7 @@ def _other_idioms(context: EditContext) -> Iterator[Edit]:
         kinds = [error.kind for error in context.errors if error.line in lines]
         for handler, kind in product(attempt.handlers, kinds):
             if handler.type:
-                yield context.replace("wrong_name", 1.8, handler.type, kind)
+                yield context.replace("wrong_name", COST.other_exception, handler.type, kind)
 
 
 def _in_pythons_way(context: EditContext, access: ast.Attribute) -> Iterator[Edit]:
@@ -111,7 +114,7 @@ def _in_pythons_way(context: EditContext, access: ast.Attribute) -> Iterator[Edi
     argument = ", ".join(map(context.text, getattr(whole, "args", [])))
     for names, shape in _PYTHONS_WAY.items():
         if access.attr in names.split():
-            yield context.replace("type_mismatch", 1.6, whole, shape.format(subject, argument))
+            yield context.replace("type_mismatch", COST.pythons_way, whole, shape.format(subject, argument))
     if called_name(whole) == "append":
         for grown in (argument, f"({argument},)"):
-            yield context.replace("type_mismatch", 2.2, whole, f"{subject} += {grown}")
+            yield context.replace("type_mismatch", COST.plus_for_append, whole, f"{subject} += {grown}")

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
+
+COST = Rows("overwriting")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -24,12 +27,12 @@ def _at_once(context: EditContext, first: ast.Assign) -> Iterator[Edit]:
         if text(first.targets[0]) in map(text, within(second.value, ast.Name, ast.Subscript, ast.Attribute)):
             targets = f"{text(first.targets[0])}, {text(second.targets[0])}"
             both = context.patch.replace(first, f"{targets} = {text(first.value)}, {text(second.value)}")
-            yield context.edit("misplaced_statement", 2.1, first, both, context.patch.remove(second))
+            yield context.edit("misplaced_statement", COST.at_once, first, both, context.patch.remove(second))
 
 
 def _accumulated(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]:
     target, value = assignment.targets[-1], assignment.value
-    for symbol, cost in (("+=", 2.6), ("*=", 3.3), ("-=", 3.6)):
+    for symbol, cost in (("+=", COST.added), ("*=", COST.multiplied), ("-=", COST.subtracted)):
         patch = context.patch.operator(target, value, symbol)
         yield context.edit("lost_accumulation", cost, assignment, patch)
     item = context.text(value.elts[0] if isinstance(value, ast.List) and len(value.elts) == 1 else value)
@@ -40,5 +43,9 @@ def _accumulated(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]
             options.append(f"{table}.setdefault({key}, []).append({item})")
             options.append(f"{table}[{key}] = {table}.get({key}, 0) + {item}")
         if context.raised("IndexError", at=assignment):
-            yield context.replace("wrong_index", 2.2, assignment, f"{table}.append({context.text(value)})")
-    yield from (context.replace("lost_accumulation", 2.8, assignment, option) for option in options)
+            yield context.replace(
+                "wrong_index", COST.appended_at_crash, assignment, f"{table}.append({context.text(value)})"
+            )
+    yield from (
+        context.replace("lost_accumulation", COST.collected, assignment, option) for option in options
+    )

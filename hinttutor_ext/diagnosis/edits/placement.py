@@ -8,8 +8,11 @@ from textwrap import indent
 from hinttutor_ext.diagnosis.code.flow import always_leaves
 from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of, last_line
 from hinttutor_ext.diagnosis.code.names import possibly_changed, reads
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Costing, Rows
 from hinttutor_ext.exercises.outcome import ENDLESS
+
+COST = Rows("placement")
 
 _REMOVABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Delete, ast.Return, ast.Break, ast.Continue, ast.If)
 _MAX_LINES = 3
@@ -47,16 +50,26 @@ def _moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
     for first in block[-3:] if len(block) > 3 else block[1:] or block:
         code, removal = patch.lifted(first, block[-1]), patch.remove(first, block[-1])
         is_early_return = isinstance(owner, Loop) and isinstance(first, ast.Return)
-        cost = 2.2 if is_early_return else 3 + 0.4 * (first is not block[-1])
+        cost = (
+            COST.return_dedented
+            if is_early_return
+            else COST.dedented + COST.several_lines * (first is not block[-1])
+        )
         if first is not block[0]:
             yield context.edit(_pattern(first, owner), cost, first, removal, patch.after(owner, code))
         for loop in outer_loops:
-            cost = (3 if isinstance(first, ast.Return) else 3.6) + (first is block[0])
+            cost = (
+                COST.return_out_of_loops if isinstance(first, ast.Return) else COST.out_of_loops
+            ) + COST.whole_block * (first is block[0])
             yield context.edit(_pattern(first, loop), cost, first, removal, patch.after(loop, code))
     for statement in owner.body if len(owner.body) > 1 else ():
         if isinstance(statement, ast.Assign):
             is_reset = statement in context.flagged("lost_accumulation", ast.Assign)
-            pattern, cost = ("lost_accumulation", EVIDENT) if is_reset else ("misplaced_statement", 3.5)
+            pattern, cost = (
+                ("lost_accumulation", COST.flagged_reset_hoisted)
+                if is_reset
+                else ("misplaced_statement", COST.hoisted)
+            )
             hoisted = patch.before(owner, patch.lifted(statement))
             yield context.edit(pattern, cost, statement, hoisted, patch.remove(statement))
 
@@ -70,14 +83,18 @@ def _else_moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit
     code, removal = patch.lifted(first, last), patch.remove_else(owner)
     if loops and isinstance(last, ast.Return):
         following = context.listing.siblings(loops[0])[-1]
-        yield context.edit("early_return", 2.6, last, removal)
+        yield context.edit("early_return", COST.else_return_dropped, last, removal)
         if following is loops[0] or isinstance(following, ast.Pass):
-            yield context.edit("early_return", 2, last, removal, patch.after(loops[0], code))
+            yield context.edit(
+                "early_return", COST.else_return_after_loop, last, removal, patch.after(loops[0], code)
+            )
     else:
-        yield context.edit("branch_structure", 3.6, first, removal, patch.after(owner, code))
-        yield context.edit("extra_step", 4, first, removal)
+        yield context.edit("branch_structure", COST.else_dedented, first, removal, patch.after(owner, code))
+        yield context.edit("extra_step", COST.else_dropped, first, removal)
         if loops:
-            yield context.edit("misplaced_statement", 3.4, first, removal, patch.after(loops[0], code))
+            yield context.edit(
+                "misplaced_statement", COST.else_after_loop, first, removal, patch.after(loops[0], code)
+            )
 
 
 def _moved_in(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
@@ -88,18 +105,22 @@ def _moved_in(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
         code = patch.lifted(following[0], last)
         moved = patch.after(_last_block(context, owner)[-1], code), patch.remove(following[0], last)
         is_the_update = isinstance(owner, ast.While) and bool(possibly_changed(last) & set(reads(owner.test)))
-        cost = 1.5 if is_the_update and context.raised(ENDLESS) else 3 + 0.4 * (last is not following[0])
+        cost = (
+            COST.update_indented
+            if is_the_update and context.raised(ENDLESS)
+            else COST.indented + COST.several_lines * (last is not following[0])
+        )
         yield context.edit("misplaced_statement", cost, following[0], *moved)
     if following and isinstance(owner, ast.If) and not owner.orelse and not always_leaves(owner.body):
         nested = indent(patch.lifted(following[0]), patch.step)
         moved = patch.after(owner, f"else:\n{nested}"), patch.remove(following[0])
-        yield context.edit("branch_structure", 2.9, following[0], *moved)
+        yield context.edit("branch_structure", COST.put_under_else, following[0], *moved)
     for earlier in siblings[max(position - 3, 0) : position]:
         if isinstance(earlier, ast.Assign | ast.AugAssign | ast.Return):
             moved = patch.remove(earlier), patch.before(owner.body[0], patch.lifted(earlier))
-            yield context.edit("misplaced_statement", 3.3, earlier, *moved)
+            yield context.edit("misplaced_statement", COST.moved_to_top_of_block, earlier, *moved)
             moved = patch.remove(earlier), patch.after(owner.body[-1], patch.lifted(earlier))
-            yield context.edit("misplaced_statement", 3.6, earlier, *moved)
+            yield context.edit("misplaced_statement", COST.moved_to_end_of_block, earlier, *moved)
 
 
 def _reordered(context: EditContext, block: list[ast.stmt]) -> Iterator[Edit]:
@@ -110,10 +131,16 @@ def _reordered(context: EditContext, block: list[ast.stmt]) -> Iterator[Edit]:
         code, removal = patch.lifted(statement), patch.remove(statement)
         is_early_exit = isinstance(statement, ast.Return)
         for distance, later in enumerate(block[position + 1 : position + 5]):
-            cost = 2.4 if is_early_exit and later is block[-1] else 3.3 + 0.4 * distance
+            cost = (
+                COST.return_moved_to_end
+                if is_early_exit and later is block[-1]
+                else COST.moved_down + COST.each_line_passed * distance
+            )
             yield context.edit("misplaced_statement", cost, statement, removal, patch.after(later, code))
         for earlier in block[max(position - 4, 0) : max(position - 1, 0)]:
-            yield context.edit("misplaced_statement", 4, statement, patch.before(earlier, code), removal)
+            yield context.edit(
+                "misplaced_statement", COST.moved_up, statement, patch.before(earlier, code), removal
+            )
 
 
 def _removed(context: EditContext) -> Iterator[Edit]:
@@ -126,13 +153,15 @@ def _removed(context: EditContext) -> Iterator[Edit]:
             yield context.edit(pattern, cost, statement, context.patch.remove(statement))
 
 
-def _removal_pattern_and_cost(context: EditContext, statement: ast.stmt) -> tuple[str, float]:
+def _removal_pattern_and_cost(context: EditContext, statement: ast.stmt) -> tuple[str, Costing]:
     function = context.listing.function(statement)
     if isinstance(statement, ast.Return) and function and function.name == "__init__":
-        return "extra_step", EVIDENT
+        return "extra_step", COST.constructors_return_removed
     if isinstance(statement, ast.Return | ast.Break) and context.listing.loops(statement):
-        return "early_return", 3
+        return "early_return", COST.exit_removed
     if isinstance(statement, ast.Delete) and isinstance(statement.targets[0], ast.Name):
-        return "extra_step", EVIDENT if context.raised("NameError", "UnboundLocalError") else 3
+        return "extra_step", COST.harmful_del_removed if context.raised(
+            "NameError", "UnboundLocalError"
+        ) else COST.del_removed
     is_stray = function is None and any(error.line == statement.lineno for error in context.errors)
-    return "extra_step", 2.8 if is_stray else 3.5
+    return "extra_step", COST.stray_line_removed if is_stray else COST.line_removed

@@ -8,10 +8,13 @@ from hinttutor_ext.diagnosis.code.flow import always_leaves, final_statements
 from hinttutor_ext.diagnosis.code.listing import Function, last_line, own
 from hinttutor_ext.diagnosis.code.names import called_name, reads, receiver, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.context import EVIDENT, SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
+from hinttutor_ext.diagnosis.costs import FREE, Costing, Rows
 from hinttutor_ext.exercises.readings import Text
 from hinttutor_ext.exercises.shown import show
 from hinttutor_ext.notebook.names import RETURNS_NONE
+
+COST = Rows("results")
 
 _COPYING = {"sort": "sorted({0}{1})", "reverse": "{0}[::-1]", "append": "{0} + [{2}]", "extend": "{0} + {2}"}
 
@@ -30,10 +33,12 @@ def propose(context: EditContext) -> Iterator[Edit]:
         yield from _beside_a_return(context, statement)
         if statement.value is None or context.text(statement.value) == "None":
             for value, cost in _results(context, statement):
-                yield context.replace("missing_return", cost + 0.3, statement, f"return {value}")
+                yield context.replace(
+                    "missing_return", cost + COST.for_bare_return, statement, f"return {value}"
+                )
         elif not isinstance(statement.value, ast.Name):
             for value, cost in _results(context, statement):
-                yield context.replace("wrong_value", cost + 2, statement.value, value)
+                yield context.replace("wrong_value", cost + COST.for_returned_value, statement.value, value)
     yield from _misused_results(context)
 
 
@@ -43,12 +48,19 @@ def _beside_a_return(context: EditContext, first: ast.Return) -> Iterator[Edit]:
     for before in block[: block.index(first)][-1:]:
         printed = getattr(before, "value", None)
         if isinstance(printed, ast.Call) and called_name(printed) == "print" and printed.args:
-            yield context.replace("print_for_return", 2.2, first, f"return {context.text(printed.args[-1])}")
+            yield context.replace(
+                "print_for_return",
+                COST.printed_value_returned,
+                first,
+                f"return {context.text(printed.args[-1])}",
+            )
     for second in block[block.index(first) + 1 :][:1]:
         if isinstance(second, ast.Return) and first.value and second.value:
             pair = f"{context.text(first.value)}, {context.text(second.value)}"
             both = context.patch.replace(first.value, pair)
-            yield context.edit("early_return", 1.6, first, both, context.patch.remove(second))
+            yield context.edit(
+                "early_return", COST.two_returns_joined, first, both, context.patch.remove(second)
+            )
 
 
 def _printed(context: EditContext, function: Function) -> Iterator[Edit]:
@@ -59,11 +71,20 @@ def _printed(context: EditContext, function: Function) -> Iterator[Edit]:
         if getattr(statement, "value", None) is call:
             values = [", ".join(map(context.text, call.args)), context.text(call.args[-1])]
             options = [context.patch.replace(statement, f"return {value}") for value in values]
-            cost = EVIDENT if call in context.flagged("print_for_return", ast.Call) else 2
+            cost = (
+                COST.flagged_print_returned
+                if call in context.flagged("print_for_return", ast.Call)
+                else COST.print_returned
+            )
             yield from (context.edit("print_for_return", cost, call, patch) for patch in options)
             patches.append(options[1])
     if len(patches) > 1:
-        yield context.edit("print_for_return", 0.9 if not value_returns(function) else 2, prints[0], *patches)
+        yield context.edit(
+            "print_for_return",
+            COST.every_print_returned if not value_returns(function) else COST.print_returned,
+            prints[0],
+            *patches,
+        )
 
 
 def _left_behind(context: EditContext, function: Function) -> Iterator[Edit]:
@@ -72,48 +93,62 @@ def _left_behind(context: EditContext, function: Function) -> Iterator[Edit]:
     bare = [statement for statement in bare if not isinstance(statement.value, ast.Constant | ast.Yield)]
     patches = {statement: context.patch.keyword(statement, "", "return ") for statement in bare}
     for statement, patch in patches.items():
-        yield context.edit("missing_return", EVIDENT if statement in endings else 2.2, statement, patch)
+        yield context.edit(
+            "missing_return",
+            COST.last_value_returned if statement in endings else COST.value_returned,
+            statement,
+            patch,
+        )
     last = [statement for statement in bare if statement in endings]
     if len(last) > 1:
-        yield context.edit("missing_return", 0.9, last[0], *(patches[statement] for statement in last))
+        yield context.edit(
+            "missing_return",
+            COST.every_last_value_returned,
+            last[0],
+            *(patches[statement] for statement in last),
+        )
 
 
 def _appended(context: EditContext, function: Function) -> Iterator[Edit]:
     last = [function.body[0], *filter(context.listing.is_editable, function.body)][-1]
     gives_none = any(reading.got is None for reading in context.wrong_answers) or context.raised("TypeError")
-    base = 0 if gives_none else 2
+    base = FREE if gives_none else COST.nothing_is_none
     branch_ends = [s for s in final_statements(function.body) if s is not last and not always_leaves([s])]
     very_last = context.listing.statement_at(last_line(last)) or last  # Where control falls off.
     put = context.patch.replace if isinstance(last, ast.Pass) else context.patch.after
     for value, cost in _results(context, last):
         code = f"return {value}"
         if called_name(getattr(last, "value", None)) == "print" and not value_returns(function):
-            yield context.replace("print_for_return", base + cost - 0.1, last, code)
+            yield context.replace("print_for_return", base + cost - COST.in_place_of_print, last, code)
         is_printed = context.text(very_last) == f"print({value})" and not value_returns(function)
         pattern = "print_for_return" if is_printed else "missing_return"
         yield context.edit(pattern, base + cost, very_last, put(last, code))
         for ending in branch_ends:
-            yield context.add_after("missing_return", base + cost + 0.4, ending, code)
+            yield context.add_after("missing_return", base + cost + COST.in_a_branch, ending, code)
 
 
-def _results(context: EditContext, at: ast.stmt) -> Iterator[tuple[str, float]]:
+def _results(context: EditContext, at: ast.stmt) -> Iterator[tuple[str, Costing]]:
     """What a function might give back here, with what the checks expect in mind."""
     wanted = {type(reading.expected) for reading in context.wrong_answers} - {Text}
     for name in context.variables(at)[::-1][:12]:
         fits = not wanted or bool(context.types(name, at) & wanted)
-        yield name, (1.6 if name in context.unread(at) else 2.1) + (0 if fits else 1.2)
+        yield (
+            name,
+            (COST.unread_variable if name in context.unread(at) else COST.variable)
+            + (FREE if fits else COST.other_type),
+        )
     for name in context.holding(at, *SEQUENCES, dict, set):
-        yield f"len({name})", 2.2 if int in wanted else 4
+        yield f"len({name})", COST.length_for_number if int in wanted else COST.length
     for name in context.holding(at, int) if int in wanted else ():
-        yield f"{name} + 1", 3
+        yield f"{name} + 1", COST.one_more
     function = context.listing.function(at)
     if function and value_returns(function) and not any(map(reads, value_returns(function))):
         # Every other branch gives a fixed answer, so the missing one is likely to as well.
         missing = {show(reading.expected) for reading in context.wrong_answers if reading.got is None}
-        yield from ((answer, 2.2) for answer in missing if len(missing) == 1)
+        yield from ((answer, COST.only_missing_answer) for answer in missing if len(missing) == 1)
     for constant in (True, False, 0, -1, 1, "", list[object]()):
         if type(constant) in wanted or not wanted:
-            yield repr(constant), 2 if isinstance(constant, bool) else 2.6
+            yield repr(constant), COST.truth_value if isinstance(constant, bool) else COST.constant
 
 
 def _misused_results(context: EditContext) -> Iterator[Edit]:
@@ -135,11 +170,14 @@ def _kept(context: EditContext, value: ast.expr, subject: str | None) -> Iterato
         likely.insert(0, context.text(holder))
     for name in dict.fromkeys([*likely, *reads(value), *context.variables(value)]):
         if name in likely or name in context.variables(value):
-            for symbol, cost in (("=", EVIDENT if name in likely else 2.6), ("+=", 3.2)):
+            for symbol, cost in (
+                ("=", COST.kept_in_likely_name if name in likely else COST.kept),
+                ("+=", COST.added),
+            ):
                 kept = context.patch.keyword(statement, "", f"{name} {symbol} ")
                 yield context.edit("discarded_result", cost, value, kept)
     if called_name(value) == "reversed" and subject:
-        yield context.replace("discarded_result", EVIDENT, value, f"{subject}.reverse()")
+        yield context.replace("discarded_result", COST.reversed_in_place, value, f"{subject}.reverse()")
 
 
 def _in_place(context: EditContext, call: ast.Call) -> Iterator[Edit]:
@@ -147,10 +185,17 @@ def _in_place(context: EditContext, call: ast.Call) -> Iterator[Edit]:
     arguments = ", ".join([*map(context.text, call.args), *map(ast.unparse, call.keywords)])
     is_assigned_back = isinstance(statement, ast.Assign) and context.text(statement.targets[0]) == target
     if is_assigned_back and context.listing.parent[call] is statement:
-        yield context.edit("in_place_result", 0.9, call, context.patch.replace(statement, context.text(call)))
+        yield context.edit(
+            "in_place_result",
+            COST.not_assigned_back,
+            call,
+            context.patch.replace(statement, context.text(call)),
+        )
     if (shape := _COPYING.get(called_name(call) or "")) is not None:
         copying = shape.format(target, arguments and f", {arguments}", arguments)
-        yield context.replace("in_place_result", EVIDENT, call, copying)
+        yield context.replace("in_place_result", COST.copying_form, call, copying)
     first = context.patch.before(statement, context.text(call))
-    yield context.edit("in_place_result", EVIDENT + 0.2, call, first, context.patch.replace(call, target))
-    yield context.replace("in_place_result", 3, call, target)
+    yield context.edit(
+        "in_place_result", COST.call_on_its_own_line, call, first, context.patch.replace(call, target)
+    )
+    yield context.replace("in_place_result", COST.call_dropped, call, target)

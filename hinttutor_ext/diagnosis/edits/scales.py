@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterator
 from math import isclose
 
 from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import Costing, Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.trail.contents import first_number
 from hinttutor_ext.diagnosis.trail.crash import checked
+
+COST = Rows("scales")
 
 _STEPS: dict[str, Callable[[float], float]] = {
     "{} * 100": lambda x: x * 100,
@@ -41,11 +44,11 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
             )
 
 
-def _steps(got: float, expected: float) -> Iterator[tuple[str, float]]:
+def _steps(got: float, expected: float) -> Iterator[tuple[str, Costing]]:
     is_far = not isclose(got, expected, rel_tol=2 * _COMES_NEAR)
     for shape, step in _STEPS.items():
         if isclose(step(got), expected, rel_tol=_MEETS):
-            yield shape, 3.2
+            yield shape, COST.meets_the_number
         elif is_far and isclose(step(got), expected, rel_tol=_COMES_NEAR):
-            yield shape, 3.4
-    yield from ((f"round({{}}, {n})", 2.6) for n in _DIGITS if got != expected == round(got, n))
+            yield shape, COST.nears_the_number
+    yield from ((f"round({{}}, {n})", COST.rounded) for n in _DIGITS if got != expected == round(got, n))

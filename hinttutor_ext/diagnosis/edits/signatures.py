@@ -8,16 +8,17 @@ from difflib import get_close_matches
 from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import Option, library_of, meaning_of
 from hinttutor_ext.diagnosis.trials.installed import package_of
 
+COST = Rows("signatures")
+
 Parameters = Mapping[str, inspect.Parameter]
 
-_UNLISTED = Option("wrong_arguments", cost=4.2)
-_GIVEN = 0.3
-"""An option that the student typed is likelier wrong than one that they left out."""
+_UNLISTED = Option("wrong_arguments", cost=COST.unlisted_option)
 _MOST_CHOICES = 7
 
 
@@ -50,7 +51,7 @@ def _options(context: DataContext, call: ast.Call, callee: object, parameters: P
         values = (
             [repr(not now)] if isinstance(now, bool) else [*option.values, *_choices(name, parameter, manual)]
         )
-        cost = (3 if option is _UNLISTED else option.cost) - _GIVEN * is_typed
+        cost = option.cost - COST.typed_by_the_student * is_typed
         for value in [value for value in dict.fromkeys(values) if value != repr(now)][:_MOST_CHOICES]:
             patch = (
                 context.patch.replace(given[name], value)
@@ -60,7 +61,7 @@ def _options(context: DataContext, call: ast.Call, callee: object, parameters: P
             if name != "inplace":
                 yield context.edit(option.pattern, cost, call, patch)
             elif now and not isinstance(context.listing.parent[call], ast.Expr):
-                yield context.edit("in_place_result", EVIDENT, call, patch)
+                yield context.edit("in_place_result", COST.not_in_place, call, patch)
 
 
 def _positional(parameters: Parameters) -> list[str]:
@@ -89,35 +90,48 @@ def _keywords(context: DataContext, call: ast.Call, parameters: Parameters) -> I
         start = context.listing.span(word)[0]  # type: ignore[arg-type]
         for other in get_close_matches(name, free, 3, 0.5 if is_refused else 0.62):
             patch = Patch(start, start + len(name), other)
-            yield context.edit("wrong_arguments", 1.2 if is_refused else 2.6, call, patch)
+            yield context.edit(
+                "wrong_arguments",
+                COST.refused_keyword_respelt if is_refused else COST.other_keyword,
+                call,
+                patch,
+            )
         without = context.with_arguments(call, arguments[:position] + arguments[position + 1 :])
-        yield context.edit(meaning_of(call) or "wrong_arguments", 1.6 if is_refused else 3.4, call, without)
+        yield context.edit(
+            meaning_of(call) or "wrong_arguments",
+            COST.refused_keyword_dropped if is_refused else COST.keyword_dropped,
+            call,
+            without,
+        )
     for first, second in combinations([word.value for word in call.keywords[:4]], 2):
         if context.sketch(first).type == context.sketch(second).type:
-            yield context.exchange("wrong_arguments", 3, call, first, second)
+            yield context.exchange("wrong_arguments", COST.exchanged, call, first, second)
 
 
 def _positions(context: DataContext, call: ast.Call, parameters: Parameters) -> Iterator[Edit]:
     """Arguments that belong in one list, that need their names, or that are the wrong way round."""
     arguments, count = context.arguments(call), len(call.args)
     for one, other in combinations(call.args[:4], 2):
-        yield context.exchange(meaning_of(call) or "wrong_arguments", 3, call, one, other)
+        yield context.exchange(meaning_of(call) or "wrong_arguments", COST.exchanged, call, one, other)
     if not context.has_raised(call):
         return
     for size in range(2, count + 1):
         joined = [f"[{', '.join(arguments[:size])}]", *arguments[size:]]
         is_alike = len({context.sketch(argument).type for argument in call.args[:size]}) == 1
         yield context.edit(
-            "wrong_arguments", 1.4 if is_alike else 2.4, call, context.with_arguments(call, joined)
+            "wrong_arguments",
+            COST.alike_into_list if is_alike else COST.into_list,
+            call,
+            context.with_arguments(call, joined),
         )
     typed = {word.arg for word in call.keywords}
     names = [n for n, one in parameters.items() if n not in typed and one.kind is not one.VAR_POSITIONAL]
     for kept in range(count if count <= len(names) and context.raised("TypeError") else 0):
         named = [f"{name}={text}" for name, text in zip(names[kept:], arguments[kept:count], strict=False)]
         patch = context.with_arguments(call, [*arguments[:kept], *named, *arguments[count:]])
-        yield context.edit("wrong_arguments", 1.6, call, patch)
+        yield context.edit("wrong_arguments", COST.named, call, patch)
     for argument in call.args:
         if isinstance(context.value(argument), float):
-            yield context.wrap("type_mismatch", 1.3, argument, "int({})")
+            yield context.wrap("type_mismatch", COST.whole_number, argument, "int({})")
         if isinstance(argument, ast.Call) and callable(context.value(argument.func)):
-            yield context.replace("missing_call", 1.8, argument, context.text(argument.func))
+            yield context.replace("missing_call", COST.not_called, argument, context.text(argument.func))

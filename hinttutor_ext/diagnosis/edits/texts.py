@@ -10,7 +10,10 @@ from hinttutor_ext.diagnosis.code.names import reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import literal_pattern
 from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.exercises.shown import show
+
+COST = Rows("texts")
 
 _CHECKS_READ = 4
 _CHARACTERS_COMPARED = 200
@@ -30,7 +33,9 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for added in (update.value for update in context.find(ast.AugAssign)):
         for separator in dict.fromkeys(new for _, old, new, _ in _slips(context) if not old):
             if not separator.isalnum():
-                yield context.replace("missing_step", 3.4, added, f"{context.text(added)} + {separator!r}")
+                yield context.replace(
+                    "missing_step", COST.separator, added, f"{context.text(added)} + {separator!r}"
+                )
 
 
 def _other_keys(context: EditContext, literals: list[ast.Constant]) -> Iterator[Edit]:
@@ -40,7 +45,7 @@ def _other_keys(context: EditContext, literals: list[ast.Constant]) -> Iterator[
         for use in literals:
             if use.value in keys and isinstance(context.listing.parent[use], ast.Subscript | ast.Call):
                 others = [key for key in keys if key != use.value]
-                yield from (context.replace("wrong_index", 3, use, repr(key)) for key in others)
+                yield from (context.replace("wrong_index", COST.other_key, use, repr(key)) for key in others)
 
 
 def _unquoted(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit]:
@@ -48,13 +53,20 @@ def _unquoted(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit
     if names and set(names) <= set(context.variables(node)) and "{" not in value:
         parent = context.listing.parent[node]
         is_fixed_test = isinstance(parent, ast.Compare) and not reads(parent)
-        yield context.replace("wrong_name", 1.5 if value in names or is_fixed_test else 2.4, node, value)
+        yield context.replace(
+            "wrong_name",
+            COST.name_unquoted if value in names or is_fixed_test else COST.expression_unquoted,
+            node,
+            value,
+        )
     if re.search("/[nt]", value):
-        yield context.replace("wrong_value", 2, node, re.sub("/(?=[nt])", r"\\", context.text(node)))
+        yield context.replace(
+            "wrong_value", COST.backslash_or_f, node, re.sub("/(?=[nt])", r"\\", context.text(node))
+        )
     if "{" in value:
-        yield context.replace("wrong_value", 2, node, "f" + context.text(node))
+        yield context.replace("wrong_value", COST.backslash_or_f, node, "f" + context.text(node))
     if re.fullmatch(r"-?[1-9]\d*|0|True|False|None|int|float|str|list|bool", value):
-        yield context.replace("type_mismatch", 2.2, node, value)
+        yield context.replace("type_mismatch", COST.literal_unquoted, node, value)
 
 
 def _reworded(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit]:
@@ -67,7 +79,9 @@ def _reworded(context: EditContext, node: ast.expr, value: str) -> Iterator[Edit
         near += [value.replace(letter, "").replace(letter.swapcase(), "") for letter in value]
     checks = (f"{reading.call} {show(reading.expected)}" for reading in context.wrong_answers[:_CHECKS_READ])
     spellings = get_close_matches(value, re.findall(r"\w+", " ".join(checks)[:2000]), 2, 0.6)
-    for text, cost in (dict.fromkeys(near, 4.0) | dict.fromkeys(spellings, 3.1)).items():
+    for text, cost in (
+        dict.fromkeys(near, COST.reworded) | dict.fromkeys(spellings, COST.spelt_as_in_checks)
+    ).items():
         if text != value:
             yield context.replace(pattern, cost, node, repr(text))
 
@@ -85,7 +99,9 @@ def _as_expected(context: EditContext, node: ast.expr) -> Iterator[Edit]:
         ]
         places += [] if old else [len(source) - 1, len(source) - len(source.lstrip("frFR")) + 1]
         for place in dict.fromkeys(places):
-            yield context.edit("wrong_value", 2.9, node, Patch(start + place, start + place + len(old), new))
+            yield context.edit(
+                "wrong_value", COST.as_expected, node, Patch(start + place, start + place + len(old), new)
+            )
 
 
 def _slips(context: EditContext) -> list[tuple[str, str, str, str]]:
@@ -113,4 +129,4 @@ def _ignoring_case(context: EditContext) -> Iterator[Edit]:
         sides = [side for side in both if reads(side) and context.may_be(side, str)]
         lowered = [context.patch.replace(side, f"{operand(context.text(side))}.lower()") for side in sides]
         for patches in dict.fromkeys([tuple(lowered[:1]), tuple(lowered)]) if lowered else ():
-            yield context.edit("missing_case", 2.6, comparison, *patches)
+            yield context.edit("missing_case", COST.case_ignored, comparison, *patches)

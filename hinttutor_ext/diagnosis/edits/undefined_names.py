@@ -17,7 +17,10 @@ from hinttutor_ext.diagnosis.code.names import (
     variables,
 )
 from hinttutor_ext.diagnosis.code.patches import Patch
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import FREE, Rows
+
+COST = Rows("undefined_names")
 
 _MISSING = re.compile(r"(?:name|variable) '(\w+)'")
 
@@ -62,7 +65,7 @@ def _builtins_as_values(context: EditContext) -> Iterator[Edit]:
         is_value = name.id in BUILTINS and not context.listing.is_callee(name)
         if is_value and context.raised("TypeError", at=name) and name.id not in context.variables(name):
             for other in context.variables(name)[:12]:
-                yield context.replace("wrong_name", 1.8, name, other)
+                yield context.replace("wrong_name", COST.variable_for_builtin, name, other)
 
 
 def _variable(context: EditContext, here: ast.Name, is_unbound: bool) -> Iterator[Edit]:
@@ -73,14 +76,20 @@ def _variable(context: EditContext, here: ast.Name, is_unbound: bool) -> Iterato
     close = get_close_matches(missing, known + (sorted(BUILTINS - {missing}) if is_called else []), 2, 0.65)
     close += [name for name in [*known, "True", "False", "None"] if name.lower() == missing.lower()]
     for other in dict.fromkeys([*close, *known[:20]]):
-        cost = EVIDENT if other in close and not is_unbound else 2 + is_unbound
-        merging = 2 if is_unbound and other not in close else 0  # It would make two variables into one.
+        cost = (
+            COST.respelt
+            if other in close and not is_unbound
+            else COST.other_name + COST.is_a_local * is_unbound
+        )
+        merging = (
+            COST.two_variables_merged if is_unbound and other not in close else FREE
+        )  # It would make two variables into one.
         yield context.rename("wrong_name", cost + merging, here, uses, other)
         if len(uses) > 1:
-            yield context.replace("wrong_name", cost + 0.8, here, other)
+            yield context.replace("wrong_name", cost + COST.one_use_only, here, other)
     if not is_unbound:
         yield from _from_a_call(context, here)
-        yield context.replace("wrong_name", 3.5, here, repr(missing))
+        yield context.replace("wrong_name", COST.quoted, here, repr(missing))
     yield from _started(context, here, "initial_value" if is_unbound else "wrong_name")
 
 
@@ -88,11 +97,15 @@ def _renamed_definitions(context: EditContext, wanted: str) -> Iterator[Edit]:
     """Renames what the student defined to the spelling that a check uses."""
     for name, function in defined_functions(context.listing).items():
         calls = [context.patch.replace(use, wanted) for use in context.listing.uses(name)]
-        cost = EVIDENT if get_close_matches(wanted.lower(), [name.lower()]) else 2
+        cost = (
+            COST.definition_respelt
+            if get_close_matches(wanted.lower(), [name.lower()])
+            else COST.definition_renamed
+        )
         yield context.edit("wrong_name", cost, function, context.patch.rename(function, wanted), *calls)
     for name in get_close_matches(wanted, variables(context.listing.tree)):
         if uses := context.listing.uses(name):
-            yield context.rename("wrong_name", EVIDENT, uses[0], uses, wanted)
+            yield context.rename("wrong_name", COST.definition_respelt, uses[0], uses, wanted)
 
 
 def _from_a_call(context: EditContext, use: ast.Name) -> Iterator[Edit]:
@@ -103,16 +116,16 @@ def _from_a_call(context: EditContext, use: ast.Name) -> Iterator[Edit]:
         if function and statement.lineno < use.lineno:
             pattern = "scope" if use.id in variables(function) else "discarded_result"
             kept = context.patch.keyword(statement, "", f"{use.id} = ")
-            yield context.edit(pattern, 0.9, statement.value, kept)
+            yield context.edit(pattern, COST.result_named, statement.value, kept)
 
 
 def _started(context: EditContext, use: ast.Name, pattern: str) -> Iterator[Edit]:
     first = next(name for name in own(context.listing.scope(use), ast.Name) if name.id == use.id)
     statement = context.listing.outermost(first)
     if any(use.id in assigns(loop.target) for loop in own(context.listing.scope(use), ast.For)):
-        starts, cost = ["0", "-1"], 3.6
+        starts, cost = ["0", "-1"], COST.loop_variable_started
     else:
-        starts, cost = ["0", "[]", "''", "1", "False", "True", "{}", "()"], 2.2
+        starts, cost = ["0", "[]", "''", "1", "False", "True", "{}", "()"], COST.started
     for start in starts:
         yield context.edit(pattern, cost, use, context.patch.before(statement, f"{use.id} = {start}"))
 
@@ -127,13 +140,13 @@ def _imported(context: EditContext, name: str, use: ast.Name | None) -> Iterator
     for line in lines:
         if use:
             patch = context.patch.before(context.listing.outermost(use), line)
-            yield context.edit("missing_import", EVIDENT, use, patch)
+            yield context.edit("missing_import", COST.imported, use, patch)
         elif context.listing.tree.body:  # A check needs it.
-            yield context.add_before("missing_import", EVIDENT, context.listing.tree.body[0], line)
+            yield context.add_before("missing_import", COST.imported, context.listing.tree.body[0], line)
 
 
 def _respelt_module(context: EditContext, typed: str, line: int | None) -> Iterator[Edit]:
     statement = context.listing.statement_at(line) if line else None
     if statement and (meant := get_close_matches(typed.lower(), _WELL_KNOWN, 1)):
         patches = [Patch(*use.span(), meant[0]) for use in re.finditer(rf"\b{typed}\b", context.listing.text)]
-        yield context.edit("missing_import", EVIDENT, statement, *patches)
+        yield context.edit("missing_import", COST.module_respelt, statement, *patches)

@@ -12,11 +12,12 @@ from hinttutor_ext.diagnosis.code.names import (
     loop_variables,
     parameters,
     reads,
-    reads_after,
     variables,
 )
-from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import FREE, Costing, Rows
+
+COST = Rows("wrong_variable")
 
 _MAX_VARIABLES = 14
 
@@ -33,8 +34,9 @@ def propose(context: EditContext) -> Iterator[Edit]:
                 repeats[group, name.id].append(name)
     for names in repeats.values():
         for other in _others(context, names[0]) if len(names) > 1 else ():
-            yield context.rename("wrong_name", _cost(context, names[0], other) + 1, names[0], names, other)
-    yield from _picked_items(context)
+            yield context.rename(
+                "wrong_name", _cost(context, names[0], other) + COST.every_use, names[0], names, other
+            )
     yield from _scopes(context)
 
 
@@ -46,7 +48,7 @@ def _others(context: EditContext, name: ast.Name) -> list[str]:
     return [other for other in context.variables(name) if other != name.id][:_MAX_VARIABLES]
 
 
-def _cost(context: EditContext, name: ast.Name, other: str) -> float:
+def _cost(context: EditContext, name: ast.Name, other: str) -> Costing:
     mine, theirs = context.types(name.id, name), context.types(other, name)
     is_unlike = bool(mine and theirs) and (
         (not mine & theirs and not (mine | theirs) <= {list, tuple, int, float})
@@ -54,10 +56,15 @@ def _cost(context: EditContext, name: ast.Name, other: str) -> float:
     )
     parent = context.listing.parent[name]
     is_blamed = isinstance(parent, ast.Return) or any(error.line == name.lineno for error in context.errors)
-    cost = 3.2 + (1.6 if is_unlike and not is_blamed else 0) + (0.7 if isinstance(name.ctx, ast.Store) else 0)
+    cost = (
+        COST.other_variable
+        + (COST.unlike_type if is_unlike and not is_blamed else FREE)
+        + (COST.assigned_to if isinstance(name.ctx, ast.Store) else FREE)
+    )
     attribute = getattr(next(iter(getattr(parent, "targets", [])), None), "attr", None)
-    cost += (name.id == attribute) - (other == attribute)  # `self.size = size` is how it is usually written.
-    return cost - (1 if other in context.unread(name) else 0)
+    # `self.size = size` is how it is usually written.
+    cost += COST.named_as_attribute * ((name.id == attribute) - (other == attribute))
+    return cost - (COST.otherwise_unread if other in context.unread(name) else FREE)
 
 
 def _pattern(context: EditContext, name: ast.Name, other: str) -> str:
@@ -66,24 +73,6 @@ def _pattern(context: EditContext, name: ast.Name, other: str) -> str:
         if is_counted and {name.id, other} == set(loop_variables([loop])):
             return "index_vs_element"
     return "wrong_name"
-
-
-def _picked_items(context: EditContext) -> Iterator[Edit]:
-    """A loop that notes how good its best item is, but not which item that was."""
-    flagged = set(context.flagged("wrong_name", ast.Name))
-    for loop in context.find(ast.For) if flagged else ():
-        uses = reads_after(context.listing, loop, context.text(loop.target))
-        if flagged.isdisjoint(uses):
-            continue
-        item = uses[0].id
-        picked = f"picked_{item}"
-        renamed = [context.patch.replace(use, picked) for use in uses]
-        start = context.patch.before(loop, f"{picked} = {operand(context.text(loop.iter))}[0]")
-        for branch in loop.body:
-            if isinstance(branch, ast.If) and assigns(branch):
-                note = context.patch.after(branch.body[-1], f"{picked} = {item}")
-                yield context.edit("wrong_name", 3.0, uses[0], note, *renamed)
-                yield context.edit("wrong_name", 3.3, uses[0], start, note, *renamed)
 
 
 def _scopes(context: EditContext) -> Iterator[Edit]:
@@ -95,7 +84,7 @@ def _scopes(context: EditContext) -> Iterator[Edit]:
         scope = context.listing.scope(name)
         uses = [use for use in within(scope, ast.Name) if use.id == name.id]
         as_variable = [use for use in uses if not context.listing.is_callee(use)]
-        yield context.rename("shadowed_name", EVIDENT, name, as_variable, name.id + "_")
+        yield context.rename("shadowed_name", COST.hiding_name_renamed, name, as_variable, name.id + "_")
     for loop in context.find(ast.For):
         yield from _reused_loop_variable(context, loop)
 
@@ -106,7 +95,7 @@ def _declared(context: EditContext, function: Function) -> Iterator[Edit]:
     shared = set(variables(outer)) - set(parameters(function))
     for name in own(function, ast.Name):
         if isinstance(name.ctx, ast.Store) and name.id in shared:
-            cost = EVIDENT if context.raised("UnboundLocalError", at=name) else 2.6
+            cost = COST.declared_at_crash if context.raised("UnboundLocalError", at=name) else COST.declared
             declaration = context.patch.before(function.body[0], f"{keyword} {name.id}")
             yield context.edit("scope", cost, name, declaration)
 
@@ -115,7 +104,11 @@ def _overwritten_parameters(context: EditContext, function: Function) -> Iterato
     for statement in function.body:
         overwritten = set(assigns(statement)) & set(parameters(function)) - set(reads(statement))
         if isinstance(statement, ast.Assign) and overwritten:
-            cost = EVIDENT if context.raised("EOFError", at=statement) else 1.6
+            cost = (
+                COST.input_over_parameter
+                if context.raised("EOFError", at=statement)
+                else COST.parameter_overwritten
+            )
             yield context.edit("shadowed_name", cost, statement, context.patch.remove(statement))
 
 
@@ -129,4 +122,6 @@ def _reused_loop_variable(context: EditContext, loop: ast.For) -> Iterator[Edit]
         if target.id in earlier and len(uses) <= 4:
             for count in range(len(uses) + 1):
                 for some in combinations(uses, count):
-                    yield context.rename("shadowed_name", 2.8, target, [target, *some], target.id + "_")
+                    yield context.rename(
+                        "shadowed_name", COST.loop_variable_renamed, target, [target, *some], target.id + "_"
+                    )

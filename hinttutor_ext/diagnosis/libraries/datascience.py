@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import Library, Option, Step
 from hinttutor_ext.diagnosis.trials.installed import package_of
@@ -17,14 +18,14 @@ def _propose(context: DataContext) -> Iterator[Edit]:
             is_counting = len(call.args) == (1 if called_name(call) == "group" else 2)
             for function in ("sum", "mean") if is_counting else ():
                 patch = context.with_keyword(call, "collect", f"{numpy}.{function}")
-                yield context.edit("wrong_aggregate", 2.6, call, patch)
+                yield context.edit("wrong_aggregate", GRADE.occasional, call, patch)
     for call in context.ran(ast.Call):
         if (
             called_name(call) == "len"
             and call.args
             and package_of(context.value(call.args[0])) == "datascience"
         ):
-            yield context.replace("wrong_axis", 1.6, call, f"{context.text(call.args[0])}.num_rows")
+            yield context.replace("wrong_axis", GRADE.likely, call, f"{context.text(call.args[0])}.num_rows")
 
 
 LIBRARY = Library(
@@ -44,10 +45,10 @@ LIBRARY = Library(
     ),
     meanings={"read_table": "misread_file"},
     options={
-        "descending": Option("sort_order", cost=2),
-        "distinct": Option("wrong_arguments", cost=3),
-        "with_replacement": Option("wrong_arguments", cost=2.8),
+        "descending": Option("sort_order", cost=GRADE.likely),
+        "distinct": Option("wrong_arguments", cost=GRADE.uncommon),
+        "with_replacement": Option("wrong_arguments", cost=GRADE.uncommon),
     },
-    steps=(Step("{}.column(0)", "shape_mismatch", 2.6, lambda table: table.num_columns == 1),),
+    steps=(Step("{}.column(0)", "shape_mismatch", GRADE.occasional, lambda table: table.num_columns == 1),),
     propose=_propose,
 )

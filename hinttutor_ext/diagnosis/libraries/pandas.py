@@ -7,7 +7,8 @@ from typing import Any
 
 from hinttutor_ext.diagnosis.code.listing import within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, receiver
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.library import Library, Option, Step
@@ -32,12 +33,12 @@ def _propose(context: DataContext) -> Iterator[Edit]:
         if slip.pattern == "changed_a_copy" and isinstance(slip.node, ast.Subscript):
             yield from _through_loc(context, slip.node)
         elif slip.pattern == "label_or_position" and isinstance(slip.node, ast.expr):
-            yield context.wrap(slip.pattern, 1.6, slip.node, "{}.to_numpy()")
+            yield context.wrap(slip.pattern, GRADE.likely, slip.node, "{}.to_numpy()")
         elif slip.pattern == "missing_values" and isinstance(slip.node, ast.BinOp):
             terms = within(context.listing.statement(slip.node), ast.Subscript)
             gapped = [term for term in terms if context.sketch(term).kind == "column"]
             filled = (context.patch.replace(term, f"{context.text(term)}.fillna(0)") for term in gapped)
-            yield context.edit(slip.pattern, 2.2, slip.node, *filled)
+            yield context.edit(slip.pattern, GRADE.common, slip.node, *filled)
     for call, callee in context.library_calls():
         if package_of(callee) == "pandas":
             yield from _summaries(context, call)
@@ -45,22 +46,28 @@ def _propose(context: DataContext) -> Iterator[Edit]:
     for share in context.ran(ast.BinOp):
         match share:
             case ast.BinOp(left=ast.Call(func=ast.Attribute(value=group, attr="sum")), op=ast.Div()):
-                yield context.replace("wrong_aggregate", 2.4, share, f"{context.text(group)}.mean()")
+                yield context.replace(
+                    "wrong_aggregate", GRADE.occasional, share, f"{context.text(group)}.mean()"
+                )
 
 
 def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
     """One column or several, and a label or a position."""
-    key, owner, cost = access.slice, context.sketch(access.value), 2.4
+    key, owner, cost = access.slice, context.sketch(access.value), GRADE.occasional
     if context.has_raised(access) or any(slip.node is access for slip in context.slips):
-        cost = 1.4
+        cost = GRADE.plain
     are_names = all(context.sketch(part).type == "str" for part in getattr(key, "elts", ()))
     if isinstance(key, ast.Tuple) and are_names and not _indexer(access):
-        yield context.replace("wrong_arguments", EVIDENT, key, f"[{', '.join(map(context.text, key.elts))}]")
+        yield context.replace(
+            "wrong_arguments", GRADE.evident, key, f"[{', '.join(map(context.text, key.elts))}]"
+        )
     elif isinstance(key, ast.List) and len(key.elts) == 1:
-        yield context.replace("shape_mismatch", 1.8, key, context.text(key.elts[0]))
+        yield context.replace("shape_mismatch", GRADE.likely, key, context.text(key.elts[0]))
     elif owner.kind == "table" and context.sketch(key).type == "str":
         is_kept = isinstance(context.listing.parent[access], ast.Assign | ast.Call)
-        yield context.replace("shape_mismatch", 1.8 if is_kept else 3.6, key, f"[{context.text(key)}]")
+        yield context.replace(
+            "shape_mismatch", GRADE.likely if is_kept else GRADE.rare, key, f"[{context.text(key)}]"
+        )
     if owner.is_data and (context.sketch(key).type != "str" or context.has_raised(access)):
         for indexer in ("iloc", "loc") if not context.sketch(key).is_data else ():
             yield context.wrap("label_or_position", cost, access.value, f"{{}}.{indexer}")
@@ -163,11 +170,11 @@ def _through_loc(context: DataContext, target: ast.Subscript) -> Iterator[Edit]:
     key = context.text(target.slice)
     if (loop := _rows_loop(context.lineage, target)) and (table := receiver(loop.iter)):
         cell = f"{context.text(table)}.loc[{assigns(loop.target)[0]}, {key}]"
-        yield context.replace("changed_a_copy", EVIDENT, target, cell)
+        yield context.replace("changed_a_copy", GRADE.evident, target, cell)
     elif isinstance(first := target.value, ast.Subscript):
         keys = [context.text(first.slice), key][:: -1 if context.sketch(first.slice).type == "str" else 1]
         table_text = context.text(first.value).removesuffix(".loc")
-        yield context.replace("changed_a_copy", EVIDENT, target, f"{table_text}.loc[{', '.join(keys)}]")
+        yield context.replace("changed_a_copy", GRADE.evident, target, f"{table_text}.loc[{', '.join(keys)}]")
 
 
 def _summaries(context: DataContext, call: ast.Call) -> Iterator[Edit]:
@@ -182,15 +189,17 @@ def _summaries(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         )[:1]:
             for column in sorted(table.sketch.columns, key=lambda c: -table.sketch.missing_in(c))[:2]:
                 yield context.replace(
-                    "wrong_aggregate", 2.4, call, f"{context.text(owner)}[{column!r}].count()"
+                    "wrong_aggregate", GRADE.occasional, call, f"{context.text(owner)}[{column!r}].count()"
                 )
     if name in ("idxmax", "idxmin") and owner:
         alike = {n: table for n, table in tables.items() if table.labels == context.sketch(owner).labels}
         for table_name, sketch in alike.items():
             for column in sketch.columns[:_COLUMNS_TRIED]:
-                yield context.wrap("label_or_position", 2.8, call, f"{table_name}.loc[{{}}, {column!r}]")
+                yield context.wrap(
+                    "label_or_position", GRADE.uncommon, call, f"{table_name}.loc[{{}}, {column!r}]"
+                )
     if name == "merge" and owner and call.args and context.sketch(owner).kind == "table":
-        yield context.exchange("wrong_join", 3, call, owner, call.args[0])
+        yield context.exchange("wrong_join", GRADE.uncommon, call, owner, call.args[0])
 
 
 def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:
@@ -199,7 +208,9 @@ def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         for node in within(call, ast.Constant):
             column = contents.column_of(context.value(owner), str(node.value))
             if context.sketch(owner).kind == "table" and contents.is_numbers_as_text(column):
-                yield context.wrap("wrong_dtype", 2.1, owner, f"{{}}.astype({{{node.value!r}: float}})")
+                yield context.wrap(
+                    "wrong_dtype", GRADE.common, owner, f"{{}}.astype({{{node.value!r}: float}})"
+                )
 
 
 def _is_column(value: Any) -> bool:
@@ -279,63 +290,73 @@ LIBRARY = Library(
     },
     options={
         "axis": Option("wrong_axis", ("0", "1")),
-        "ascending": Option("sort_order", cost=2),
+        "ascending": Option("sort_order", cost=GRADE.likely),
         "how": Option("wrong_join", ("'left'", "'outer'", "'inner'", "'right'")),
         "aggfunc": Option("wrong_aggregate", tuple(map(repr, _AGGREGATES.split()[:4]))),
         "normalize": Option("wrong_aggregate"),
-        "dropna": Option("missing_values", cost=2.5),
-        "skipna": Option("missing_values", cost=3.6),
-        "fill_value": Option("missing_values", ("0",), 3),
-        "errors": Option("wrong_dtype", ("'coerce'",), 2.6),
-        "numeric_only": Option("wrong_dtype", cost=2.6),
-        "dayfirst": Option("wrong_dtype", cost=2.4),
+        "dropna": Option("missing_values", cost=GRADE.occasional),
+        "skipna": Option("missing_values", cost=GRADE.rare),
+        "fill_value": Option("missing_values", ("0",), GRADE.uncommon),
+        "errors": Option("wrong_dtype", ("'coerce'",), GRADE.occasional),
+        "numeric_only": Option("wrong_dtype", cost=GRADE.occasional),
+        "dayfirst": Option("wrong_dtype", cost=GRADE.occasional),
         "drop": Option("label_or_position"),
-        "ignore_index": Option("label_or_position", cost=2.8),
-        "as_index": Option("label_or_position", cost=3),
-        "index_col": Option("label_or_position", ("0",), 3.2),
+        "ignore_index": Option("label_or_position", cost=GRADE.uncommon),
+        "as_index": Option("label_or_position", cost=GRADE.uncommon),
+        "index_col": Option("label_or_position", ("0",), GRADE.rare),
         "inplace": Option("in_place_result"),
-        "keep": Option("wrong_arguments", ("False",), 2.3),
-        "inclusive": Option("boundary", cost=3),
-        "right": Option("boundary", cost=2.8),
-        "include_lowest": Option("boundary", cost=2.8),
-        "case": Option("wrong_label", cost=2.8),
-        "regex": Option("wrong_arguments", cost=3),
-        "na": Option("missing_values", ("False",), 2.6),
-        "ddof": Option("wrong_arguments", ("0", "1"), 3),
+        "keep": Option("wrong_arguments", ("False",), GRADE.common),
+        "inclusive": Option("boundary", cost=GRADE.uncommon),
+        "right": Option("boundary", cost=GRADE.uncommon),
+        "include_lowest": Option("boundary", cost=GRADE.uncommon),
+        "case": Option("wrong_label", cost=GRADE.uncommon),
+        "regex": Option("wrong_arguments", cost=GRADE.uncommon),
+        "na": Option("missing_values", ("False",), GRADE.occasional),
+        "ddof": Option("wrong_arguments", ("0", "1"), GRADE.uncommon),
     },
     steps=(
         Step(
             "{}.reset_index(drop=True)",
             "label_or_position",
-            2.4,
+            GRADE.occasional,
             lambda v: _is_renumbered(v) and not v.index.name,
         ),
-        Step("{}.reset_index()", "label_or_position", 2.6, lambda v: any(v.index.names)),
-        Step("{}.to_numpy()", "label_or_position", 3.2, lambda v: _is_column(v) and _is_renumbered(v)),
-        Step("{}.dropna()", "missing_values", 2.6, _has_gaps),
-        Step("{}.fillna(0)", "missing_values", 2.7, _has_gaps),
-        Step(f"{{}}.replace({_STAND_INS}, float('nan'))", "missing_values", 1.8, _has_stand_ins),
-        Step("{}.drop_duplicates()", "missing_step", 3, lambda v: v.ndim == 2 and v.duplicated().any()),
-        Step("{}.str.strip()", "missing_step", 1.6, _is_untidy),
-        Step("{}.str.lower()", "missing_step", 2.2, _differs_by_case),
-        Step("{}.str.title()", "missing_step", 2.3, _differs_by_case),
+        Step("{}.reset_index()", "label_or_position", GRADE.occasional, lambda v: any(v.index.names)),
+        Step("{}.to_numpy()", "label_or_position", GRADE.rare, lambda v: _is_column(v) and _is_renumbered(v)),
+        Step("{}.dropna()", "missing_values", GRADE.occasional, _has_gaps),
+        Step("{}.fillna(0)", "missing_values", GRADE.uncommon, _has_gaps),
+        Step(f"{{}}.replace({_STAND_INS}, float('nan'))", "missing_values", GRADE.likely, _has_stand_ins),
+        Step(
+            "{}.drop_duplicates()",
+            "missing_step",
+            GRADE.uncommon,
+            lambda v: v.ndim == 2 and v.duplicated().any(),
+        ),
+        Step("{}.str.strip()", "missing_step", GRADE.likely, _is_untidy),
+        Step("{}.str.lower()", "missing_step", GRADE.common, _differs_by_case),
+        Step("{}.str.title()", "missing_step", GRADE.common, _differs_by_case),
         Step(
             r"{}.str.replace(r'[^\d.-]', '', regex=True).replace('', 'nan').astype(float)",
             "wrong_dtype",
-            1.9,
+            GRADE.likely,
             lambda v: _is_column(v) and contents.is_numbers_as_text(v),
         ),
         Step(
             "{}.astype('datetime64[ns]')",
             "wrong_dtype",
-            2,
+            GRADE.likely,
             lambda v: _is_column(v) and contents.is_dates_as_text(v),
         ),
-        Step("{}.sort_values(ascending=False)", "sort_order", 3, lambda v: _is_column(v) and v.index.name),
-        Step("{}.sort_index()", "sort_order", 3.1, lambda v: not v.index.is_monotonic_increasing),
-        Step("{}.iloc[0]", "shape_mismatch", 2.4, lambda v: len(v) == 1),
-        Step("{}.T", "wrong_axis", 3.6, lambda v: v.ndim == 2 and v.columns.name),
-        Step("{}.abs()", "missing_step", 3.6, lambda v: _is_column(v) and (v < 0).any()),
+        Step(
+            "{}.sort_values(ascending=False)",
+            "sort_order",
+            GRADE.uncommon,
+            lambda v: _is_column(v) and v.index.name,
+        ),
+        Step("{}.sort_index()", "sort_order", GRADE.uncommon, lambda v: not v.index.is_monotonic_increasing),
+        Step("{}.iloc[0]", "shape_mismatch", GRADE.occasional, lambda v: len(v) == 1),
+        Step("{}.T", "wrong_axis", GRADE.rare, lambda v: v.ndim == 2 and v.columns.name),
+        Step("{}.abs()", "missing_step", GRADE.rare, lambda v: _is_column(v) and (v < 0).any()),
     ),
     propose=_propose,
     find_slips=_find_slips,

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.library import Library, Option
 from hinttutor_ext.diagnosis.trials.installed import package_of
@@ -19,10 +20,10 @@ def _propose(context: DataContext) -> Iterator[Edit]:
         match assignment.targets:
             case [ast.Attribute(value=owner) as setter] if package_of(context.value(owner)) in _PACKAGES:
                 called = f"{context.text(setter)}({context.text(assignment.value)})"
-                yield context.replace("shadowed_name", EVIDENT, assignment, called)
+                yield context.replace("shadowed_name", GRADE.evident, assignment, called)
     failed = context.trail.failed_at
     if isinstance(failed, ast.Attribute) and context.sketch(failed.value).kind == "array":
-        yield context.wrap("shape_mismatch", 1.4, failed.value, "{}.flat[0]")
+        yield context.wrap("shape_mismatch", GRADE.plain, failed.value, "{}.flat[0]")
     for call, callee in context.library_calls():
         if package_of(callee) in _PACKAGES and len(call.args) >= 2:
             yield from _own_labels(context, call)
@@ -33,7 +34,9 @@ def _own_labels(context: DataContext, call: ast.Call) -> Iterator[Edit]:
     heights = call.args[1]
     column = heights.value if isinstance(heights, ast.Attribute) else heights
     if context.sketch(column).kind == "column" and context.sketch(column).index:
-        yield context.replace("label_or_position", 2.2, call.args[0], f"list({context.text(column)}.index)")
+        yield context.replace(
+            "label_or_position", GRADE.common, call.args[0], f"list({context.text(column)}.index)"
+        )
 
 
 def _prepare() -> None:
@@ -76,7 +79,7 @@ LIBRARY = Library(
         ("wrong_function", "set_xlabel set_ylabel set_title"),
         ("wrong_function", "plot scatter bar barh hist"),
     ),
-    options={"density": Option("wrong_arguments", cost=3)},
+    options={"density": Option("wrong_arguments", cost=GRADE.uncommon)},
     propose=_propose,
     prepare=_prepare,
     holds_state=_has_a_figure,

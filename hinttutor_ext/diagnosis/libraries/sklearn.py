@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from hinttutor_ext.diagnosis.code.names import called_name
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit
+from hinttutor_ext.diagnosis.context import Edit
+from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.findings import Finding
 from hinttutor_ext.diagnosis.library import Library, Option
@@ -20,13 +21,13 @@ def _propose(context: DataContext) -> Iterator[Edit]:
     for slip in context.slips:
         if isinstance(slip.node, ast.Tuple):
             for one, other in combinations(slip.node.elts, 2):
-                yield context.exchange(slip.pattern, EVIDENT, slip.node, one, other)
+                yield context.exchange(slip.pattern, GRADE.evident, slip.node, one, other)
     for call, callee in context.library_calls():
         if package_of(callee) == "sklearn" and len(call.args) >= 2:
             yield from _other_part(context, call)
     for features, target in _targets_among_features(context.lineage):
         if isinstance(features.node, ast.expr):
-            yield context.wrap("wrong_label", 1.4, features.node, f"{{}}.drop(columns={target!r})")
+            yield context.wrap("wrong_label", GRADE.plain, features.node, f"{{}}.drop(columns={target!r})")
 
 
 def _other_part(context: DataContext, call: ast.Call) -> Iterator[Edit]:
@@ -40,7 +41,7 @@ def _other_part(context: DataContext, call: ast.Call) -> Iterator[Edit]:
     for features, target in product(*map(alike, call.args[:2])):
         if features != target and known[features].rows == known[target].rows:
             patches = map(context.patch.replace, call.args, (features, target))
-            yield context.edit("wrong_name", 2.5, call, *patches)
+            yield context.edit("wrong_name", GRADE.occasional, call, *patches)
 
 
 def _find_slips(lineage: Lineage) -> Iterator[Finding]:
@@ -85,7 +86,7 @@ LIBRARY = Library(
         ("wrong_function", "fit fit_transform"),
         ("wrong_function", "predict predict_proba"),
     ),
-    options={"shuffle": Option("wrong_arguments", cost=3.4)},
+    options={"shuffle": Option("wrong_arguments", cost=GRADE.rare)},
     propose=_propose,
     find_slips=_find_slips,
 )

@@ -9,7 +9,8 @@ from itertools import count
 from math import log
 
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.context import EVIDENT, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import EVIDENT
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
-from hinttutor_ext.diagnosis.context import EVIDENT
+from hinttutor_ext.diagnosis.costs import EVIDENT
 from hinttutor_ext.diagnosis.records import Basis
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move
 from hinttutor_ext.diagnosis.selection import empty_case_pattern, is_empty_call

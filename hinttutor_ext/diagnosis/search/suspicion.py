@@ -10,7 +10,8 @@ from operator import attrgetter, itemgetter
 
 from hinttutor_ext.diagnosis.code.listing import Listing, within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, defined_functions, reads
-from hinttutor_ext.diagnosis.context import RARE, Edit, EditContext
+from hinttutor_ext.diagnosis.context import Edit, EditContext
+from hinttutor_ext.diagnosis.costs import PLAIN, RARE, Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.inspection import collect
 from hinttutor_ext.diagnosis.library import gathered, libraries
@@ -20,7 +21,7 @@ from hinttutor_ext.exercises.claims import is_literal
 from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.notebook.statements import is_inline_check
 
-_PLAIN = 1.5
+COST = Rows("search")
 _UNREACHED = 2.0
 _BESIDE_UNREACHED = 0.3
 _LEAST_SUSPECT = 1.0
@@ -55,7 +56,7 @@ def ranked_edits(context: EditContext, charge: Callable[[int], None], max_cost: 
         charge(work.PROPOSED_EDIT * len(edits))
         edits = [edit for edit in edits if edit.cost <= max_cost]
         if drivers:
-            edits = [e for e in edits if e.cost <= _PLAIN or context.listing.statement(e.node) not in drivers]
+            edits = [e for e in edits if e.cost <= PLAIN or context.listing.statement(e.node) not in drivers]
         costed = [
             (edit.cost + _penalty(context, edit, penalties), edit) for edit in [*_repeated(edits), *edits]
         ]
@@ -91,7 +92,7 @@ def _penalty(context: EditContext, edit: Edit, penalties: dict[int, float]) -> f
 def _repeated(edits: list[Edit]) -> Iterator[Edit]:
     """The plain edits of each kind all at once, since a misconception shows wherever it applies."""
     by_pattern: dict[str, list[Edit]] = defaultdict(list)
-    for edit in sorted((edit for edit in edits if edit.cost <= _PLAIN), key=attrgetter("cost")):
+    for edit in sorted((edit for edit in edits if edit.cost <= PLAIN), key=attrgetter("cost")):
         group = by_pattern[edit.pattern]
         if not any(edit.node is other.node or _overlap(edit, other) for other in group):
             group.append(edit)
@@ -99,7 +100,7 @@ def _repeated(edits: list[Edit]) -> Iterator[Edit]:
         if len(group) > 1:
             first = min(group, key=lambda edit: edit.node.lineno)
             patches = tuple(patch for edit in group for patch in edit.patches)
-            yield first._replace(cost=group[-1].cost + 0.1, patches=patches)
+            yield first._replace(costing=group[-1].costing + COST.repeated, patches=patches)
 
 
 def _overlap(one: Edit, other: Edit) -> bool:
