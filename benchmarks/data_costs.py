@@ -7,29 +7,19 @@ runs the same cells without the tutor.
 """
 
 import argparse
-import compileall
 import json
-import os
 import random
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-import psutil
-from jupyter_client.manager import start_new_kernel
-
-import hinttutor_ext
-from hinttutor_ext.tutor.store.log import Store
+from measuring import Cost, compile_the_package, fresh, interpreter_start, kernel, under
 
 CASES = Path(__file__).parents[2] / "shared/notebooks/cases.jsonl"
 MB = 10**6
@@ -58,96 +48,6 @@ X = np.random.default_rng(0).random((6000, 12))
 model = GradientBoostingRegressor(random_state=0).fit(X, X.sum(axis=1))"""
 
 
-class Cost(NamedTuple):
-    clock: float
-    processor: float
-
-
-class Kernel:
-    def __init__(self, folder: Path, home: Path) -> None:
-        own = dict.fromkeys(("JUPYTER_DATA_DIR", "IPYTHONDIR", "TMPDIR"), str(home))
-        self.home, environment = home, os.environ | own | {"JPY_SESSION_NAME": str(folder / "work.ipynb")}
-        self.manager, self.client = start_new_kernel(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
-        self._process = psutil.Process(self.manager.provisioner.pid)
-
-    def run(self, code: str, cell: str = "") -> float:
-        """The seconds until the cell returns."""
-        self.client.session.metadata = {"cellId": cell or str(hash(code))}
-        started = time.perf_counter()
-        self.client.execute_interactive(code, output_hook=id, stop_on_error=False, timeout=120)
-        return time.perf_counter() - started
-
-    def diagnose(self, code: str, cell: str = "") -> Cost:
-        """From the start of a failing cell to the end of its search."""
-        used = self._processor_seconds()
-        seconds = self.run(code, cell) + self.run("%tutor weak-spots")
-        return Cost(seconds, self._processor_seconds() - used)
-
-    def found(self) -> str:
-        rows = Store(self.home / "hinttutor/store.sqlite").export()
-        last = [row["data"] for row in rows if row["kind"] == "diagnosed"][-1]
-        return f"{last['pattern']}, {last['basis']}"
-
-    def memory(self) -> int:
-        total = 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += process.memory_full_info().pss
-        return total
-
-    def on_disk(self) -> int:
-        return sum(path.stat().st_size for path in self.home.glob("hinttutor-*") if path.is_file())
-
-    def peak(self, action: Callable[[], object]) -> int:
-        with ThreadPoolExecutor(1) as pool:
-            running, most = pool.submit(action), self.memory()
-            while not running.done():
-                most = max(most, self.memory())
-                time.sleep(0.005)
-            running.result()
-        return most
-
-    def _processor_seconds(self) -> float:
-        return sum(sum(process.cpu_times()[:4]) for process in self._family())
-
-    def _family(self) -> list[psutil.Process]:
-        return [self._process, *self._process.children(recursive=True)]
-
-
-@contextmanager
-def kernel(folder: Path, mode: str, *cells: str) -> Iterator[Kernel]:
-    """One that has run these cells. The mode is `alone`, `%%tutor` or `watch`."""
-    with TemporaryDirectory() as home:
-        started = Kernel(folder, Path(home))
-        try:
-            if mode != "alone":
-                started.run("%load_ext hinttutor_ext" + "\n%tutor on" * (mode == "watch"))
-            for cell in cells:
-                started.run(cell)
-            yield started
-        finally:
-            started.client.stop_channels()
-            started.manager.shutdown_kernel(now=True)
-
-
-def under(mode: str, code: str) -> str:
-    return f"%%tutor\n{code}" if mode == "%%tutor" else code
-
-
-def fresh(code: str, *options: str, times: int) -> Cost:
-    """What it costs to run this in a new interpreter."""
-    costs = []
-    for _ in range(times):
-        started, used = time.perf_counter(), sum(os.times()[2:4])
-        subprocess.run([sys.executable, *options, "-c", code], check=True)
-        costs.append((time.perf_counter() - started, sum(os.times()[2:4]) - used))
-    return Cost(*map(median, zip(*costs, strict=True)))
-
-
-def interpreter_start() -> float:
-    return fresh("", "-I", times=9).clock
-
-
 def pandas_import(times: int = 3) -> Cost:
     return fresh("import pandas", times=times)
 
@@ -170,14 +70,16 @@ def tables(folder: Path) -> None:
     print(f"Targets: a peak of {100 + 3 * TABLE_BYTES // MB} MB more, and a return 10 starts later")
     for (source, table), (failure, code) in product(TABLES.items(), FAILURES.items()):
         with kernel(folder, "alone", IMPORTS, table) as alone:
-            first, peak = alone.run(code), alone.peak(lambda: alone.run(code))  # noqa: B023
-            usual, resting = median(alone.run(code) for _ in range(3)), alone.memory()
+            peak, resting = alone.peak(lambda: alone.run(code)), alone.memory()  # noqa: B023
+        with kernel(folder, "alone", IMPORTS, table) as alone:
+            first, usual = alone.run(code), median(alone.run(code) for _ in range(3))
         for mode in "%%tutor", "watch":
             cell = under(mode, code)
             with kernel(folder, mode, IMPORTS, table) as tutored:
                 added = tutored.peak(lambda: tutored.diagnose(cell)) - peak  # noqa: B023
                 stays, found = tutored.memory() + tutored.on_disk() - resting, tutored.found()
             with kernel(folder, mode, IMPORTS, table) as tutored:  # Looking at memory would slow this one.
+                tutored.pause()
                 start, delays = interpreter_start(), [tutored.run(cell) - first]
                 for attempt in range(3):
                     tutored.run("%tutor weak-spots")
@@ -185,7 +87,7 @@ def tables(folder: Path) -> None:
                         tutored.run(cell.replace("> 0", f"> {attempt + 1}"), str(hash(cell))) - usual
                     )
             print(
-                f"{source}, {failure}, {mode}: peak +{added / MB:.0f} MB, afterwards +{stays / MB:.0f} MB;"
+                f"{source}, {failure}, {mode}: peak +{added / MB:.0f} MB, afterwards {stays / MB:+.0f} MB;"
                 f" returns {median(delays[1:]) / start:.1f} starts later,"
                 f" a kernel's first failure {delays[0] / start:.1f}; {found}"
             )
@@ -221,14 +123,16 @@ def slow(folder: Path) -> None:
     """Work that the search must not repeat: drawing a figure, and training a model."""
     unit = pandas_import()
     with kernel(folder, "%%tutor", IMPORTS, "import matplotlib.pyplot as plt") as tutored:
+        tutored.pause()
         cost = tutored.diagnose(under("%%tutor", PLOT))
         print(f"a function with savefig: {in_imports(cost, unit)}; {tutored.found()}")
     crash = "guess = model.predict(X[0])"
     for place, cells in {"an earlier": (TRAINING, crash), "the failing": (f"{TRAINING}\n{crash}",)}.items():
         with kernel(folder, "watch", IMPORTS, "import sklearn.ensemble") as tutored:
             training = tutored.run(TRAINING, "training")
+            tutored.pause()
             cost = tutored.diagnose(cells[-1], "training" if len(cells) == 1 else "")
-            added = cost.clock / training - (len(cells) == 1)
+            added = cost.processor / training - (len(cells) == 1)
             print(
                 f"a model trained in {place} cell: a diagnosis takes {added:.1f} trainings; {tutored.found()}"
             )
@@ -247,6 +151,7 @@ def cases(folder: Path, sample: int | None) -> None:
         with kernel(folder, "watch") as tutored:
             for cell in earlier:
                 tutored.run(*cell)
+            tutored.pause()
             costs = tutored.diagnose(*last), tutored.diagnose(f"{last[0]}\n# Again.", last[1])
         unit = pandas_import(1)
         ratios.append([own / one for cost in costs for own, one in zip(cost, unit, strict=True)])
@@ -267,7 +172,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"there is no part called {min(unknown)}")
-    compileall.compile_dir(Path(hinttutor_ext.__file__).parent, quiet=1)  # As an install does.
+    compile_the_package()
     print(f"a start: {interpreter_start() * 1000:.0f} ms; an import of pandas: {pandas_import().clock:.2f} s")
     with TemporaryDirectory() as folder:
         for name in options.parts or parts:
