@@ -9,6 +9,7 @@ from time import process_time
 from hinttutor_ext.diagnosis.doubts import diagnose_doubt
 from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
 from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.requests import Proposal, SearchRequest
 from hinttutor_ext.diagnosis.state import find_lapse
 from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
 from hinttutor_ext.diagnosis.trials import work
@@ -27,21 +28,6 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.runner.trials import Result, Trials
 
 _MENDINGS_TRIED = 25
-
-
-@dataclass(frozen=True)
-class SearchRequest:
-    submission: Submission
-    share: float = 1.0
-    """Of the search's usual budget."""
-    seconds: float | None = None
-    """Of processor time, after which the search returns the best that it has."""
-
-
-@dataclass(frozen=True)
-class Proposal:
-    submission: Submission
-    program: str
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,11 @@ from hinttutor_ext.kernel import front_end
 from hinttutor_ext.kernel.faults import StandsBack, quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.journal import Journal, RanCell
+from hinttutor_ext.kernel.preloading import Preloader
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.kernel.stopwatch import timing
 from hinttutor_ext.notebook.cells import MAX_CELL_CHARACTERS, MAX_CELL_LINES, is_followed, is_too_long
+from hinttutor_ext.notebook.importing import collector_paused
 
 if TYPE_CHECKING:
     from hinttutor_ext.kernel.capture.cell_run import CellRun
@@ -29,19 +31,21 @@ _CELL_MAGIC = re.compile(r"\s*%%")
 
 
 class Hooks:
-    """Whatever is slow to import waits for the first cell that the tutor takes on."""
+    """Whatever is slow to import waits for a pause, or for the first cell that the tutor takes on."""
 
     def __init__(self, shell: InteractiveShell, settings: HintTutor) -> None:
         self._shell, self._settings, self._journal = shell, settings, Journal()
         self._running: list[tuple[RanCell, CellRun | None, ExitStack]] = []
         """The outermost first: `%%capture` and `run_cell_magic` run a cell within a cell."""
         self._captured_error: BaseException | None = None
+        self._preloader = Preloader()
         for text in shell.history_manager.input_hist_raw if shell.history_manager else ():
             self._remember(RanCell(text), None)
 
     @cached_property
     def dispatcher(self) -> "Dispatcher":
-        from hinttutor_ext.kernel.dispatcher import Dispatcher
+        with collector_paused():
+            from hinttutor_ext.kernel.dispatcher import Dispatcher
 
         return Dispatcher(self._shell, self._settings, self._journal)
 
@@ -52,12 +56,14 @@ class Hooks:
             import_module("hinttutor_ext.kernel.display.panel")
 
     def close(self) -> None:
+        self._preloader.pause()
         for *_, stopwatch in reversed(self._running):
             stopwatch.close()
         if "dispatcher" in vars(self):
             self.dispatcher.close()
 
     def pre_run_cell(self, info: ExecutionInfo) -> None:
+        self._preloader.pause()
         if is_grading():
             return
         cell, run = RanCell(info.raw_cell or "", info.cell_id or ""), None
@@ -76,6 +82,8 @@ class Hooks:
     def post_run_cell(self, result: ExecutionResult | None) -> None:
         """There is no result for a cell whose task was cancelled before it could make one."""
         front_end.ask_for_cells(self._shell)
+        if not is_grading():
+            self._preloader.resume()
         error = (result.error_before_exec or result.error_in_exec) if result else None
         text = result.info.raw_cell or "" if result and result.info else None
         if not self._running or text not in (None, self._running[-1][0].text):

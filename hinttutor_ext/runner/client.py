@@ -56,7 +56,7 @@ class Runner:
 
     def start(
         self,
-        job: Callable[[Argument, Trials], Result],
+        job: Callable[[Argument, Trials], Result] | str,
         argument: Argument,
         result_type: type[Result],
         *,
@@ -64,7 +64,7 @@ class Runner:
         seconds: float,
         libraries: tuple[str, ...] = (),
     ) -> Job[Result]:
-        """Call `job(argument, trials)` in a confined process, which imports it from its module.
+        """Call `job(argument, trials)` in a confined process, which imports it by its `module:name`.
 
         The argument arrives as the type that the function declares. Without a `folder`, the job works in an
         empty one. `seconds` are of processor time and sleep, from when the worker has loaded the `libraries`.
@@ -74,7 +74,7 @@ class Runner:
         def order_in(scratch: str) -> Order:
             encoded = msgspec.Raw(msgspec.json.encode(argument, enc_hook=_as_bytes))
             return Order(
-                f"{job.__module__}:{job.__name__}",
+                job if isinstance(job, str) else f"{job.__module__}:{job.__name__}",
                 encoded,
                 seconds,
                 where,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
+from hinttutor_ext.notebook.importing import collector_paused
 from hinttutor_ext.runner.ledger import Ledger
 from hinttutor_ext.runner.memory import room
 from hinttutor_ext.runner.messages import Order
@@ -38,10 +39,7 @@ def warm_up(order: Order) -> None:
 
 @contextmanager
 def importing() -> Iterator[None]:
-    """Imports make little garbage, and looking for it among modules takes much of their time."""
-    gc.disable()
-    try:
+    """What is loaded stays out of the collector's sight, which would copy each page that a fork shares."""
+    with collector_paused():
         yield
-    finally:
-        gc.freeze()  # Else a child's collector would also copy every page that it shares with its parent.
-        gc.enable()
+        gc.freeze()

@@ -1,5 +1,7 @@
 """A `%%tutor` cell behaves as any cell does."""
 
+import time
+
 import pytest
 
 OTTER_GRADING = """
@@ -19,6 +21,20 @@ def test_loading_prints_nothing_and_imports_nothing_heavy(start_kernel):
     assert kernel.run(f"import sys; {{{heavy}}} & set(sys.modules)").value == "set()"
     assert kernel.status()["exercise"] is None
     assert not kernel.store.exists()
+
+
+def test_the_rest_loads_in_a_pause_and_brings_neither_pandas_nor_the_search(start_kernel):
+    kernel = start_kernel()
+    kernel.run("%load_ext hinttutor_ext\nimport sys")
+    for _ in range(20):
+        time.sleep(1.5)
+        if kernel.run("'ipywidgets' in sys.modules").value == "True":
+            break
+    else:
+        pytest.fail("nothing was loaded")
+    kernel.run("%%tutor\ndef half(n):\n    return n * 2\nassert half(8) == 4")
+    assert kernel.diagnosed() == ("proven", 3)
+    assert kernel.run("{'pandas', 'hinttutor_ext.diagnosis.jobs'} & set(sys.modules)").value == "set()"
 
 
 def test_names_output_and_last_value_are_as_without_the_tutor(kernel):

@@ -59,7 +59,7 @@ def store(tmp_path):
 
 def test_a_new_store_is_private_migrated_and_safe_on_nfs(store):
     assert sql(store.path, "PRAGMA journal_mode") == [("delete",)]
-    assert sql(store.path, "SELECT count(*) FROM _sqlite_migrations") == [(database.VERSION,)]
+    assert sql(store.path, "PRAGMA user_version") == [(database.VERSION,)]
     assert sys.platform == "win32" or store.path.stat().st_mode & 0o077 == 0
     assert [file.name for file in store.path.parent.iterdir()] == ["store.sqlite"]
 

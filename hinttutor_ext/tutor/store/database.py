@@ -4,12 +4,14 @@ import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from hinttutor_ext.tutor.refusals import Unavailable
+from hinttutor_ext.tutor.store.migrations import STEPS
 
 APPLICATION_ID = int.from_bytes(b"HINT")
-VERSION = 1
+VERSION = len(STEPS)
 """How many migrations there are. It is kept in the file's `user_version`."""
 LOCK_WAIT_SECONDS = 3.0
 
@@ -73,11 +75,10 @@ def _version(path: Path, connection: sqlite3.Connection) -> int:
 
 
 def _upgrade(path: Path, connection: sqlite3.Connection) -> None:
-    from hinttutor_ext.tutor.store.migrations import migrate
-
     connection.execute("BEGIN IMMEDIATE")
-    if _version(path, connection) < VERSION:  # Another kernel may have got there first.
-        migrate(connection)
+    if (version := _version(path, connection)) < VERSION:  # Another kernel may have got there first.
+        for statement in chain.from_iterable(STEPS[version:]):
+            connection.execute(statement)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {VERSION}")
     connection.execute("COMMIT")

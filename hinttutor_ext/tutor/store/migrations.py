@@ -1,34 +1,17 @@
 """The store's layout, step by step. A step that has been released is never edited.
 
-sqlite-utils imports pandas wherever that is installed, so this module is loaded only when a step is due.
+The steps are plain SQL: sqlite-utils imports pandas wherever that is installed, which a cell would wait for.
 """
 
-import sqlite3
+_EVENTS = (
+    """CREATE TABLE events (
+        position INTEGER PRIMARY KEY, id TEXT NOT NULL, student TEXT NOT NULL,
+        course TEXT NOT NULL, notebook TEXT NOT NULL, exercise TEXT NOT NULL,
+        at REAL NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL
+    )""",
+    "CREATE UNIQUE INDEX idx_events_id ON events (id)",
+    "CREATE INDEX idx_events_student_course_notebook_exercise_kind"
+    " ON events (student, course, notebook, exercise, kind)",
+)
 
-from sqlite_utils import Database, Migrations
-
-migrations = Migrations("hinttutor")
-
-
-@migrations()
-def create_events(db: Database) -> None:
-    columns = {
-        "position": int,
-        "id": str,
-        "student": str,
-        "course": str,
-        "notebook": str,
-        "exercise": str,
-        "at": float,
-        "kind": str,
-        "data": str,
-    }
-    events = db.table("events")
-    events.create(columns, pk="position", not_null=set(columns) - {"position"})
-    events.create_index(["id"], unique=True)
-    events.create_index(["student", "course", "notebook", "exercise", "kind"])
-
-
-def migrate(connection: sqlite3.Connection) -> None:
-    """Apply the steps that are due, inside the caller's transaction."""
-    migrations.apply(Database(connection, execute_plugins=False))
+STEPS = (_EVENTS,)
