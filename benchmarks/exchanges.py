@@ -14,17 +14,18 @@ import random
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import ndiff
 from itertools import chain, zip_longest
 from pathlib import Path
+from threading import Timer
 
 from jupyter_client.blocking import BlockingKernelClient
-from jupyter_client.manager import start_new_kernel
+from jupyter_client.manager import KernelManager, start_new_kernel
 
 from hinttutor_ext.tutor.store.log import Store
 
@@ -32,6 +33,8 @@ START = """%load_ext hinttutor_ext
 %config HintTutor.struggle_minutes = 0
 __import__("hinttutor_ext.tutor.gates").tutor.gates.FAILED_ATTEMPTS_TO_CLIMB = 0
 %tutor on"""
+PATIENCE_SECONDS = 30
+"""After this the student interrupts a cell, since watch mode does not stop an endless loop."""
 BUG_SETS = ("socratic", "mcminer", "humanevalfix", "refactory")
 VAGUE_THEORIES = (
     "one of my steps does not do what I think",
@@ -66,7 +69,7 @@ def functions(shared: Path) -> list[Case]:
 
     def of_set(name: str) -> list[Case]:
         rows = shuffled(rows_of(shared / f"bugs/{name}.jsonl"))
-        fit = (row for row in rows if row.get("fixed") and not row["setup"])
+        fit = (row for row in rows if row.get("fixed") and not (row["setup"] or "input(" in row["student"]))
         by_task = {row["problem"]: row for row in fit if zlib.crc32(str(row["problem"]).encode()) % 4}
         return [
             Case(
@@ -104,8 +107,11 @@ def shuffled(items: list | tuple, seed: str = "") -> list:
 
 
 class Student:
-    def __init__(self, case: Case, client: BlockingKernelClient, notebook: Path, store: Store) -> None:
-        self._case, self._client, self._notebook, self._store = case, client, notebook, store
+    def __init__(
+        self, case: Case, kernel: KernelManager, client: BlockingKernelClient, notebook: Path, store: Store
+    ) -> None:
+        self._case, self._kernel, self._client = case, kernel, client
+        self._notebook, self._store = notebook, store
         self._random = random.Random(case.id)
 
     def play(self) -> Iterator[str]:
@@ -135,10 +141,10 @@ class Student:
     def _fix(self) -> Iterator[str]:
         case = self._case
         lines = chain.from_iterable(
-            (line for line in new.split("\n") if line not in old.split("\n"))
+            (line for line in ndiff(*(tidy_lines(cell) for cell in (old, new))) if line[0] in "+-")
             for old, new in zip_longest(case.cells, case.fixed, fillvalue="")
         )
-        yield f"For the reader only. The cause: {case.cause} New lines of a fix:{fenced(chr(10).join(lines))}"
+        yield f"For the reader only. The cause: {case.cause} A fix:{fenced(chr(10).join(lines))}"
         shown = self._run(case.fixed, list(range(len(case.fixed))))
         yield f"**The student fixes it, and runs all cells**{fenced(shown)}"
         if "why did the bug happen" in shown:
@@ -149,7 +155,7 @@ class Student:
 
     def _answer(self, question: dict) -> str:
         """What the run shows, or else a near miss, or no idea."""
-        right = question["answer"]
+        right = "none" if (question["form"], question["answer"]) == ("line", "0") else question["answer"]
         off = re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), right)
         wrong = next((one for one in OTHER_ANSWERS.get(question["form"], (off,)) if one != right), "idk")
         return self._random.choice((right, right, wrong, wrong, "I don't know"))
@@ -182,9 +188,10 @@ class Student:
                 shown[:] = [content["data"]["text/plain"]]
 
         self._client.session.metadata = {"cellId": cell_id}
-        self._client.execute_interactive(
-            code, output_hook=take, allow_stdin=False, stop_on_error=False, timeout=60
-        )
+        stop_button = Timer(PATIENCE_SECONDS * (4 if cell_id == "ask" else 1), self._kernel.interrupt_kernel)
+        stop_button.start()
+        self._client.execute_interactive(code, output_hook=take, allow_stdin=False, stop_on_error=False)
+        stop_button.cancel()
         return _HOW_TO_TYPE.sub("", "".join(shown))
 
 
@@ -199,10 +206,14 @@ def student_at(case: Case) -> Iterator[Student]:
         environment = {**os.environ, **own, "JPY_SESSION_NAME": str(notebook)}
         manager, client = start_new_kernel(cwd=notebook.parent, env=environment, stderr=subprocess.DEVNULL)
         try:
-            yield Student(case, client, notebook, Store(Path(home, "hinttutor/store.sqlite")))
+            yield Student(case, manager, client, notebook, Store(Path(home, "hinttutor/store.sqlite")))
         finally:
             client.stop_channels()
             manager.shutdown_kernel(now=True)
+
+
+def tidy_lines(cell: str) -> list[str]:
+    return [line.rstrip() for line in cell.split("\n") if line.strip()]
 
 
 def numbered(cell: str) -> str:
@@ -230,13 +241,9 @@ def main() -> None:
     chosen = [*functions(args.shared)[args.functions], *scripts[args.scripts], *data[args.data]]
     for number, case in enumerate(chosen, 1):
         print(f"## {number}. {case.id}\n")
-        try:
-            with student_at(case) as student:
-                for part in student.play():
-                    print(part, end="\n\n", flush=True)
-        except TimeoutError:  # Watch mode does not stop an endless loop.
-            print("A cell did not finish within a minute.\n")
-            print(f"{case.id} did not finish", file=sys.stderr)
+        with student_at(case) as student:
+            for part in student.play():
+                print(part, end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,32 +1,37 @@
 """Sets the student's old code beside their new code, and the old run beside the new."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, pairwise, zip_longest
+from itertools import count, pairwise, takewhile, zip_longest
 
 from hinttutor_ext.diagnosis.changes import Change, changed_lines, changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.evidence.run import At, Comparison, Run, Value
+from hinttutor_ext.diagnosis.evidence.run import At, Comparison, Moment, Run, Value
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.outcome import CheckResult
-from hinttutor_ext.exercises.shown import in_words, listed_names
+from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.postmortem import cause_in_own_code
 from hinttutor_ext.hints.questions.asking import question_on_old_code
 from hinttutor_ext.hints.records import Question, Review
-from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, value_in_words
+from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, outcome_of_piece, value_in_words
 
 MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
 
 
-def review_of(before: Submission, after: Submission, runs: Comparison | None, cause: str) -> Review:
+def review_of(before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None) -> Review:
+    cause = cause_in_own_code(before, after, diagnosis, runs)
     changes = tuple(
         (_place(before, change.line), *_excerpts(change))
         for change in changes_between(before.code, after.code)[:MAX_CHANGES]
     )
     if runs is None:
         return Review(changes, cause=cause)
-    return Review(changes, runs.old.call, _side_by_side(runs), cause)
+    new = _in_old_lines(runs.new, before, after)
+    side_by_side = _data_side_by_side if is_on_data(runs.old) or is_on_data(new) else _steps_side_by_side
+    return Review(changes, runs.old.call, side_by_side(runs.old, new), cause)
 
 
 def follow_up(
@@ -89,66 +94,77 @@ def _excerpts(change: Change) -> tuple[str, str]:
     return old, new
 
 
-def _side_by_side(runs: Comparison) -> tuple[tuple[str, str], ...]:
-    """From the last step that the runs share, and then how each ends."""
-    if is_on_data(runs.old) or is_on_data(runs.new):
-        return _data_side_by_side(runs)
-    old, new = _steps(runs.old), _steps(runs.new)
-    same = next((n for n, pair in enumerate(zip_longest(old, new)) if pair[0] != pair[1]), None)
-    if same is None:
+def _steps_side_by_side(old: Run, new: Run) -> tuple[tuple[str, str], ...]:
+    """The last step that the runs share, the first in which they differ, and how each ends."""
+    pairs = list(zip_longest(_steps(old), _steps(new)))
+    differing = [n for n, (was, now) in enumerate(pairs) if _effect(old, was) != _effect(new, now)]
+    if not differing:
         return ()
-    start = max(same - 1, 0)
-    return tuple(
-        zip_longest(_abridged(old[start:], runs.old), _abridged(new[start:], runs.new), fillvalue="")
+    turns = [differing[0] - 1] * bool(differing[0]) + differing
+    left, right = (
+        _abridged([outcome_of_moment(run, step) for n in turns if (step := pairs[n][side])], run)
+        for side, run in enumerate((old, new))
     )
+    return tuple(zip_longest(left, right, fillvalue=""))
 
 
-def _data_side_by_side(runs: Comparison) -> tuple[tuple[str, str], ...]:
-    """Each variable that ends up differently, told by what differs."""
-    old, new = ({p.name: run.values[p.value] for p in run.trail if p.name} for run in (runs.old, runs.new))
-    rows = [
-        (_beside(name, old.get(name), value), _beside(name, value, old.get(name)))
-        for name, value in new.items()
-    ]
-    differing = [row for row in rows if row[0] != row[1]]
-    has_failed = any(moment.raised for moment in runs.old.moments[-1:])
-    kept = differing if len(differing) <= MAX_STEPS else [*differing[: MAX_STEPS - 1], differing[-1]]
-    return (*kept, *[("an error", "no error")] * has_failed)
-
-
-def _beside(name: str, value: Value | None, other: Value | None) -> str:
-    if value is None:
-        return f"{name} is not set"
-    mine, theirs = value.sketch, other.sketch if other else value.sketch
-    if mine.kind != "table":
-        return f"{name} is {value_in_words(value)}"
-    told = f"{name} is {in_words(mine)}"
-    if theirs.kind == "table" and (
-        own := [column for column in mine.columns if column not in theirs.columns]
-    ):
-        return f"{told}, with {listed_names(own)}".replace("`", "")
-    if other and mine.shape == theirs.shape and (cells := _first_difference(value, other)):
-        return f"{told}, with {cells}"
-    return told
-
-
-def _first_difference(table: Value, other: Value) -> str | None:
-    for label, row, other_row in zip(table.sketch.labels or count(), table.rows, other.rows, strict=False):
-        for column, cell, other_cell in zip(table.sketch.columns, row, other_row, strict=False):
-            if cell != other_cell:
-                return f"{cell} under {column} in row {label}"
-    return None
-
-
-def _steps(run: Run) -> list[str]:
+def _steps(run: Run) -> list[Moment]:
     """An error is told once, although each caller passes it on."""
-    moments = [
+    moments = (
         m for before, m in pairwise((None, *run.moments)) if m and not (m.raised and before and before.raised)
-    ]
-    return list(filter(None, (outcome_of_moment(run, moment) for moment in moments)))
+    )
+    return [moment for moment in moments if outcome_of_moment(run, moment)]
+
+
+def _effect(run: Run, moment: Moment | None) -> str | None:
+    """A test that was only reworded has the same effect."""
+    return outcome_of_moment(run, replace(moment, code="")) if moment else None
 
 
 def _abridged(steps: list[str], run: Run) -> list[str]:
     if run.was_stopped or run.is_cut:
         return [*steps[: MAX_STEPS - 1], "... and does not end" if run.was_stopped else "... and so on"]
     return steps if len(steps) <= MAX_STEPS + 1 else [*steps[: MAX_STEPS - 1], "...", steps[-1]]
+
+
+def _data_side_by_side(old: Run, new: Run) -> tuple[tuple[str, str], ...]:
+    """Each variable that ends up differently, told by what differs. Both runs end where the old one did."""
+    end = next((moment.at for moment in old.moments[-1:] if moment.raised), None)
+    reached = list(takewhile(lambda piece: not end or piece.at < end, new.pieces))
+    was = {piece.name: old.values[piece.value] for piece in old.pieces if piece.name}
+    now = {piece.name: new.values[piece.value] for piece in reached if piece.name in was}
+    told = ((name, _beside(was[name], value), _beside(value, was[name])) for name, value in now.items())
+    rows = [(f"{name} is {one}", f"{name} is {other}") for name, one, other in told if one != other]
+    rows = rows if len(rows) <= MAX_STEPS else [*rows[: MAX_STEPS - 1], rows[-1]]
+    made = (outcome_of_piece(new, piece) for piece in new.pieces if piece.name and piece.at == end)
+    return (*rows, *[("an error", next(made, "no error"))] * bool(end))
+
+
+def _beside(value: Value, other: Value) -> str:
+    """The value in words, with the first thing that tells it from the other."""
+    mine, theirs = value.sketch, other.sketch
+    if not mine.is_data:
+        return value_in_words(value)
+    if mine.kind != "table" and value_in_words(value) != value_in_words(other):
+        return value_in_words(value)
+    detail = next(_details(value, other), None) if mine.kind == theirs.kind else None
+    return (f"{in_words(mine)}, with {detail}" if detail else f"{in_words(mine)}").replace("`", "")
+
+
+def _details(value: Value, other: Value) -> Iterator[str]:
+    mine, theirs = value.sketch, other.sketch
+    if own := [column for column in mine.columns if column not in theirs.columns]:
+        yield listed_names(own)
+    if mine.shape != theirs.shape:
+        return
+    for column in mine.columns:
+        if mine.contents_of(column) != theirs.contents_of(column):
+            yield f"{mine.contents_of(column)} under {column}".replace("other under", "other values under")
+    for label, row, other_row in zip(mine.labels or count(), value.rows, other.rows, strict=False):
+        for column, cell, other_cell in zip(mine.columns, row, other_row, strict=False):
+            if cell != other_cell:
+                yield f"{cell} under {column} in row {label}"
+    if mine.missing != theirs.missing:
+        yield count_of(mine.missing_in(), "missing value")
+    if mine.labels != theirs.labels:
+        yield f"rows labelled {listed_names(mine.labels, mine.rows)}"

@@ -30,11 +30,17 @@ def value_in_words(value: Value) -> str:
     if sketch.kind == "table" and sketch.columns:
         return f"{in_words(sketch)} ({listed_names(sketch.columns, sketch.shape[-1])})".replace("`", "")
     if sketch.is_data:
-        first = f" ({', '.join(value.items[:3])}{', ...' * (len(value.items) > 3)})" * bool(value.items)
+        items = ", ".join(map(rounded, value.items[:3]))
+        first = f" ({items}{', ...' * (len(value.items) > 3)})" * bool(items)
         return f"{in_words(sketch)}{first}".replace("`", "")
     return (
         value.text if len(value.text) <= _MAX_VALUE_CHARACTERS else f"{value.text[:_MAX_VALUE_CHARACTERS]}..."
     )
+
+
+def rounded(text: str) -> str:
+    """A long decimal number with its first four places, and dots for the rest."""
+    return re.sub(r"^(-?\d+\.0*\d{4})\d{3,}$", r"\1...", text)
 
 
 def outcome_of_piece(run: Run, piece: Piece) -> str:

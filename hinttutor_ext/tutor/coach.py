@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Protocol
 
+from hinttutor_ext.diagnosis.evidence.run import Comparison
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.models.advice import Advice
@@ -16,7 +17,12 @@ class Coach(Protocol):
     def advise(self, request: HintRequest, prove: Prove) -> Advice: ...
 
     def score_explanation(
-        self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
+        self,
+        text: str,
+        before: Submission,
+        after: Submission,
+        diagnosis: Diagnosis,
+        runs: Comparison | None = None,
     ) -> ScoredReply: ...
 
 
@@ -29,11 +35,16 @@ class TemplateCoach:
         return Advice(write_hint(request), request.diagnosis, {})
 
     def score_explanation(
-        self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
+        self,
+        text: str,
+        before: Submission,
+        after: Submission,
+        diagnosis: Diagnosis,
+        runs: Comparison | None = None,
     ) -> ScoredReply:
         from hinttutor_ext.hints.postmortem import score_explanation
 
-        return score_explanation(text, before, after, diagnosis)
+        return score_explanation(text, before, after, diagnosis, runs)
 
 
 @lru_cache(maxsize=1)  # A model's coach remembers its analysis from one hint to the next.

@@ -166,7 +166,7 @@ class LocalTutor:
         self._record(exercise, failure, diagnosis)
         before = search.work.submission if search else submission_of(failure)
         bug = FixedBug(before, submission_of(episode.fixed_by), diagnosis, compare(failure, episode.fixed_by))
-        verdict = self._coach().score_explanation(text, bug.before, bug.after, diagnosis)
+        verdict = self._coach().score_explanation(text, bug.before, bug.after, diagnosis, bug.runs)
         return self._store.add(exercise, explanation_of(text, verdict, bug, episode, self._clock()))
 
     def skip(self, exercise: Exercise) -> Skipped | Refusal:

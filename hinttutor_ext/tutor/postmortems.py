@@ -33,8 +33,11 @@ class FixedBug:
 
 
 def runs_around(work: Work, before: tuple[Cell, ...], after: tuple[Cell, ...]) -> Comparison | None:
-    """Run two versions of the code on the checks of a failure. The copies of its variables are long gone."""
-    if work.submission.variables or before == after:
+    """Run two versions of the code on the checks of a failure.
+
+    None where that cannot be done, as when the failure's variables were too large to keep.
+    """
+    if before == after:
         return None
     old, new = (replace(work.submission, cells=cells, observed=None, lapses=()) for cells in (before, after))
     with Runner() as runner:
@@ -55,7 +58,7 @@ def explanation_of(text: str, verdict: ScoredReply, bug: FixedBug, episode: Epis
         score=verdict.score,
         reply=_ASKING[verdict.score] if question else verdict.reply,
         follow_up=question,
-        review=review_of(bug.before, bug.after, bug.runs, ""),
+        review=review_of(bug.before, bug.after, bug.diagnosis, bug.runs),
     )
 
 
@@ -67,7 +70,7 @@ def answer_to_follow_up(text: str, asked: Explained, now: float) -> Explained | 
     is_right = matches(text, question.form, question.answer, question.text)
     if is_right is None and not is_shrug(text):
         return None
-    verdict = "Yes: in the old code," if is_right else "In the old code,"
+    verdict = "Yes: in the old run," if is_right else "In the old run,"
     return replace(
         asked,
         at=now,

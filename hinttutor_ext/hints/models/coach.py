@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
+from hinttutor_ext.diagnosis.evidence.run import Comparison
 from hinttutor_ext.diagnosis.records import SURE, Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints import postmortem, writer
@@ -63,9 +64,14 @@ class ModelCoach:
         )
 
     def score_explanation(
-        self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
+        self,
+        text: str,
+        before: Submission,
+        after: Submission,
+        diagnosis: Diagnosis,
+        runs: Comparison | None = None,
     ) -> ScoredReply:
-        plain = postmortem.score_explanation(text, before, after, diagnosis)
+        plain = postmortem.score_explanation(text, before, after, diagnosis, runs)
         scored = score_by_model(self._model, text, before, after, diagnosis, Deadline(self._timeout))
         # Small models are easily talked into full marks, so these need the other scorer not to object.
         if scored is None or (scored.score, plain.score) == ("explained", "not_yet"):

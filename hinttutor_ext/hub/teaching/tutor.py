@@ -8,6 +8,7 @@ from itertools import chain
 from threading import Semaphore, Timer
 
 from hinttutor_ext.diagnosis.entry import BACKSTOP_SECONDS
+from hinttutor_ext.diagnosis.evidence.run import Comparison
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.files.spec import NO_FILE, as_code
 from hinttutor_ext.exercises.identity import AnswerCell, Assignment, Exercise
@@ -208,10 +209,15 @@ class BoundedCoach:
         return advice if coach is self._model else replace(advice, trouble=_BUSY)
 
     def score_explanation(
-        self, text: str, before: Submission, after: Submission, diagnosis: Diagnosis
+        self,
+        text: str,
+        before: Submission,
+        after: Submission,
+        diagnosis: Diagnosis,
+        runs: Comparison | None = None,
     ) -> ScoredReply:
         with self._free_coach() as coach:
-            return coach.score_explanation(text, before, after, diagnosis)
+            return coach.score_explanation(text, before, after, diagnosis, runs)
 
     @contextmanager
     def _free_coach(self) -> Iterator[Coach]:

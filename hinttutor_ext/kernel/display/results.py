@@ -88,6 +88,8 @@ def _wanted(check: CheckResult) -> str:
 
 
 def _got(check: CheckResult, run: Ran) -> str:
+    if check.difference and check.got:  # A library's own report on two tables says the same at length.
+        return check.got
     return _error(check.error, run) if check.error else "a failure" if check.hidden else check.got or ""
 
 

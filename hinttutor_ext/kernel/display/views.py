@@ -133,7 +133,8 @@ def reply_text(status: ExerciseStatus) -> str:
     if not said or (answer and answer.at > said.at):
         return answer.reply if answer else ""
     asked = _next_steps(status, FOLLOW_UP) if status.follow_up else []
-    return as_text([Say(f"{_title(said)}. {said.reply}"), *_after_the_reply(said, status), *asked])
+    verdict = said.reply if said.follow_up else f"{_title(said)}. {said.reply}"
+    return as_text([Say(verdict), *_after_the_reply(said, status), *asked])
 
 
 def status_text(status: ExerciseStatus) -> str:
