@@ -17,7 +17,7 @@ from hinttutor_ext.hints.wording import choose
 _CLAIM = re.compile(
     r"\b(?:should|must|ought to|supposed to|expects?|expected|(?:answer|result) is)\b(?! not)"
 )
-_CLAIM_END = re.compile(r"\b(?:because|since|but|not|instead|rather|when|if|as)\b")
+_CLAIM_END = re.compile(r"\b(?:because|since|but|not|instead|rather|when|if|(?<!out )(?<!up )(?<!back )as)\b")
 _ABOUT_CODE = re.compile(r"[<>=!+]=|\b[A-Za-z_]\w*(?:[-+]| [-+] )\d|\b(?:change|replace|line \d+|range\()")
 _A_COUNT = re.compile(r"\b(?:items?|elements?|entries|values|numbers|words|names|keys|things|long|length)\b")
 _NUMBERS_IN_A_STATEMENT, _WORDS_IN_A_STATEMENT = 4, 6
@@ -35,6 +35,7 @@ def respond_to_edge_case(request: HintRequest) -> str:
     submission, diagnosis = request.submission, request.diagnosis
     replies = shared().replies
     facts, guard = facts_of(submission, diagnosis), Guard(submission, diagnosis, level=4)
+    facts = {**facts, "where": facts["this_line"] or facts["where"]}  # The hint has named its cell.
     fresh = HintRequest(submission, diagnosis, level=4, avoid=request.avoid)
     return (
         choose(replies[_judge(request)], facts, fresh, guard)

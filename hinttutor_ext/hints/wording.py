@@ -40,6 +40,11 @@ def fill(wording: str, facts: Facts) -> str | None:
     return _SLOT.sub(value, text)
 
 
+def first_of(wordings: Iterable[str], facts: Facts) -> str | None:
+    """The first wording that applies, filled in."""
+    return next(filter(None, (fill(wording, facts) for wording in wordings)), None)
+
+
 def slots_of(wording: str) -> set[str]:
     """The facts that a wording tells."""
     return set(map(str.lower, _SLOT.findall(wording)))

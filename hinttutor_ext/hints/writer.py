@@ -9,12 +9,21 @@ from hinttutor_ext.diagnosis.records import SURE, Region
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
-from hinttutor_ext.hints.facts.place import is_wide
+from hinttutor_ext.hints.facts.place import expression_of, is_wide
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
 from hinttutor_ext.hints.prose import Prose
-from hinttutor_ext.hints.questions.asking import question_for, wordings
-from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL, Hint, HintRequest, Mark, Question
+from hinttutor_ext.hints.questions.asking import fact_for, question_for
+from hinttutor_ext.hints.questions.topics import wordings
+from hinttutor_ext.hints.records import (
+    CLASS_LEVEL,
+    EDGE_CASE_LEVEL,
+    LINE_LEVEL,
+    Hint,
+    HintRequest,
+    Mark,
+    Question,
+)
 from hinttutor_ext.hints.wording import Facts, choose, fill, pick, quoted, slots_of
 from hinttutor_ext.notebook.text import parse
 
@@ -25,6 +34,8 @@ _LAST_RESORT = (
     "In your own words, what should happen?",
 )
 """For when a course's `avoid` list rules out every wording."""
+_OF_THE_RUN = re.compile(r"state|result|passes|taken|runs|change|empty_argument|(?:used|start|made)_\w+")
+"""The facts that tell values."""
 
 
 def write_hint(request: HintRequest) -> Hint:
@@ -36,14 +47,19 @@ def write_hint(request: HintRequest) -> Hint:
     response = respond_to_hypothesis(request)
     opener = response.text or _caveat(request, template, facts)
     wording, question = _choose(request, template, facts, guard)
-    body = " ".join(filter(None, (fill(wording, facts), question.text if question else None)))
+    body = (
+        f"{fill(wording, facts)} {question.text}" if question else _grounded(wording, facts, request, guard)
+    )
+    told = {slot: facts[slot] for slot in slots_of(wording)}
+    if question and str(facts["focus"]) in question.text:
+        told["focus"] = facts["focus"]
     return Hint(
         text=_naming_cells_once(f"{opener} {body}" if opener else body, request.submission),
         level=level,
         line=diagnosis.place.line if diagnosis.place and _shows_line(request) else None,
         warmth=response.warmth,
         seconds=perf_counter() - started,
-        mark=mark_of(request, {slot: facts[slot] for slot in slots_of(wording)}),
+        mark=mark_of(request, told),
         question=question,
     )
 
@@ -54,7 +70,7 @@ def mark_of(request: HintRequest, told: Facts) -> Mark | None:
         return None
     source, region = request.submission.cells[place.cell].source, place.region
     if _shows_line(request):
-        part = place.expression
+        part = expression_of(place)
         quotes = (*told.values(), str(told.get("spot")).partition("` on line ")[0] + "`")
         is_told = part and quoted(part) in quotes and place.code.count(part) == 1
         return Mark(source, "line", place.line, place.line, part if is_told else None)
@@ -88,10 +104,24 @@ def _asking(
 ) -> tuple[str, Question] | None:
     if request.level >= CLASS_LEVEL or not (question := question_for(request, is_choosy=is_choosy)):
         return None
+    facts = {**facts, "question": question.text}
     for lead in wordings().leads["line" if request.level >= LINE_LEVEL else "region"]:
-        if pick([f"{lead} {{question}}"], {**facts, "question": question.text}, request, guard):
+        is_echo = "spot" in slots_of(lead) and str(facts["focus"]) in question.text
+        if not is_echo and pick([f"{lead} {{question}}"], facts, request, guard):
             return lead, question
     return None
+
+
+def _grounded(wording: str, facts: Facts, request: HintRequest, guard: Guard) -> str:
+    """The wording filled in. If it tells no value of the run, one comes first."""
+    text = fill(wording, facts) or ""
+    if request.level < LINE_LEVEL or any(map(_OF_THE_RUN.fullmatch, slots_of(wording))):
+        return text
+    is_about_a_call = request.level == EDGE_CASE_LEVEL and facts["has_input"]
+    if is_about_a_call or not (fact := fact_for(request)):
+        return text
+    grounded = f"{fact} {text}"
+    return text if guard.refusal(grounded) else grounded
 
 
 def _shows_line(request: HintRequest) -> bool:

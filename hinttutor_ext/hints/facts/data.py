@@ -51,6 +51,8 @@ def _value_facts(subject: str, value: Sketch, sought: str | None, code: str) -> 
     column = _column_in_question(value, sought, code)
     part = f"the column `{shown_name(column)}` of {subject}" if column else subject
     contents, gaps = value.contents_of(column), value.missing_in(column)
+    if value.kind == "column" and re.search(r"\.i?loc\[[^,:]*\]$", code):  # One row has values of many kinds.
+        contents = None
     return {
         "is": what and f"{subject} is {what}",
         "columns": _columns(subject, value) if is_table else None,
@@ -60,6 +62,8 @@ def _value_facts(subject: str, value: Sketch, sought: str | None, code: str) -> 
         "shape": f"{subject} has the shape `{value.shape}`" if value.is_data else None,
         "holds": f"{part} holds {contents}" if contents not in (None, "other") else None,
         "gaps": f"{part} has no value in {count_of(gaps, 'place')}" if gaps else None,
+        "named": is_table and any(re.search(rf"['\"]{re.escape(name)}['\"]", code) for name in value.columns),
+        "variable": subject.strip("`").isidentifier(),
         "has": is_table and sought in value.columns,
         "indexed": sought in value.index and not (is_table and sought in value.columns),
         "data": value.is_data,
@@ -99,13 +103,19 @@ def _shapes(sketches: Sketches) -> str | None:
     shapes = [
         f"{quoted(name)} has the shape `{v.shape}`" for name, v in sketches if v.is_data and quoted(name)
     ]
-    return listed(shapes[:2]) if len(shapes) > 1 else None
+    return (
+        listed(shapes[:2])
+        if len({value.shape for _, value in sketches[:2]}) > 1 and len(shapes) > 1
+        else None
+    )
 
 
 def _change(before: Sketches, after: tuple[str, Sketch]) -> str | None:
     """What the line turns into what. A table's width is told only where it matters."""
     name, made = after
-    inputs = [(quoted(code), value) for code, value in before[:2] if quoted(code) and in_words(value)]
+    # A library's helper, or a test that picks rows, is not what the line works on.
+    worked_on = [one for one in before if one[1].is_data and one[1].contents != ("truth values",)]
+    inputs = [(quoted(code), value) for code, value in worked_on[:2] if quoted(code) and in_words(value)]
     with_columns = any(value.kind != made.kind or value.rows == made.rows for _, value in inputs[:1])
     with_columns = with_columns and made.kind != "nothing"
     if not (result := in_words(made, with_columns=with_columns)) or not inputs:

@@ -5,7 +5,7 @@ import re
 from hinttutor_ext.diagnosis.records import Place, Region
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.wording import Facts, quoted
-from hinttutor_ext.notebook.text import tokens
+from hinttutor_ext.notebook.text import parse, tokens
 
 _NOWHERE = Place(cell=0, line=0, code="", region=Region("cell", 0, 0))
 _USES_A_NAME = re.compile(r"\b(?!True|False|None)[A-Za-z_]")
@@ -23,6 +23,9 @@ _FOCUS_SHAPES = {
     "has_call": r"\w\(",
     "has_comparison": r"[<>]|[=!]=",
     "has_literal": r"\b(?:\d|True|False|None)|['\"]",
+    "has_text": r"['\"]",
+    "has_logic": r"\b(?:and|or)\b|[&|]",
+    "is_annotation": r"^[\w.]+ ?:[^=]*$",
     "has_print": r"\bprint\(",
 }
 
@@ -34,12 +37,13 @@ def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -
     code = place.code.removesuffix(":").rstrip()
     # A lone name or literal says too little of the line to ask what it does.
     is_atom = len(tokens(place.expression or "")) == 1
-    part = None if is_atom else place.expression
+    part = None if is_atom else expression_of(place)
     focus, value = part or code, part or _value_of(place.code)
     if on_data and value and len(tokens(value)) > 1 and not place.code.endswith(":"):
         focus = value  # Nearly every line of data work is an assignment, and its target is not the point.
     return {
         "line": line,
+        "this_line": f"line {place.line}" if known else None,
         "where": line or "your code",
         "within": f"on {line}" if line else "in your code",
         "region": _region(submission, place) if known else None,
@@ -64,6 +68,15 @@ def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -
         **{name: bool(re.search(shape, place.code)) for name, shape in _LINE_SHAPES.items()},
         **{name: bool(re.search(shape, focus)) for name, shape in _FOCUS_SHAPES.items()},
     }
+
+
+def expression_of(place: Place) -> str | None:
+    """The part of the line in question. A function keeps its brackets, lest they seem to be missing."""
+    part = place.expression
+    if part and place.code.count(part) == 1 and (rest := place.code.partition(part)[2]).startswith("("):
+        calls = (part + rest[: found.end()] for found in re.finditer(r"\)", rest))
+        return next((call for call in calls if parse(call)), part)
+    return part
 
 
 def line_in_cell(submission: Submission, place: Place, line: int) -> str:

@@ -2,7 +2,8 @@
 
 import re
 
-from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Loop, Values
+from hinttutor_ext.diagnosis.evidence.run import Run
+from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Loop, Place, Values
 from hinttutor_ext.exercises.outcome import ENDLESS, PRINTED, CheckResult, Raised
 from hinttutor_ext.exercises.shown import listed
 from hinttutor_ext.exercises.submission import Submission
@@ -39,32 +40,46 @@ def failure_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     error = check.error if check else diagnosis.outcome.error
     on_data, has_checks = diagnosis.evidence.data is not None, bool(diagnosis.outcome.checks or check)
     call = _call(check, submission.code if on_data else None)
-    has_task = bool(submission.task) or (has_checks and not on_data)
+    has_task, place = bool(submission.task), diagnosis.place
+    has_input = bool(call) or (has_checks and not on_data and not (place and place.region.function is None))
     got = check.got if check and not error else None
     arguments = diagnosis.evidence.arguments
     empty = next((f"`{name}` is `{value}`" for name, value in arguments if value in _EMPTY), None)
     unknown = re.search(r"(?:name|variable) '(\w+)'", error.message) if error else None
     return {
         "call": call,
-        "case": call or ("your data" if on_data else "the failing case" if has_checks else "this run"),
+        "case": call or ("the failing case" if has_input else "your data"),
         "has_checks": has_checks,
-        "has_input": bool(call) or (has_checks and not on_data),
+        "has_input": has_input,
         "has_task": has_task,
         "task": "the task" if has_task else "your plan",
         "differs": bool(check and check.difference),
         "got": quoted(got),
         "expected": _expected(check),
         "symptom": _symptom(diagnosis, check, error) or (_DOUBTED if submission.is_doubted else None),
-        "got_none": got == "None",
+        "got_none": got == "None" and not (check and check.call.endswith("]")),
         "got_value": got not in (None, "None"),
         "got_data": bool(quoted(got)) and got not in ("None", "True", "False"),
         "raised": bool(error),
         "error": _error_name(error) if error and error.kind not in (ENDLESS, "AssertionError") else None,
         "unknown_name": quoted(unknown[1]) if unknown else None,
+        **_message_facts(error.message if error else ""),
         "empty_argument": empty,
         "full_arguments": bool(arguments) and not empty,
         "some_pass": any(result.passed and not result.hidden for result in diagnosis.outcome.checks),
         **{name: bool(error and error.kind in kinds) for name, kinds in _ERRORS.items()},
+    }
+
+
+def _message_facts(message: str) -> Facts:
+    """What Python's own message is about: a value of some type, or the arguments of a function."""
+    odd = re.match(r"'(\w+)' object (?:is not|has no|cannot|does not)", message)
+    callee = re.match(r"(?:[\w<>]+\.)*(\w+)\(\) (?:missing|takes|got)", message)
+    return {
+        "odd_type": odd and ("`None`" if odd[1] == "NoneType" else f"a value of the type `{odd[1]}`"),
+        "callee": quoted(callee[1]) if callee and callee[1] != "__init__" else None,
+        "given_twice": "got multiple values" in message,
+        "miscounted": bool(re.search(r"\(\) (?:missing|takes)", message)),
     }
 
 
@@ -132,6 +147,7 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     raised_on = error.line if error else None
     return {
         "runs": _times(runs) if runs else None,
+        "tracked": _tracked(evidence.run, place) if evidence.run and place else None,
         "never_runs": runs == 0,
         "raised_here": bool(line and raised_on == line),
         "upstream": bool(line and raised_on and raised_on > line),
@@ -141,6 +157,15 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
         **_loop_facts(evidence.loop, is_counted=not error),
         **_moment_facts(departure if place and departure and departure.line == place.line else None, runs),
     }
+
+
+def _tracked(run: Run, place: Place) -> str | None:
+    """The variables that the region sets. Of many, the one that the bug is about is among those named."""
+    lines = range(place.region.first, place.region.last + 1)
+    inside = (moment for moment in run.moments if moment.at.cell == place.cell and moment.at.line in lines)
+    names = list(dict.fromkeys(name for moment in inside for name in moment.changed))
+    kept = sorted(names, key=lambda name: name != place.variable)[:MAX_NAMED_VALUES]
+    return listed([f"`{name}`" for name in names if name in kept]) or None
 
 
 def _loop_facts(known: Loop | None, *, is_counted: bool) -> Facts:

@@ -72,6 +72,16 @@ class Focus:
         return bool(function and within(function, ast.If, ast.For, ast.While, ast.Try))
 
     @cached_property
+    def has_many_ends(self) -> bool:
+        function = self._statement and self._listing.function(self._statement)
+        return len(within(function, ast.Return) if function else ()) > 1
+
+    def is_own(self, name: str) -> bool:
+        """Whether the student's code assigns to the name, as it does not to one that it imports."""
+        stores = (node for node in ast.walk(self._listing.tree) if isinstance(node, ast.Name))
+        return any(node.id == name and isinstance(node.ctx, ast.Store) for node in stores)
+
+    @cached_property
     def names_in_region(self) -> list[str]:
         """The one that the bug is most about comes first."""
         return self._names(self._in_region)

@@ -1,8 +1,10 @@
 """One thing that a run shows, and that a student could be asked to foresee."""
 
+import re
 from dataclasses import dataclass, field
 
 from hinttutor_ext.diagnosis.evidence.run import Value
+from hinttutor_ext.exercises.outcome import Raised
 from hinttutor_ext.exercises.sketches import Sketch
 from hinttutor_ext.hints.questions.typed import UNREAD, literal
 from hinttutor_ext.hints.wording import Facts, quoted
@@ -47,9 +49,22 @@ class Observation:
     def key(self) -> str:
         return " ".join(map(str, (self.topic, *self.about)))
 
+    def is_like(self, other: "Observation") -> bool:
+        """Whether to ask both is to ask one thing twice, and so give a second guess at the fixed run."""
+        is_same_thing = (self.topic, self.facts.get("name")) == (other.topic, other.facts.get("name"))
+        is_same_answer = self.answer == other.answer and (self.topic == other.topic or len(self.answer) > 2)
+        return is_same_thing or is_same_answer
+
 
 def kind_in_words(value: Sketch) -> str | None:
     return _KINDS.get(value.kind) or _TYPES.get(value.type)
+
+
+def is_in_message(value: Sketch, error: Raised | None) -> bool:
+    """Whether the error names this value's type, which is then what the error is about."""
+    named = re.findall(r"'(?:[\w.]+\.)?(\w+)'|\b(?:not|got) (\w+)|\"(\w+)\"", error.message if error else "")
+    types = {name for found in named for name in found}
+    return value.type in types or (value.kind == "function" and bool(types & {"function", "method"}))
 
 
 def is_typable(value: Value) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from hinttutor_ext.diagnosis.evidence.run import Frame, Moment, Run, Value
 from hinttutor_ext.exercises.shown import listed
@@ -12,6 +12,7 @@ from hinttutor_ext.hints.questions.focus import Focus
 from hinttutor_ext.hints.questions.observation import (
     ORDINALS,
     Observation,
+    is_in_message,
     is_typable,
     kind_in_words,
     kind_with_value,
@@ -71,8 +72,12 @@ class _Call:
             is_suspect = name in (self.focus.place.variable, *tokens(self.focus.place.expression or ""))
             if error.kind in _ABOUT_KINDS and (kind := kind_in_words(value.sketch)):
                 told = {**facts, "shown": kind_with_value(value)}
-                is_odd = not value.sketch.is_data and (is_suspect or self.focus.place.variable not in names)
-                yield Observation("kind", (name, "error"), kind, told, is_telling=is_odd)
+                is_odd = not value.sketch.is_data and is_in_message(value.sketch, error)
+                if is_odd and value.sketch.type == "float" and "integer" in error.message:
+                    told = {**facts, "shown": quoted(value.text)}
+                    yield Observation("decimal", (name, "error"), "True", told, is_telling=True)
+                else:
+                    yield Observation("kind", (name, "error"), kind, told, is_telling=is_odd)
             elif name in indexed and value.sketch.type == "dict" and value.sketch.shape == (len(value.keys),):
                 keys = [literal(key) for key in value.keys]
                 shown = {**facts, "shown": listed([f"`{key}`" for key in value.keys])}
@@ -85,16 +90,18 @@ class _Call:
 
     def at_the_line(self) -> Iterator[Observation]:
         visits = [moment for moment in self.moments if moment.at == self.focus.at]
-        for ordinal, moment in zip(ORDINALS, visits, strict=False):
-            facts = self._facts(
-                ordinal=ordinal, when="after_a_visit" if len(visits) > 1 else "after_the_line"
-            )
+        for turn, (ordinal, moment) in enumerate(zip_longest(ORDINALS[: len(visits)], visits), 1):
+            when = "after_a_visit" if len(visits) > 1 else "after_the_line"
+            facts = self._facts(ordinal=ordinal, when=when, before=self._state(self._before(moment), moment))
             if moment.chose is not None and (test := re.fullmatch(r"(?:if|elif|while) ?(.+):", moment.code)):
-                told = {"name": quoted(test[1]), "state": self._state(moment), "shown": f"`{moment.chose}`"}
+                told = {"name": quoted(test[1]), "state": facts["before"], "shown": f"`{moment.chose}`"}
+                is_astray = turn == min(self.focus.visit, len(visits)) and not self.focus.error
                 if told["state"]:
-                    yield Observation("truth", (ordinal,), str(moment.chose), {**facts, **told}, True)
-            elif moment.chose is None and not (
-                moment.raised or self.focus.is_literal or "return" in moment.code
+                    yield Observation("truth", (turn,), str(moment.chose), {**facts, **told}, True, is_astray)
+            elif (
+                ordinal
+                and moment.chose is None
+                and not (moment.raised or self.focus.is_literal or "return" in moment.code)
             ):
                 for name in dict.fromkeys([*moment.changed, *self.focus.names_on(moment.at)]):
                     yield from self._value(moment, name, ("line", ordinal), facts, names_the_line=True)
@@ -135,8 +142,9 @@ class _Call:
             shown = {**facts, "shown": f"line {last.at.line}"}
             is_none = last.returned is not None and self.run.values[last.returned].text == "None"
             yield Observation("last_line", (), str(last.at.line), shown, is_telling=is_none)
+        counters = {loop.variable for loop in self.run.loops}  # What these are left with means nothing.
         for name in self.focus.names_in_region:
-            yield from self._value(last, name, ("end",), facts)
+            yield from () if name in counters else self._value(last, name, ("end",), facts)
 
     def of_inner_calls(self) -> Iterator[Observation]:
         """What the function is asked, and gives, where it is not what the check calls."""
@@ -158,6 +166,7 @@ class _Call:
             if (
                 piece.code.isidentifier()
                 or literal(piece.code) is not UNREAD
+                or piece.code.startswith("print(")
                 or self.focus.repeats(piece.code)
             ):
                 continue
@@ -174,6 +183,10 @@ class _Call:
                 }
                 yield Observation(
                     "range", (piece.code,), f"[{', '.join(value.items)}]", told, True, is_suspect
+                )
+            elif kind and not value.sketch.is_data and is_in_message(value.sketch, self.focus.error):
+                yield Observation(
+                    "kind", (piece.code,), kind, {**facts, "shown": kind_with_value(value)}, True, True
                 )
             elif is_typable(value):
                 told = {**facts, "shown": quoted(value.text)}
@@ -223,8 +236,14 @@ class _Call:
         given = self.run.named(self.run.arguments).get(name)
         return given is not None and given.text == value.text
 
-    def _state(self, moment: Moment) -> str | None:
-        held = self._held(moment)
+    def _before(self, moment: Moment) -> dict[str, Value]:
+        """The variables as the line starts."""
+        if not moment.changed:
+            return self._held(moment)
+        earlier = list(takewhile(lambda other: other is not moment, self.moments))
+        return self._held(earlier[-1]) if earlier else {}
+
+    def _state(self, held: dict[str, Value], moment: Moment) -> str | None:
         names = [name for name in self.focus.names_on(moment.at) if name in held]
         if not all(is_typable(held[name]) for name in names):
             return None

@@ -3,15 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
 
 from hinttutor_ext.diagnosis.evidence.run import At, Run, Value
 from hinttutor_ext.diagnosis.records import DataEvidence
 from hinttutor_ext.exercises.shown import MAX_LISTED_NAMES, count_of, listed_names, shown_name
 from hinttutor_ext.exercises.sketches import Sketch
 from hinttutor_ext.hints.questions.focus import Focus
-from hinttutor_ext.hints.questions.observation import Observation, is_typable, kind_in_words
+from hinttutor_ext.hints.questions.observation import (
+    ORDINALS,
+    Observation,
+    is_in_message,
+    is_typable,
+    kind_in_words,
+)
 from hinttutor_ext.hints.questions.typed import UNREAD, literal
+from hinttutor_ext.hints.steps import rounded
 from hinttutor_ext.hints.wording import Facts, quoted
 
 
@@ -47,8 +54,9 @@ def observe_failure(focus: Focus, data: DataEvidence) -> Iterator[Observation]:
         if any(re.search(rf"(?<![\w.]){re.escape(name)}\b", code) for name in focus.names_in_region):
             facts = {"name": quoted(code), "when": "at_the_error"}
             for found in _aspects(Value("", sketch), (code, "error"), facts, focus, data):
-                is_odd = found.topic == "kind" and sketch.kind in ("nothing", "function", "class")
-                yield replace(found, is_telling=is_odd)
+                is_no_data = sketch.kind in ("nothing", "function", "class") and focus.is_own(code)
+                is_odd = is_no_data or (not sketch.is_data and is_in_message(sketch, focus.error))
+                yield replace(found, is_telling=is_odd and found.topic == "kind")
 
 
 def _after(run: Run, name: str, end: At) -> Value | None:
@@ -62,14 +70,12 @@ def _aspects(
     value: Value, about: tuple[str, ...], facts: Facts, focus: Focus, data: DataEvidence
 ) -> Iterator[Observation]:
     sketch = value.sketch
-    row = next((f"`{shown_name(label)}`" for label in sketch.labels[:1] if label.isalpha()), None)
 
     def found(topic: str, answer: object, shown: str | None, column: str | None = None) -> Observation:
         told = {
             **facts,
             "shown": shown,
             "column": column and f"`{shown_name(column)}`",
-            "row": row,
             "is_array": sketch.kind == "array",
         }
         return Observation(topic, (*about, *filter(None, [column])), str(answer), told)
@@ -87,17 +93,32 @@ def _aspects(
         yield from (found(*aspect) for aspect in _columns(sketch, data.sought))
     yield found("shape", sketch.shape, f"`{sketch.shape}`")
     for column in _columns_in_question(sketch, focus, data.sought):
-        contents = sketch.contents_of(column)
-        is_mixed = len({item[0] in "'\"" for item in value.items if item != "nan"}) > 1  # As a row is.
-        if contents and contents != "other" and not is_mixed:
-            yield found("contents", contents.removeprefix("whole "), contents, column)
-        if sketch.missing:
-            yield found("gaps", sketch.missing_in(column), f"{sketch.missing_in(column):,}", column)
-        if (first := _first(value, column)) and literal(first) is not UNREAD:
-            yield found("first", first, quoted(first), column)
+        yield from (found(*aspect, column) for aspect in _contents(value, column))
+        labels = chain(sketch.labels, repeat(""))
+        for ordinal, label, cell in zip(ORDINALS, labels, _cells(value, column), strict=False):
+            one = found("cell", cell, quoted(rounded(cell)), column)
+            row = {"row": f"`{shown_name(label)}`" if label.isalpha() else None, "ordinal": ordinal}
+            if literal(cell) is not UNREAD:
+                yield replace(one, about=(*one.about, ordinal), facts={**one.facts, **row})
     if sketch.labels and not sketch.labels[0].startswith("("):
         label = sketch.labels[0]
         yield found("label", label if label.isdecimal() else repr(label), f"`{shown_name(label)}`")
+
+
+def _contents(value: Value, column: str | None) -> Iterator[tuple[str, object, str]]:
+    sketch = value.sketch
+    contents, gaps = sketch.contents_of(column), sketch.missing_in(column)
+    is_mixed = len({item[0] in "'\"" for item in value.items if item != "nan"}) > 1  # As a row is.
+    if contents and contents != "other" and not is_mixed:
+        yield "contents", contents.removeprefix("whole "), contents
+    if sketch.kind == "array" and contents in ("whole numbers", "numbers"):
+        yield (
+            "fractions",
+            contents == "numbers",
+            "fractions" if contents == "numbers" else "only whole numbers",
+        )
+    if sketch.missing:
+        yield "gaps", gaps, count_of(gaps, "empty cell")
 
 
 def _columns(table: Sketch, sought: str | None) -> Iterator[tuple[str, object, str]]:
@@ -119,8 +140,8 @@ def _columns_in_question(value: Sketch, focus: Focus, sought: str | None) -> lis
     return [*dict.fromkeys([sought] * (sought in value.columns) + [*named])]
 
 
-def _first(value: Value, column: str | None) -> str | None:
+def _cells(value: Value, column: str | None) -> tuple[str, ...]:
     if column is None:
-        return value.items[0] if value.items else None
+        return value.items
     position = value.sketch.columns.index(column)
-    return value.rows[0][position] if value.rows and position < len(value.rows[0]) else None
+    return tuple(row[position] for row in value.rows if position < len(row))
