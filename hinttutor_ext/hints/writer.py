@@ -113,9 +113,9 @@ def _asking(
 
 
 def _grounded(wording: str, facts: Facts, request: HintRequest, guard: Guard) -> str:
-    """The wording filled in. If it tells no value of the run, one comes first."""
+    """The wording filled in. From level 3, if it tells no value of the run, one comes first."""
     text = fill(wording, facts) or ""
-    if request.level < LINE_LEVEL or any(map(_OF_THE_RUN.fullmatch, slots_of(wording))):
+    if request.level < CLASS_LEVEL or any(map(_OF_THE_RUN.fullmatch, slots_of(wording))):
         return text
     is_about_a_call = request.level == EDGE_CASE_LEVEL and facts["has_input"]
     if is_about_a_call or not (fact := fact_for(request)):

@@ -9,8 +9,10 @@ import pytest
 from hinttutor_ext.diagnosis.entry import diagnose
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.hints.catalog import template_of
 from hinttutor_ext.hints.edge_case import respond_to_edge_case
 from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.questions.asking import respond_to_answer
 from hinttutor_ext.hints.records import HintRequest
 from hinttutor_ext.hints.writer import write_hint
@@ -46,9 +48,9 @@ def test_the_reply_tells_a_misreading_from_a_plan_that_is_off(case):
         question.text
         == "For that call, what do you expect `lowest` to hold after the second pass of that loop?"
     )
-    assert "the plan itself" in as_run
+    assert "the plan is what to question" in as_run
     assert as_fixed.startswith("Your plan is sound")
-    assert other.startswith("The run differs")
+    assert other.startswith("Not quite")
     assert all(
         "`lowest` is `15`" in reply and "is `12`" not in reply for reply in (as_run, as_fixed, other, shrug)
     )
@@ -82,6 +84,64 @@ def test_a_crash_on_a_table_asks_for_its_columns_before_it_tells_them(case):
     assert "`rain` has only the column `mm`" in reply
 
 
+def ladder(found):
+    """Each level's hint, with the reply to a right answer."""
+    request, hints = HintRequest(*found, 1), []
+    for level in 1, 2, 3, 4:
+        request = replace(request, level=level)
+        hints.append(hint := write_hint(request))
+        answer = hint.question and replace(request, hypothesis=hint.question.answer)
+        said = hint.text, answer and respond_to_answer(answer, hint.question)
+        request = replace(request, earlier=(*request.earlier, *filter(None, said)))
+    return hints, request.earlier
+
+
+def test_one_thing_is_asked_once_and_told_once(case):
+    cells = TABLE, "days['mm'] = days['mm'].astype(str)\n", "days['mm'] / 10\n"
+    (first, second, *_), said = ladder(case(*cells))
+    assert (first.question.answer, second.question) == ("text", None)
+    assert not said[-1].startswith("In your run")
+
+
+def test_a_stray_space_in_the_data_is_shown(case):
+    read = "import pandas as pd\nfish = pd.DataFrame({'kind': ['Cod', 'cod ', 'Ling']})\n"
+    clean = "fish['kind'] = fish['kind'].str.lower()\nkinds = fish['kind'].nunique()\n"
+    hints, said = ladder(case(read, clean, checks=(Check("assert kinds == 2"),)))
+    assert "second row of `fish`" in hints[0].text
+    assert "`'cod '`" in said[1]
+    assert "strip" not in " ".join(said)
+
+
+@pytest.mark.parametrize(
+    ("code", "asked", "idle"),
+    [
+        ("def f(a, b):\n    return a\nout = []\nout.append(f(1))\n", "does `f` take", "kind of value"),
+        ("from pathlib import Path\nPath('none.txt').read_text()\n", "looking for", "kind of value"),
+        ("size = 2\nn = 4 / size\nrange(size, n)\n", "`n`", "`size` to"),
+    ],
+)
+def test_a_crash_is_asked_about_what_its_message_names(case, code, asked, idle):
+    said = " ".join(ladder(case(code))[1])
+    assert asked in said
+    assert idle not in said
+
+
+def test_a_later_hint_tells_a_value_that_no_earlier_one_has(case):
+    cells = TABLE, "mean = days.groupby('day')['mm'].mean()\n"
+    found = case(*cells, checks=(Check("assert mean.sum() == 15"),))
+    assert write_hint(HintRequest(*found, 3)).text.startswith(
+        "In your run, the first value of `mean` is `0.0`"
+    )
+
+
+def test_no_reply_names_the_class_of_bug_before_the_third_level(case):
+    found = case(TABLE, "days['wet'] = days['day'].map({4: 1})\n", "days['wet'].astype(int)\n")
+    request = HintRequest(*found, 1)
+    reply = respond_to_answer(replace(request, hypothesis="idk"), write_hint(request).question)
+    assert found[1].pattern == "missing_values"
+    assert not Prose(reply).mentions_any(template_of("missing_values").names)
+
+
 def test_a_run_on_a_hidden_check_is_not_asked_about(case):
     code = COLDEST.partition("assert")[0]
     found = case(code, checks=(Check("assert coldest([12, 15]) == 12", hidden=True),))
@@ -111,6 +171,7 @@ def test_every_question_can_be_answered_and_stays_within_its_level(case, name):
         ("[1, 2, 3]", "the list should have four items", False),
         ("2.6666666", "it should come to about 2.67", True),
         ("True", "it should say yes", True),
+        ("102", "it should come out as 102", True),
     ],
 )
 def test_level_four_takes_any_right_statement_of_the_case(short_sum, expected, answer, is_right):

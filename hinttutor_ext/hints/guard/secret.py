@@ -22,6 +22,7 @@ MAX_REFERENCE_TOKENS = 14
 MIN_WORDS_IN_A_DESCRIPTION = 3
 """A plain statement with this many of the edit's words describes the mended code."""
 
+_OF_ANY_TABLE = frozenset(("columns", "rows"))
 _A_SYMPTOM = re.compile(rf"{VALUE}|\b(?:never|error|fail\w*|this kind)\b")
 _ABOUT_THEIR_RUN = re.compile(rf"\byour?\b|{VALUE}|\b(?:never|not|error|fail\w*)\b")
 
@@ -80,7 +81,7 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
 
 
 def _is_new_name(token: str, met: Prose) -> bool:
-    is_everyday = token.lower() in english().function_words | english().common_words
+    is_everyday = token.lower() in english().function_words | english().common_words | _OF_ANY_TABLE
     return token.isidentifier() and len(token) > 2 and not is_everyday and not met.mentions(token)
 
 

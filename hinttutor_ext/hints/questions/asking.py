@@ -1,5 +1,6 @@
 """Picks the question that a hint or a post-mortem asks, and words the reply to its answer."""
 
+import re
 from dataclasses import replace
 
 from hinttutor_ext.diagnosis.evidence.run import Run
@@ -53,11 +54,13 @@ def fact_for(request: HintRequest) -> str | None:
     if runs is None or request.diagnosis.pattern in TOLD_OUTRIGHT:
         return None
     guard = Guard(request.submission, request.diagnosis, request.level)
-    for observed in list(filter(runs.is_worth_telling, runs.ranked(LINE_LEVEL)))[:_FACTS_WORTH_TELLING]:
+    worthy = list(filter(runs.is_worth_telling, runs.ranked(LINE_LEVEL)))[:_FACTS_WORTH_TELLING]
+    for observed in (one for n, one in enumerate(worthy) if not any(map(one.is_like, worthy[:n]))):
         facts = runs.facts_for(observed, LINE_LEVEL, is_led=False)
         facts = {**facts, "fact": first_of(wordings().topics[observed.topic].fact, facts)}
-        sentence, parts = first_of(wordings().replies["seen"], facts), (facts["name"], facts["shown"])
-        is_known = any(all(str(part or "") in said for part in parts) for said in request.earlier)
+        sentence = first_of(wordings().replies["seen"], facts)
+        gist = re.search(rf"\w+ {re.escape(str(facts['shown']))}", sentence or "")  # Such as "holds text".
+        is_known = gist is not None and any(gist[0] in said for said in request.earlier)
         if sentence and not is_known and not guard.refusal(f"{sentence} What do you see?"):
             return sentence
     return None

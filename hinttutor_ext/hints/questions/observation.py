@@ -51,7 +51,9 @@ class Observation:
 
     def is_like(self, other: "Observation") -> bool:
         """Whether to ask both is to ask one thing twice, and so give a second guess at the fixed run."""
-        is_same_thing = (self.topic, self.facts.get("name")) == (other.topic, other.facts.get("name"))
+        is_same_thing = self.facts.get("name") == other.facts.get("name") and (
+            self.topic == other.topic or {self.topic, other.topic} == {"truth", "part"}
+        )
         is_same_answer = self.answer == other.answer and (self.topic == other.topic or len(self.answer) > 2)
         return is_same_thing or is_same_answer
 

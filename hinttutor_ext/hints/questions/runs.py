@@ -82,7 +82,7 @@ class Runs:
     def is_strong(self, observed: Observation, level: int) -> bool:
         """Whether it bears on the bug, and a student can have an expectation that they have not been told."""
         is_told = observed.topic == "last_line" and observed.answer == str(self.focus.at.line)
-        is_far = observed.topic == "value" and "end" in observed.about
+        is_far = observed.topic == "value" and "end" in observed.about and "value" not in self._suits
         is_beside_the_line = level >= LINE_LEVEL and (is_told or is_far)
         return self.bears_on_the_bug(observed) and self.is_foreseeable(observed) and not is_beside_the_line
 
