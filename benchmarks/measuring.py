@@ -112,13 +112,13 @@ def fresh(code: str, *options: str, times: int) -> Cost:
     """What it costs to run this in a new interpreter."""
     costs = []
     for _ in range(times):
-        started, used = time.perf_counter(), _used_by_children()
+        started, used = time.perf_counter(), used_by_children()
         subprocess.run([sys.executable, *options, "-c", code], check=True)
-        costs.append((time.perf_counter() - started, _used_by_children() - used))
+        costs.append((time.perf_counter() - started, used_by_children() - used))
     return Cost(*map(median, zip(*costs, strict=True)))
 
 
-def _used_by_children() -> float:
+def used_by_children() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
