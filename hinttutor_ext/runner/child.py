@@ -1,5 +1,6 @@
 """The life of a job's own process: settle in, be confined, run the job, post the reply."""
 
+import gc
 import os
 import site
 import sys
@@ -20,6 +21,8 @@ from hinttutor_ext.runner.ledger import MAX_REPLY_BYTES, Ledger, ledger_in_file
 from hinttutor_ext.runner.messages import Order, Reply, Start, failed
 from hinttutor_ext.runner.stopping import obey_stops
 from hinttutor_ext.runner.trials import TimedTrials, Trials
+
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def main() -> None:
@@ -66,6 +69,7 @@ def _prepare(start: Start, ledger: Ledger) -> Trials:
     _extend_import_path(order)
     overlay = redirected_files()
     overlay.switch_on(order.writable / "copies")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     obey_stops(ledger)
     confine(start, ledger)
     return TimedTrials(ledger, start.skipped, overlay.restore)

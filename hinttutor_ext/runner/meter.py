@@ -23,10 +23,15 @@ class Meter:
         self._in_trial = 0.0
         self._processor, self._clock = self._processor_seconds(), monotonic()
 
+    @property
+    def is_in_a_long_trial(self) -> bool:
+        return bool(self._trial and self._in_trial)
+
     def look(self) -> tuple[int, float]:
         """The running trial, and the seconds by which it is past its limit; (0, 0) if it is not."""
         trial, allowed, imports = self._ledger.trial, self._ledger.seconds, self._ledger.imports
-        used = self._used_since_last_look()
+        with self._process.oneshot():
+            used = self._used_since_last_look()
         self.total += used
         self.since_import = self.since_import + used if imports == self._imports else 0
         self._in_trial = self._in_trial + used if (trial, imports) == (self._trial, self._imports) else 0

@@ -17,7 +17,8 @@ from hinttutor_ext.runner.messages import Order, Reply, Start
 from hinttutor_ext.runner.meter import Meter
 from hinttutor_ext.runner.stopping import ask_to_stop
 
-_LOOK_SECONDS = 0.01
+_LOOK_SECONDS, _CLOSE_LOOK_SECONDS = 0.04, 0.01
+"""Most trials are over long before the next look. One that is seen twice is watched closely, as is data work."""
 _GRACE_SECONDS = 0.25
 """How long a trial has to obey `Stopped`."""
 _WRAP_UP_SHARE = 0.2
@@ -61,7 +62,8 @@ class Supervisor:
         self._meter.attach(process, ledger)
         guard = MemoryGuard(process, ledger, order)
         while guard.has_room():
-            if child.has_ended(within=_LOOK_SECONDS):
+            is_risky = self._meter.is_in_a_long_trial or bool(order.libraries)
+            if child.has_ended(within=_CLOSE_LOOK_SECONDS if is_risky else _LOOK_SECONDS):
                 return None
             if not self._wanted():
                 return CANCELLED
