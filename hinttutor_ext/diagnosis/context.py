@@ -83,6 +83,7 @@ class EditContext:
         self.text = listing.of
         self._variables: dict[ast.AST, list[str]] = {}
         self._unread: dict[ast.AST, set[str]] = {}
+        self._types: dict[tuple[Function | None, str], set[type]] = {}
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -110,7 +111,8 @@ class EditContext:
         return not self._idle_functions or self.listing.function(node) not in self._idle_functions
 
     def find(self, *kinds: type[Node]) -> list[Node]:
-        return [node for node in self.listing.find(*kinds) if self.is_involved(node)]
+        found = self.listing.find(*kinds)
+        return list(filter(self.is_involved, found)) if self._idle_functions else found
 
     def functions(self) -> list[Function]:
         functions: list[Function] = self.listing.find(*FUNCTIONS)
@@ -149,8 +151,11 @@ class EditContext:
     def types(self, name: str, at: ast.AST) -> set[type]:
         """The types that the variable was seen to hold; empty if it never was. NumPy's count as `int`."""
         function = self.listing.function(at)
-        seen = self.profile.types.get((function.name if function else "<module>", name), set())
-        return seen | {int for kind in seen if issubclass(kind, Integral) and not issubclass(kind, int)}
+        if (function, name) not in self._types:
+            seen = self.profile.types.get((function.name if function else "<module>", name), set())
+            as_int = {int for kind in seen if issubclass(kind, Integral) and not issubclass(kind, int)}
+            self._types[function, name] = seen | as_int
+        return self._types[function, name]
 
     def types_of(self, node: ast.expr) -> set[type]:
         match node:

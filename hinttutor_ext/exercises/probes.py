@@ -4,8 +4,8 @@ The kernel and the worker share this rewrite, so they cannot disagree about what
 """
 
 import ast
-from types import TracebackType
-from typing import TypeVar
+from types import EllipsisType, TracebackType
+from typing import Any, TypeVar
 
 from hinttutor_ext.exercises.claims import cannot_fail, read_claim
 from hinttutor_ext.exercises.readings import UNSET, Reading
@@ -45,7 +45,7 @@ class Recorder:
 def probe_asserts(statement: ast.stmt) -> ast.stmt:
     """Rewrite the asserts of a top-level statement in place. Line numbers stay as they are."""
     probed: ast.stmt = _AssertProber().visit(statement)
-    return ast.fix_missing_locations(probed)
+    return probed
 
 
 class _AssertProber(ast.NodeTransformer):
@@ -54,7 +54,7 @@ class _AssertProber(ast.NodeTransformer):
             return node
         claim = read_claim(node.test)
         known = claim.expected if isinstance(claim.expected, bool) else _literal_value(claim.expected)
-        start = _call("start", ast.Constant(ast.unparse(claim.subject)), ast.Constant(claim.relation), known)
+        start = _call(node, "start", ast.unparse(claim.subject), claim.relation, known)
         wrappers = {claim.subject: "got"}
         if not isinstance(claim.expected, bool):
             wrappers[claim.expected] = "expected"
@@ -74,19 +74,26 @@ class _Wrapper(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> ast.AST:
         if isinstance(node, ast.expr) and node in self._methods:
-            return ast.copy_location(_call(self._methods[node], node), node)
+            return _call(node, self._methods[node], node)
         return self.generic_visit(node)
 
 
-def _literal_value(node: ast.expr) -> ast.expr:
+def _literal_value(node: ast.expr) -> ast.expr | EllipsisType:
     """A literal is known before the call runs, so it can be shown even where the call raises."""
     try:
         ast.literal_eval(node)
     except (ValueError, TypeError):
-        return ast.Constant(...)
+        return ...
     return node
 
 
-def _call(method: str, *arguments: ast.expr | bool) -> ast.Call:
-    function = ast.Attribute(ast.Name(RECORDER, ast.Load()), method, ast.Load())
-    return ast.Call(function, [ast.Constant(a) if isinstance(a, bool) else a for a in arguments], [])
+def _call(at: ast.expr | ast.stmt, method: str, *arguments: ast.expr | str | bool | EllipsisType) -> ast.Call:
+    """Each new node gets the place of `at`, which is quicker than filling places in afterwards."""
+    place = _place_of(at)
+    function = ast.Attribute(ast.Name(RECORDER, ast.Load(), **place), method, ast.Load(), **place)
+    given = [one if isinstance(one, ast.expr) else ast.Constant(one, **place) for one in arguments]
+    return ast.Call(function, given, [], **place)
+
+
+def _place_of(node: ast.expr | ast.stmt) -> dict[str, Any]:
+    return {name: getattr(node, name) for name in node._attributes}

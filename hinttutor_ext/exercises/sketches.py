@@ -18,6 +18,7 @@ Contents = Literal["whole numbers", "numbers", "text", "dates", "truth values", 
 MAX_COLUMNS = 200
 _LABELS_KEPT = 8
 _MOST_CELLS_COUNTED = 5_000_000
+_EVERYDAY = (int, float, bool, str, list, tuple, dict, set)
 _BYTES_IN_A_CELL = 8
 _BY_DTYPE_KIND: dict[str, Contents] = {
     "i": "whole numbers",
@@ -77,6 +78,8 @@ def kind_of(value: object) -> Kind:
     owner = type(value)
     if value is None:
         return "nothing"
+    if owner in _EVERYDAY:
+        return "other"
     if isinstance(value, type):
         return "class"
     if inspect.ismodule(value):

@@ -16,6 +16,8 @@ Node = TypeVar("Node", bound=ast.AST)
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+_SIGNS = (ast.expr_context, ast.operator, ast.cmpop)
 
 
 class Listing:
@@ -29,6 +31,8 @@ class Listing:
         self.parent: dict[ast.AST, ast.AST] = {}
         self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
         self._functions: dict[ast.AST, Function | None] = {}
+        self._spans: dict[ast.AST, tuple[int, int]] = {}
+        self._loops: dict[ast.AST, list[Loop]] = {}
         self._index()
 
     def _index(self) -> None:
@@ -36,7 +40,7 @@ class Listing:
         while pending:
             node = pending.pop()
             self._by_type[type(node)].append(node)
-            children = list(ast.iter_child_nodes(node))
+            children = _children(node)
             self.parent.update(dict.fromkeys(children, node))
             for child in reversed(children):
                 if _is_editable(child, node):
@@ -46,7 +50,8 @@ class Listing:
                         self.parent.update(dict.fromkeys(ast.iter_child_nodes(outer), outer))
 
     def find(self, *kinds: type[Node]) -> list[Node]:
-        return [cast(Node, node) for kind in kinds for node in self._by_type.get(kind, ())]
+        found = [node for kind in kinds for node in self._by_type.get(kind, ())]
+        return cast("list[Node]", found)
 
     def uses(self, name: str) -> list[ast.Name]:
         return [use for use in self.find(ast.Name) if use.id == name]
@@ -64,8 +69,10 @@ class Listing:
         return min(self._line_starts[line - 1], len(self.text))
 
     def span(self, node: Located | ast.arg) -> tuple[int, int]:
-        end = self._offset(last_line(node), node.end_col_offset or 0)
-        return self._offset(node.lineno, node.col_offset), end
+        if node not in self._spans:
+            end = self._offset(last_line(node), node.end_col_offset or 0)
+            self._spans[node] = self._offset(node.lineno, node.col_offset), end
+        return self._spans[node]
 
     def _offset(self, line: int, byte_column: int) -> int:
         text = self.lines[line - 1]
@@ -106,14 +113,11 @@ class Listing:
 
     def loops(self, node: ast.AST) -> list[Loop]:
         """The loops of the same function whose body holds the node, innermost first."""
-        loops: list[Loop] = []
-        for outer in self.ancestors(node):
-            if isinstance(outer, Function):
-                break
-            if isinstance(outer, Loop) and node in outer.body:
-                loops.append(outer)
-            node = outer
-        return loops
+        if node not in self._loops:
+            outer = self.parent.get(node)
+            around = [] if outer is None or isinstance(outer, Function) else self.loops(outer)
+            self._loops[node] = [outer, *around] if isinstance(outer, Loop) and node in outer.body else around
+        return list(self._loops[node])
 
     def siblings(self, statement: ast.stmt) -> list[ast.stmt]:
         """The block that the statement is part of."""
@@ -139,23 +143,34 @@ def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
 
 def within(root: ast.AST, *kinds: type[Node]) -> list[Node]:
     """The root and all below it that are of these kinds, in source order."""
-    return [node for node in (root, *_descendants(root, enter_definitions=True)) if isinstance(node, kinds)]
+    return [node for node in (root, *_descendants(root, True)) if isinstance(node, kinds)]
 
 
 def own(scope: ast.AST, *kinds: type[Node]) -> list[Node]:
     """Like `within`, without the root and without entering nested functions or classes."""
-    return [node for node in _descendants(scope, enter_definitions=False) if isinstance(node, kinds)]
+    return [node for node in _descendants(scope, False) if isinstance(node, kinds)]
 
 
 @lru_cache(maxsize=2048)  # Walking trees is most of what rules and edit families do.
 def _descendants(root: ast.AST, enter_definitions: bool) -> list[ast.AST]:
     found: list[ast.AST] = []
-    for child in ast.iter_child_nodes(root):
-        if not isinstance(child, ast.expr_context | ast.operator | ast.cmpop):
+    for child in _children(root):
+        if not isinstance(child, _SIGNS):
             found.append(child)
-            if enter_definitions or not isinstance(child, Function | ast.ClassDef):
-                found += _descendants(child, enter_definitions=enter_definitions)
+            if enter_definitions or not isinstance(child, _DEFINITIONS):
+                found += _descendants(child, enter_definitions)
     return found
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, at a third of the cost."""
+    children: list[ast.AST] = []
+    for value in map(vars(node).get, node._fields):
+        if type(value) is list:
+            children += [item for item in value if isinstance(item, ast.AST)]
+        elif isinstance(value, ast.AST):
+            children.append(value)
+    return children
 
 
 def is_docstring(node: ast.AST) -> bool:

@@ -4,11 +4,13 @@ import ast
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, Located, Loop, last_line
 
 _BRACKETED = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|"[^"]*"|'[^']*'""")
+_OPERATIONS, _ACCESSES = (ast.BinOp, ast.UnaryOp), (ast.Attribute, ast.Subscript)
 _ATOM = re.compile(r"[\w.]+")
 _LOOSER_THAN_ARITHMETIC = re.compile(r"\b(and|or|not|if|in|is)\b|[<>=]")
 
@@ -19,13 +21,17 @@ class Patch(NamedTuple):
     text: str
 
 
+_PLACE = attrgetter("start", "end")
+
+
 def apply_patches(text: str, patches: Iterable[Patch], offset: int = 0) -> str:
     """The patched text. `offset` is where it starts in the program that the patches were made for."""
-    for start, end, new in sorted(patches, key=lambda patch: patch[:2])[::-1]:
+    for start, end, new in sorted(patches, key=_PLACE)[::-1]:
         text = text[: start - offset] + new + text[end - offset :]
     return text
 
 
+@lru_cache(maxsize=4096)
 def operand(expression: str) -> str:
     """The expression, in parentheses unless it binds tighter than any operator."""
     return expression if _ATOM.fullmatch(_outermost(expression)) else f"({expression})"
@@ -49,11 +55,11 @@ class Patcher:
     def replace(self, node: Located, text: str) -> Patch:
         """Puts `text` in place of the node, in parentheses if the expression around would pull it apart."""
         parent = self._listing.parent[node]
-        is_receiver = isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
-        is_tight = is_receiver or isinstance(parent, ast.BinOp | ast.UnaryOp)
+        is_tight = isinstance(parent, _OPERATIONS) or (isinstance(parent, _ACCESSES) and parent.value is node)
         if is_tight or (isinstance(parent, ast.Compare) and _LOOSER_THAN_ARITHMETIC.search(_outermost(text))):
             text = operand(text)
-        return Patch(*self._listing.span(node), text)
+        start, end = self._listing.span(node)
+        return Patch(start, end, text)
 
     def rename(self, node: ast.Name | ast.Attribute | Function, name: str) -> Patch:
         start, end = self._listing.span(node)

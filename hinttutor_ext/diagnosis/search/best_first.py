@@ -14,7 +14,7 @@ from hinttutor_ext.diagnosis.costs import EVIDENT
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge
-from hinttutor_ext.diagnosis.search.screening import Screen, Screened
+from hinttutor_ext.diagnosis.search.screening import NO_BETTER, Screen, Screened
 from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
 from hinttutor_ext.diagnosis.trail.replay import Trail, take_trail
 from hinttutor_ext.diagnosis.trials import work
@@ -156,15 +156,13 @@ class Search:
             yield base + cost
             program = version.program.patched(edit.patches)
             text = program.text
-            if hash(text) in self._seen:
+            if (key := hash(text)) in self._seen:
                 continue
-            self._seen.add(hash(text))
+            self._seen.add(key)
             self._found.candidates_tried += 1
-            pairs = zip(program.blocks, version.program.blocks, strict=True)
-            changed = sum(len(new.text) for new, old in pairs if new is not old)
-            self._harness.charge(work.COMPILED_CHARACTER * changed)
-            screened = screen(program, is_likely=edit.cost <= _LIKELY)
-            if screened == Screened(None) and edit.cost > EVIDENT:
+            self._harness.charge(work.COMPILED_CHARACTER * program.size_of_changes)
+            screened = screen(program, edit.patches, is_likely=edit.cost <= _LIKELY)
+            if screened is NO_BETTER and edit.cost > EVIDENT:
                 continue
             scores = screened.scores or profile.scores
             mended = frozenset(index for index in profile.failing if scores[index] == 1)

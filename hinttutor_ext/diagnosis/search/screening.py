@@ -1,13 +1,18 @@
 """Runs one candidate as little as it takes to learn whether it is any better than its parent."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from hinttutor_ext.diagnosis.code.patches import Patch
+from hinttutor_ext.diagnosis.search.reach import Reach
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, score
 from hinttutor_ext.diagnosis.trials.program import Program
+from hinttutor_ext.diagnosis.trials.quick_runs import QuickRuns, Scorer
 from hinttutor_ext.diagnosis.trials.session import Session
+from hinttutor_ext.diagnosis.trials.verdict import Verdict
 
 _FOCUS_SIZE = 3
 _MIN_STEPS = 1_500
@@ -23,44 +28,76 @@ class Screened(NamedTuple):
     behaves_anew: bool = False
 
 
+NO_BETTER, _ONLY_DIFFERENT = Screened(None), Screened(None, behaves_anew=True)
+
+
 class Screen:
     def __init__(self, harness: Harness, version: Version, profile: Profile) -> None:
-        self._harness, self._tests, self._profile = harness, version.tests, profile
-        self._parent = version.program
-        self._focus = _focus(version, profile)
+        self._harness, self._tests, self._parent = harness, version.tests, version.program
+        self._focus = [
+            (index, profile.scores[index], _usual_limit(profile.verdicts[index]))
+            for index in _focus(version, profile)
+        ]
         finished = [verdict.steps for verdict in profile.verdicts if not verdict.was_stopped]
         self.patient_limit = min(_PATIENCE * max([_MIN_STEPS, *finished]), _MAX_STEPS)
         self.seconds = _MIN_SECONDS + 5 * profile.seconds
+        self._quick = QuickRuns.of(harness, version, profile)
+        self._scores, self._reach = profile.scores, Reach(version.listing, profile)
 
-    def __call__(self, program: Program, is_likely: bool) -> Screened:
-        run = partial(self._run, is_likely=is_likely)
-        result = self._harness.trial(program, run, self.seconds, screened_from=self._parent)
-        return result or Screened(None)
+    def __call__(self, program: Program, patches: tuple[Patch, ...], is_likely: bool) -> Screened:
+        """Screen the program that the patches make of the parent."""
+        judge = partial(self._judge, self.patient_limit // 2 if is_likely else 0)
+        if self._quick and self._quick.suits(program):
+            return self._screen_quickly(self._quick, program, patches, judge)
 
-    def _run(self, session: Session, is_likely: bool) -> Screened:
+        def run(session: Session) -> Screened:
+            return judge(lambda index, limit: score(session.run(self._tests[index], limit)))
+
+        return self._harness.trial(program, run, self.seconds, screened_from=self._parent) or NO_BETTER
+
+    def _screen_quickly(
+        self,
+        runs: QuickRuns,
+        program: Program,
+        patches: tuple[Patch, ...],
+        judge: Callable[[Scorer], Screened],
+    ) -> Screened:
+        misses = self._reach.misses
+        for index, _, _ in self._focus:
+            if not misses(index, patches):
+                break
+        else:
+            self._harness.charge(work.TRIAL + work.TEST * len(self._focus))
+            return NO_BETTER
+
+        def run(scorer: Scorer) -> Screened:
+            return judge(lambda n, limit: self._scores[n] if misses(n, patches) else scorer(n, limit))
+
+        return runs.trial(program, run, self.seconds) or NO_BETTER
+
+    def _judge(self, least_steps: int, scorer: Scorer) -> Screened:
         behaves_anew = False
-        for index in self._focus:
-            before = self._profile.verdicts[index]
-            limit = _MIN_STEPS + (0 if before.was_stopped else 4 * before.steps)
-            value = self._score(session, index, max(limit, self.patient_limit // 2) if is_likely else limit)
-            if value > self._profile.scores[index] + 1e-9:
-                return Screened(self._all_scores(session))
-            if value < 0.1 <= self._profile.scores[index] or value == 0:
-                return Screened(None)  # It crashes, or never ends.
-            behaves_anew |= value != self._profile.scores[index]
-        return Screened(None, behaves_anew)
+        for index, before, limit in self._focus:
+            self._harness.charge(work.TEST)
+            value = scorer(index, max(limit, least_steps))
+            if value > before + 1e-9:
+                return Screened(self._all_scores(scorer))
+            if value < 0.1 <= before or value == 0:
+                return NO_BETTER  # It crashes, or never ends.
+            behaves_anew |= value != before
+        return _ONLY_DIFFERENT if behaves_anew else NO_BETTER
 
-    def _all_scores(self, session: Session) -> list[float]:
+    def _all_scores(self, scorer: Scorer) -> list[float]:
         scores: list[float] = []
         for index in range(len(self._tests)):
-            is_flawless = all(value == 1 for value in scores[-3:])
-            limit = self.patient_limit // (1 if is_flawless else _PATIENCE // 2)
-            scores.append(self._score(session, index, limit))
+            is_flawless = min(scores[-3:], default=1) == 1
+            scores.append(scorer(index, self.patient_limit // (1 if is_flawless else _PATIENCE // 2)))
+        self._harness.charge(work.TEST * len(scores))
         return scores
 
-    def _score(self, session: Session, index: int, limit: int) -> float:
-        self._harness.charge(work.TEST)
-        return score(session.run(self._tests[index], limit))
+
+def _usual_limit(before: Verdict) -> int:
+    return _MIN_STEPS + (0 if before.was_stopped else 4 * before.steps)
 
 
 def _focus(version: Version, profile: Profile) -> list[int]:

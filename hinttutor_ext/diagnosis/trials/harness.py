@@ -1,5 +1,6 @@
 """Runs versions of one submission in trials, and keeps account of the work done."""
 
+import io
 import linecache
 import re
 import selectors
@@ -26,14 +27,17 @@ from hinttutor_ext.exercises.readings import Stopped
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.notebook.statements import is_inline_check
 from hinttutor_ext.runner import copies
-from hinttutor_ext.runner.confinement.limits import hold_memory
+from hinttutor_ext.runner.confinement.limits import hold_memory, memory_needed
 from hinttutor_ext.runner.trials import Trials
 
 Result = TypeVar("Result")
 
 _DEAR_SECONDS = 0.5
 _LEAST_MEMORY = 192_000_000
+_MEMORY_AFTER_A_BLOW_UP = 24_000_000
+_WORK_BETWEEN_HOLDS = 200_000
 _COPIES_IN_A_TRIAL = 2.7
+_SPECIAL = re.compile(r"\b(async|await|__future__)\b")
 _CHANCE = re.compile(r"random|\.sample\(|shuffle|_split\(|\btime\b|datetime|uuid|secrets|\bid\(")
 
 
@@ -51,29 +55,40 @@ class Version:
 class Harness:
     def __init__(self, submission: Submission, trials: Trials) -> None:
         self.submission, self.trials = submission, trials
-        self._counter = StepCounter()
+        self.counter = StepCounter()
         self._other_work = 0
         self._library_call, self._trial = work.LIBRARY_CALL, work.TRIAL
         self._checkpoints: Checkpoints | None = None
-        self._largest, self._is_held = 0, False
+        self._largest = 0
+        self._needed: int | None = None
+        """The bytes that the student's own code takes, from when the screening starts."""
+        self._next_hold = 0
         self._last_seconds = 0.0
         self.screens_figures = True
         """Whether candidates draw while they are screened. In a proof they always do."""
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
         self._may_sleep = "sleep" in everything
+        self._is_special = bool(submission.inputs or _SPECIAL.search(everything))
         self._may_read_source = bool(submission.variables or re.search("inspect|getsource", everything))
 
     @property
     def spent(self) -> int:
         """All that has been spent so far, in steps."""
-        counter = self._counter
+        counter = self.counter
         in_libraries = self._library_call * counter.library_calls
-        return counter.steps + in_libraries + work.HANG * counter.hangs + self._other_work
+        in_blow_ups = work.HANG * counter.hangs + work.OVERFLOW * counter.overflows
+        return counter.steps + in_libraries + in_blow_ups + self._other_work
 
     @property
     def expects_data(self) -> bool:
         return self._checkpoints is not None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a run needs nothing set up but its namespace, as in `quick_trial`."""
+        needs = self.expects_data, self.has_large_data, self.may_use_chance, self._may_sleep
+        return not (any(needs) or self._may_read_source or self._is_special)
 
     @property
     def has_large_data(self) -> bool:
@@ -123,7 +138,7 @@ class Harness:
         self.charge(self._trial + work.BLOCK * len(program.blocks))
         self.charge(copies.size_unpickled(self.submission.variables) // work.UNPICKLED_BYTES_IN_A_STEP)
         try:
-            session = Session(self.submission, program, self._counter, conditions)
+            session = Session(self.submission, program, self.counter, conditions)
         except (SyntaxError, ValueError):
             return None
         if self._may_read_source:
@@ -149,6 +164,22 @@ class Harness:
             if not screened_from:
                 self._last_seconds = time.process_time() - started
 
+    def quick_trial(self, run: Callable[[], Result], seconds: float) -> Result | None:
+        """Screen a candidate of a plain program, which `run` executes itself. None if it hangs."""
+        self._hold_memory()
+        if (self.counter.hangs or self.counter.overflows) and self._other_work > self._next_hold:
+            # Where one candidate has blown up, others will. The hold moves up as the search itself grows.
+            hold_memory(max(_MEMORY_AFTER_A_BLOW_UP, self._needed or 0))
+            self._next_hold = self._other_work + _WORK_BETWEEN_HOLDS
+        real_output, sys.stdout = sys.stdout, io.StringIO()
+        try:
+            return self.trials.run(run, seconds)
+        except Stopped:
+            self.charge(work.HANG)
+            return None
+        finally:
+            sys.stdout = real_output
+
     def _charge_for_time(self, seconds: float, charged: int) -> None:
         """Steps say too little of work on a large table, or of a long call such as training a model."""
         uncounted = int(seconds * work.STEPS_IN_A_SECOND) - charged
@@ -157,9 +188,9 @@ class Harness:
 
     def _hold_memory(self) -> None:
         """A wrong edit may multiply a table's rows or double a list without end, and must not get far."""
-        if not self._is_held:
-            self._is_held = True
-            hold_memory(max(_LEAST_MEMORY, int(_COPIES_IN_A_TRIAL * self._largest)))
+        if self._needed is None:
+            self._needed = max(memory_needed(), int(_COPIES_IN_A_TRIAL * self._largest))
+            hold_memory(max(_LEAST_MEMORY, self._needed))
 
 
 @contextmanager

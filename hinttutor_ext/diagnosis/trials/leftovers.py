@@ -50,8 +50,10 @@ class Leftovers:
 
 def data_in(value: object) -> int:
     """The bytes of a table or an array, or of those that a list, tuple or dict begins with."""
+    if type(value) not in (list, tuple, dict):
+        return 0 if type(value).__module__ == "builtins" else size_of(value)
     items = value.values() if type(value) is dict else value
-    inner = islice(items, _ITEMS_SEARCHED) if type(value) in (list, tuple, dict) else [value]  # type: ignore[call-overload]
+    inner = islice(items, _ITEMS_SEARCHED)  # type: ignore[call-overload]
     return sum(size_of(item) for item in inner if type(item).__module__ != "builtins")
 
 

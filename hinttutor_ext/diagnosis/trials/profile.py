@@ -137,24 +137,28 @@ def score(verdict: Verdict) -> float:
     """
     if verdict.passed:
         return 1.0
-    exception = verdict.exception
-    if isinstance(exception, Stopped | RecursionError | MemoryError):
-        return 0.0
-    if exception is not None:
-        return 0.01 + 0.04 * verdict.steps / (verdict.steps + 30)
+    if (exception := verdict.exception) is not None:
+        return score_error(exception, verdict.steps)
     return sum(map(_score_reading, verdict.readings)) / len(verdict.readings)
+
+
+def score_error(error: BaseException, steps: int) -> float:
+    if isinstance(error, Stopped | RecursionError | MemoryError):
+        return 0.0
+    return 0.01 + 0.04 * steps / (steps + 30)
+
+
+def score_values(got: object, expected: object) -> float:
+    """For a check that they failed."""
+    if got is None or got is UNSET:
+        return 0.1
+    try:
+        return 0.2 + 0.6 * nearness(got, expected)
+    except Exception:  # The student's own classes decide how they compare.
+        return 0.2
 
 
 def _score_reading(reading: Reading) -> float:
     if reading.passed:
         return 1.0
-    return reading.others_passed + (1 - reading.others_passed) * _score_value(reading)
-
-
-def _score_value(reading: Reading) -> float:
-    if reading.got is None or reading.got is UNSET:
-        return 0.1
-    try:
-        return 0.2 + 0.6 * nearness(reading.got, reading.expected)
-    except Exception:  # The student's own classes decide how they compare.
-        return 0.2
+    return reading.others_passed + (1 - reading.others_passed) * score_values(reading.got, reading.expected)

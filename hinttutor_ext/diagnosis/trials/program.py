@@ -1,8 +1,10 @@
 """A program as top-level blocks, so that a candidate fix compiles only the block that it changes."""
 
 import ast
-from dataclasses import dataclass
-from functools import lru_cache
+from bisect import bisect
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from types import CodeType
 from typing import NamedTuple
 
@@ -26,6 +28,8 @@ class Block(NamedTuple):
 @dataclass(frozen=True)
 class Program:
     blocks: tuple[Block, ...]
+    changed: tuple[int, ...] = field(default=(), compare=False, kw_only=True)
+    """The indexes of the blocks in which it differs from the program that it was `patched` from."""
 
     @classmethod
     def of(cls, listing: Listing) -> "Program":
@@ -45,26 +49,37 @@ class Program:
 
     @property
     def text(self) -> str:
-        return "".join(block.text for block in self.blocks)
+        return "".join([block.text for block in self.blocks])
 
     @property
     def is_stateless(self) -> bool:
         """Whether it holds only definitions and checks."""
         return all(block.is_check or block.only_defines for block in self.blocks)
 
+    @property
+    def size_of_changes(self) -> int:
+        """The characters in the `changed` blocks."""
+        return sum([len(self.blocks[index].text) for index in self.changed])
+
     def patched(self, patches: tuple[Patch, ...]) -> "Program":
-        blocks, start, pending = list(self.blocks), 0, sorted(patches, key=lambda patch: patch[:2])
-        for index, block in enumerate(self.blocks):
-            end = start + len(block.text)
-            is_last = index == len(blocks) - 1
-            here = [patch for patch in pending if is_last or _belongs(patch, end, block, blocks[index + 1])]
-            if here:
-                blocks[index] = block._replace(text=apply_patches(block.text, here, start))
-                pending = pending[len(here) :]
-            if not pending:
-                break
-            start = end
-        return Program(tuple(blocks))
+        blocks, by_block = list(self.blocks), dict[int, list[Patch]]()
+        for patch in patches:
+            by_block.setdefault(self._block_of(patch), []).append(patch)
+        for index, own in by_block.items():
+            text, is_check, only_defines = blocks[index]
+            blocks[index] = Block(apply_patches(text, own, self._starts[index]), is_check, only_defines)
+        return Program(tuple(blocks), changed=tuple(by_block))
+
+    def _block_of(self, patch: Patch) -> int:
+        """Lines that are added between two blocks continue the first, unless only that is a check."""
+        index = bisect(self._starts, patch.start) - 1
+        if index and patch.end == self._starts[index] and patch.text.endswith("\n"):
+            return index - (self.blocks[index].is_check or not self.blocks[index - 1].is_check)
+        return index
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(block.text) for block in self.blocks[:-1])]
 
     def compiled(self) -> list[CodeType]:
         """Each block's code, with the program's line numbers. Raises SyntaxError."""
@@ -78,13 +93,6 @@ class Program:
 
     def skipped(self, index: int, namespace: Namespace) -> None:
         """Called in place of running a block whose results the namespace has been given."""
-
-
-def _belongs(patch: Patch, end: int, block: Block, following: Block) -> bool:
-    """Whether the patch is for this block. Lines between two continue the first, unless that is a check."""
-    if patch.start == patch.end == end:
-        return patch.text.endswith("\n") and (not block.is_check or following.is_check)
-    return patch.start < end
 
 
 def _defines(statement: ast.stmt) -> bool:

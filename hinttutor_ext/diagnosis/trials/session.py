@@ -113,8 +113,7 @@ class Session:
         checkpoints = self._conditions.checkpoints
         self._namespace = checkpoints.namespace if checkpoints else {}
         self._namespace.clear()
-        self._namespace.update(__name__="__main__", display=_ignore, get_ipython=_NoShell)
-        self._namespace["input"] = _scripted(answers)
+        self._namespace.update(blank_namespace(answers))
         self._shared = self._shared_blocks(test) if checkpoints and not answers else None
         if checkpoints and self._shared is not None and (restored := checkpoints.restore(self._shared)):
             self._position, printed = restored
@@ -123,7 +122,7 @@ class Session:
         if self._conditions.seed is not None:
             _seed(self._conditions.seed)
         if submission.setup:
-            execute(_setup_code(submission.setup), self._namespace)
+            execute(setup_code(submission.setup), self._namespace)
         if submission.variables:  # As in the kernel, the setup replaces nothing of the student's.
             self._namespace.update(pickle.loads(submission.variables))
 
@@ -186,6 +185,11 @@ class Session:
             self._crash = error
 
 
+def blank_namespace(answers: tuple[str, ...]) -> Namespace:
+    """What a notebook has before any cell has run."""
+    return {"__name__": "__main__", "display": _ignore, "get_ipython": _NoShell, "input": _scripted(answers)}
+
+
 def _blocks_in(items: tuple[Item, ...]) -> int:
     return sum(isinstance(item, int) for item in items)
 
@@ -219,5 +223,5 @@ def _seed(seed: int) -> None:
 
 
 @lru_cache(maxsize=4)
-def _setup_code(setup: str) -> CodeType:
+def setup_code(setup: str) -> CodeType:
     return compile_cell(setup, "<setup>")

@@ -20,6 +20,7 @@ class StepCounter:
         self.library_calls = 0
         self.hangs = 0
         """Runs that the clock had to stop, because their time went into too few steps."""
+        self.overflows = 0
 
     def run(self, action: Callable[[], None], limit: int | None, observer: Observer | None) -> None:
         """Run the action and count its steps. With no limit it is not traced, and runs at full speed."""
@@ -49,6 +50,9 @@ class StepCounter:
             return action()
         except Stopped:
             self.hangs += steps <= limit
+            raise
+        except MemoryError:
+            self.overflows += 1
             raise
         finally:
             sys.settrace(outer_tracer)

@@ -16,6 +16,9 @@ from hinttutor_ext.runner.messages import Order
 MAX_FILE_BYTES = 256 * 2**20
 _MEMORY_BYTES = 2**30
 _LOOK_SECONDS = 0.05
+_FASTEST_GROWTH = 2**31
+"""Bytes a second. The more room there is, the later the next look can be."""
+_LONGEST_LOOK_SECONDS = 0.5
 _MARGIN_BYTES = 16 * 2**20
 """So that a run that takes too much gets a `MemoryError` before its whole job has to be ended."""
 _FIRST_TO_GO = "1000"
@@ -41,28 +44,42 @@ class MemoryGuard:
     def has_room(self) -> bool:
         if monotonic() < self._next_look and self._asked == self._ledger.memory:
             return True
-        self._next_look, self._asked = monotonic() + _LOOK_SECONDS, self._ledger.memory
-        left = room(self._order.quota)
+        self._asked, left = self._ledger.memory, room(self._order.quota)
+        self._next_look = monotonic() + min(max(left / _FASTEST_GROWTH, _LOOK_SECONDS), _LONGEST_LOOK_SECONDS)
         if sys.platform == "linux":
             with suppress(
                 psutil.AccessDenied, OSError, ValueError
             ):  # The job may be lowering its hard limit.
                 _, hard = self._process.rlimit(psutil.RLIMIT_DATA)
-                fitting = self._process.memory_info().data + max(left - _MARGIN_BYTES, 0)
-                soft = min(limit for limit in (fitting, self._asked, hard) if limit > 0)
+                soft = min(limit for limit in (_fitting(self._process, left), self._asked, hard) if limit > 0)
                 self._process.rlimit(psutil.RLIMIT_DATA, (soft, hard))
         return left >= 0
 
 
-def hold_memory(extra: int) -> None:
-    """Hold the job from now on to this much more than it has, or to what its runs so far have needed."""
-    if _ledger and sys.platform == "linux":
-        import resource
+def _fitting(process: psutil.Process, left: int) -> int:
+    """The size up to which the process may grow, with so many bytes left."""
+    return int(process.memory_info().data) + max(left - _MARGIN_BYTES, 0)
 
-        with suppress(psutil.Error, OSError):  # A sealed job cannot read `/proc`.
-            now = psutil.Process().memory_info()
-            needed = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - now.rss
-            _ledger.memory = now.data + max(extra, needed + needed // 5)
+
+def hold_memory(extra: int) -> None:
+    """Hold the job from now on to this much more than it has. A sealed one cannot read how much that is."""
+    if _ledger and sys.platform == "linux":
+        with suppress(psutil.Error, OSError):
+            _ledger.memory = psutil.Process().memory_info().data + extra
+
+
+def memory_needed() -> int:
+    """How much more than now the job's runs so far have taken, with a margin."""
+    if sys.platform != "linux":
+        return 0
+    import resource
+
+    with suppress(psutil.Error, OSError):
+        needed = (
+            1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - psutil.Process().memory_info().rss
+        )
+        return needed + needed // 5
+    return 0
 
 
 def set_limits(order: Order, ledger: Ledger) -> None:
@@ -80,6 +97,10 @@ def set_limits(order: Order, ledger: Ledger) -> None:
         resource.RLIMIT_CPU: math.ceil(order.seconds) + 1,  # For a process that has lost its supervisor.
     }
     for kind, limit in limits.items():
-        soft, _ = resource.getrlimit(kind)  # The supervisor may have lowered it.
+        soft, _ = resource.getrlimit(kind)
+        if (
+            kind == resource.RLIMIT_DATA and sys.platform == "linux"
+        ):  # The supervisor's first look may be late.
+            soft = _fitting(psutil.Process(), room(order.quota))
         with suppress(ValueError):  # The administrator's limit is lower already.
             resource.setrlimit(kind, (soft if 0 <= soft < limit else limit, limit))
