@@ -18,7 +18,7 @@ from hinttutor_ext.runner.meter import Meter
 from hinttutor_ext.runner.stopping import ask_to_stop
 
 _LOOK_SECONDS, _CLOSE_LOOK_SECONDS = 0.04, 0.01
-"""Most trials are over long before the next look. One that is seen twice is watched closely, as is data work."""
+"""Most trials are over long before the next look. Longer ones, and work on data, are watched closely."""
 _GRACE_SECONDS = 0.25
 """How long a trial has to obey `Stopped`."""
 _WRAP_UP_SHARE = 0.2

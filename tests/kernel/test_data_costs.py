@@ -11,7 +11,7 @@ UNREPEATABLE = f"{TABLE}\ndf['day'] = pd.Timestamp.now()"
 TRAINING = """import time, numpy
 def train(rows):
     open('trained', 'x').close()  # A second run would raise, and then nothing could be proven.
-    end = time.process_time() + 1.05
+    end = time.process_time() + 0.5
     while time.process_time() < end: pass
     return numpy.array(rows)"""
 

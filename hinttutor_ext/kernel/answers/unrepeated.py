@@ -9,7 +9,8 @@ from hinttutor_ext.notebook.slices import supplying
 from hinttutor_ext.notebook.statements import Statement, needs_of
 
 _MOST_STEPS = 8
-_TOO_SLOW_SECONDS = 1.0
+_TOO_SLOW_SECONDS = 0.3
+"""A diagnosis runs the code from the top about nine times."""
 
 
 class TableStep(NamedTuple):
