@@ -29,7 +29,6 @@ from hinttutor_ext.hub.sandbox import tasks
 from hinttutor_ext.hub.teaching.courses import Courses
 from hinttutor_ext.instructor.evaluation import Case, read_cases
 from hinttutor_ext.tutor.events import Hinted
-from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.log import Store
@@ -86,7 +85,7 @@ def pay(visit, tutor, began):
 
 def report(title, visits, store):
     served = [visit for visit in visits if visit.hint]
-    histories = [History(Store(store, visit.student).events(visit.exercise)) for visit in served]
+    histories = [Store(store, visit.student).history(visit.exercise) for visit in served]
     pairs = list(zip(served, histories, strict=True))
     proven = sum(history.diagnoses[visit.hint.run].basis == "proven" for visit, history in pairs)
     lost = sum(visit.hint not in history.hints for visit, history in pairs)

@@ -21,7 +21,7 @@ def record_diagnosis(
     """Stores nothing that is already known, or for a run that the student has since deleted."""
     pattern, basis, place = diagnosis.pattern or UNCLASSIFIED, diagnosis.basis, diagnosis.place
     with store.writing(exercise) as log:
-        history = History(log.events)
+        history = log.history
         known = history.diagnoses.get(run.id)
         if run.id not in history.runs or (
             known and (known.pattern, known.basis, known.place) == (pattern, basis, place)

@@ -1,7 +1,9 @@
 """Folds the events of one exercise into the facts that gates and dashboards read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from hinttutor_ext.exercises.submission import only_run
 from hinttutor_ext.notebook.statements import binds_of, statements_of
@@ -19,6 +21,8 @@ from hinttutor_ext.tutor.events import (
     Stated,
     Withdrawn,
 )
+
+Holder = TypeVar("Holder")
 
 
 @dataclass
@@ -82,6 +86,13 @@ def has_lost_a_call(before: Ran, after: Ran) -> bool:
     return calls < old_calls and (is_unchanged or (not calls and any(s.is_definition for s in new)))
 
 
+def _with_own_contents(holder: Holder) -> Holder:
+    """A copy whose lists, sets and the like can change apart from the original's."""
+    twin, changing = copy(holder), (list, set, dict, Ladder)
+    vars(twin).update({name: copy(part) for name, part in vars(holder).items() if isinstance(part, changing)})
+    return twin
+
+
 class History:
     """A pure function of the events, made in one pass over them."""
 
@@ -104,6 +115,19 @@ class History:
         self._fixed: dict[str, Episode] = {}
         for event in events:
             self._take(event)
+
+    def extended(self, events: Sequence[Event]) -> "History":
+        """The history after these further events. This one, which another thread may be reading, stays."""
+        if not events:
+            return self
+        later = _with_own_contents(self)
+        named = (self._fixed.get(event.run) for event in events if isinstance(event, Explained | Skipped))
+        own = {id(one): _with_own_contents(one) for one in (self.open_episode, *named) if one}
+        later.episodes = [own.get(id(episode), episode) for episode in self.episodes]
+        later._fixed |= {one.last_failure.id: one for one in own.values() if one.fixed_by}
+        for event in events:
+            later._take(event)
+        return later
 
     @property
     def has_passed(self) -> bool:
@@ -145,7 +169,7 @@ class History:
             case Held():
                 self.held = event.hypothesis
             case Answered():
-                self.answers.setdefault(event.hint, []).append(event)
+                self.answers[event.hint] = [*self.answers.get(event.hint, ()), event]
             case Rated():
                 self.ratings[event.hint] = event.helpful
             case Explained() if event.run in self._fixed:

@@ -82,7 +82,7 @@ class LocalTutor:
     def submit(self, exercise: Exercise, work: Work) -> ExerciseStatus:
         rules = self._rules(exercise)
         with self._store.writing(exercise) as log:
-            last = History(log.events).last_run
+            last = log.history.last_run
             run = describe_run(work, last, rules, self._clock())
             if last and is_repeat(run, last):
                 run = last
@@ -91,7 +91,7 @@ class LocalTutor:
         # After a pass, the search of the last failure runs on: the weak spots need its pattern.
         if (run.state == "failing" or run.is_doubted) and not run.typo and not rules.exam:
             self._searches.start(exercise, run, work)
-        return self._status(exercise, History(log.events))
+        return self._status(exercise, log.history)
 
     def status(self, exercise: Exercise, *, wait: bool = False) -> ExerciseStatus:
         history, search = self._history(exercise), self._searches.of(exercise)
@@ -102,7 +102,7 @@ class LocalTutor:
 
     def hint(self, exercise: Exercise, hypothesis: str) -> Hinted | Refusal:
         with self._store.writing(exercise) as log:
-            history = History(log.events)
+            history = log.history
             hypothesis = hypothesis.strip() or history.held
             refusal = refuse_hint(history, self._rules(exercise), self._clock(), hypothesis)
             if isinstance(refusal, KeepTrying) and hypothesis != history.held:
@@ -129,7 +129,7 @@ class LocalTutor:
             return NotNow("run_again")
         request = self._request(exercise, search, diagnosis, text.strip())
         with self._store.writing(exercise) as log:  # So that two answers at once get no two tries.
-            given = _given_hints(History(log.events))[-1]
+            given = _given_hints(log.history)[-1]
             answered = answer_to(given, request, self._clock())
             return log.add(answered) if answered else Unreadable("not_an_answer")
 
@@ -171,7 +171,7 @@ class LocalTutor:
 
     def skip(self, exercise: Exercise) -> Skipped | Refusal:
         with self._store.writing(exercise) as log:
-            history = History(log.events)
+            history = log.history
             status = self._status(exercise, history)
             if status.is_doubted and status.run:
                 return log.add(Skipped(at=self._clock(), run=status.run.id))
@@ -203,7 +203,7 @@ class LocalTutor:
         self._searches.close()
 
     def _history(self, exercise: Exercise) -> History:
-        return History(self._store.events(exercise))
+        return self._store.history(exercise)
 
     def _last_runs(self, cell: AnswerCell, courses: list[str]) -> list[LastRun]:
         runs = (pair for course in courses if not cell.name for pair in self._store.last_runs(course).items())
@@ -254,7 +254,7 @@ class LocalTutor:
         )
         with self._store.writing(exercise) as log:
             # While the hint was written, another request may have spent this hypothesis, or the code passed.
-            refusal = refuse_hint(History(log.events), self._rules(exercise), self._clock(), hypothesis)
+            refusal = refuse_hint(log.history, self._rules(exercise), self._clock(), hypothesis)
             return refusal or log.add(hinted)
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hinttutor_ext.tutor.events import Hinted, Ran, Typo
+from hinttutor_ext.tutor.events import Hinted, Ran, Skipped, Typo
 from hinttutor_ext.tutor.gates import next_level, refuse_hint, seconds_left
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.records import Rules
@@ -101,3 +101,12 @@ def test_the_hypothesis_is_asked_for_before_the_countdown_is_given():
     history = History([Ran(at=0, state="failing", version="0")])
     assert refuse_hint(history, Rules(), 30, "") == NeedsHypothesis("empty")
     assert refuse_hint(history, Rules(), 30, "range stops early") == KeepTrying(90)
+
+
+@given(stories, all_rules, st.integers(0, 60))
+def test_a_history_can_be_extended_and_stays_as_it_was(story, rules, cut):
+    events, _ = act_out(story, rules)
+    events += [Skipped(at=0, run=event.id) for event in events[::2]]
+    start = History(events[:cut])
+    assert vars(start.extended(events[cut:])) == vars(History(events))
+    assert vars(start) == vars(History(events[:cut]))

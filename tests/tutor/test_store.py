@@ -22,7 +22,8 @@ from hinttutor_ext.tutor.store.log import Store
 
 for _ in range(int(sys.argv[2])):
     with Store(Path(sys.argv[1])).writing(Exercise("course", "q1")) as log:
-        event = log.add(Held(at=len(log.events), hypothesis="x" * 5000))
+        count = int(log.history.held.lstrip("x") or 0)
+        event = log.add(Held(at=count, hypothesis=f"{count + 1:x>5000}"))
     print(event.id, flush=True)
 """
 
@@ -173,3 +174,14 @@ def leaves(value, path=()):
         return {path: value}
     children = value.items() if isinstance(value, dict) else enumerate(value)
     return {key: leaf for name, child in children for key, leaf in leaves(child, (*path, name)).items()}
+
+
+def test_a_history_reads_each_event_once_and_follows_other_writers_and_deletion(store):
+    other, before = Store(store.path), store.history(EXERCISE)
+    other.add(EXERCISE, held("a later one"))
+    sql(store.path, "UPDATE events SET data = 'read before' WHERE position = 1")
+    assert store.history(EXERCISE).held == "a later one" != before.held
+    other.delete()
+    assert store.history(EXERCISE).held == ""
+    other.add(EXERCISE, held("afresh"))
+    assert store.history(EXERCISE).held == "afresh"

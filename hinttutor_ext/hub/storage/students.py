@@ -14,7 +14,6 @@ from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hub.insights.summaries import roll_up
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.tutor.events import Diagnosed, Event, Held, Hinted
-from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.store.log import OF_EXERCISE, Log, Store, key_of
 
 _OF_EXERCISE = f"student = ? AND {OF_EXERCISE}"
@@ -154,4 +153,4 @@ class StudentStore(Store):
                 receipt = self._student, request, event.id
                 connection.execute("INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)", receipt)
         if log.added:
-            roll_up(connection, self._student, exercise, History(log.events))
+            roll_up(connection, self._student, exercise, log.history)

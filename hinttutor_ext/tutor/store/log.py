@@ -13,6 +13,7 @@ from jupyter_core.paths import jupyter_data_dir
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import KINDS, Event, Ran
+from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.store.database import damaged, transaction
 
 Stored = TypeVar("Stored", bound=Event)
@@ -20,6 +21,9 @@ Stored = TypeVar("Stored", bound=Event)
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 _COLUMNS = ("course", "notebook", "exercise", "kind", "id", "at", "data")
 OF_EXERCISE = "course = ? AND notebook = ? AND exercise = ?"
+# With the kinds named, the index leads straight to the later rows.
+_LATER = f"{OF_EXERCISE} AND kind IN ({', '.join(map(repr, KINDS))}) AND position > ?"
+_HISTORIES_KEPT = 4
 
 
 def default_path() -> Path:
@@ -33,12 +37,12 @@ def key_of(exercise: Exercise) -> tuple[str, ...]:
 class Log:
     """The events of one exercise, which nobody else can add to while this is open."""
 
-    def __init__(self, events: list[Event]) -> None:
-        self.events = events
+    def __init__(self, history: History) -> None:
+        self.history = history
         self.added: list[Event] = []
 
     def add(self, event: Stored) -> Stored:
-        self.events.append(event)
+        self.history = self.history.extended([event])
         self.added.append(event)
         return event
 
@@ -48,12 +52,14 @@ class Store:
 
     def __init__(self, path: Path, student: str = "") -> None:
         self.path, self._student = path, student
+        self._folded: dict[Exercise, tuple[str, History]] = {}
+        """The latest histories, each with its last event's id. Threads share it, so it is only replaced."""
 
     @contextmanager
     def writing(self, exercise: Exercise) -> Iterator[Log]:
         """What is added to the log is on disk when the block ends."""
         with transaction(self.path, writes=True) as connection:
-            log = Log(self._events(connection, exercise))
+            log = Log(self._history(connection, exercise))
             yield log
             self._save(connection, exercise, log)
 
@@ -63,7 +69,11 @@ class Store:
 
     def events(self, exercise: Exercise) -> list[Event]:
         with transaction(self.path, writes=False) as connection:
-            return self._events(connection, exercise)
+            return [event for _, event in self._read(connection, OF_EXERCISE, *key_of(exercise))]
+
+    def history(self, exercise: Exercise) -> History:
+        with transaction(self.path, writes=False) as connection:
+            return self._history(connection, exercise)
 
     def last_runs(self, course: str) -> dict[Exercise, Ran]:
         """Of each exercise in the course, the latest first."""
@@ -99,11 +109,19 @@ class Store:
             query = f"INSERT INTO events (student, {', '.join(_COLUMNS)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
             connection.execute(query, (self._student, *key_of(exercise), *values))
 
-    def _events(self, connection: sqlite3.Connection, exercise: Exercise) -> list[Event]:
-        return [event for _, event in self._read(connection, OF_EXERCISE, *key_of(exercise))]
+    def _history(self, connection: sqlite3.Connection, exercise: Exercise) -> History:
+        """Reads only what has been added since the last time, unless the events have been deleted."""
+        last_id, history = self._folded.get(exercise, ("", History(())))
+        last = connection.execute("SELECT position FROM events WHERE id = ?", [last_id]).fetchone()
+        position, history = (last[0], history) if last else (0, History(()))
+        events = [event for _, event in self._read(connection, _LATER, *key_of(exercise), position)]
+        history = history.extended(events)
+        others = [pair for pair in self._folded.items() if pair[0] != exercise][-_HISTORIES_KEPT:]
+        self._folded = dict([*others, (exercise, (events[-1].id if events else last_id, history))])
+        return history
 
     def _read(
-        self, connection: sqlite3.Connection, where: str = "1", *values: str
+        self, connection: sqlite3.Connection, where: str = "1", *values: str | int
     ) -> list[tuple[Exercise, Event]]:
         try:
             return [
@@ -117,7 +135,9 @@ class Store:
         except (msgspec.ValidationError, TypeError) as error:
             raise damaged(self.path) from error
 
-    def _rows(self, connection: sqlite3.Connection, where: str = "1", *values: str) -> list[dict[str, Any]]:
+    def _rows(
+        self, connection: sqlite3.Connection, where: str = "1", *values: str | int
+    ) -> list[dict[str, Any]]:
         query = f"SELECT {', '.join(_COLUMNS)} FROM events WHERE student = ? AND {where} ORDER BY position"
         rows = connection.execute(query, (self._student, *values))
         try:
