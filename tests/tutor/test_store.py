@@ -22,8 +22,8 @@ from hinttutor_ext.tutor.store.log import Store
 
 for _ in range(int(sys.argv[2])):
     with Store(Path(sys.argv[1])).writing(Exercise("course", "q1")) as log:
-        count = int(log.history.held.lstrip("x") or 0)
-        event = log.add(Held(at=count, hypothesis=f"{count + 1:x>5000}"))
+        count = log.history.held.count("#")
+        event = log.add(Held(at=count, hypothesis="x" * 5000 + "#" * (count + 1)))
     print(event.id, flush=True)
 """
 
