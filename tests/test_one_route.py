@@ -86,8 +86,10 @@ def test_in_a_kernel(request, tmp_path, is_watched, is_on_a_hub):
         kernel.run("%tutor on" if is_watched else "pass")
         for name, ([*earlier, last], checks, _) in CASES.items():
             own = [last, "\n".join(checks)] if is_watched else [f"%%tutor {name}\n{last}"]
-            for code in *earlier, *own, "%tutor weak-spots":
-                kernel.run(code)
+            for code in *earlier, *own:
+                if kernel.run(code).status == "error":  # As "Run all" does.
+                    break
+            kernel.run("%tutor weak-spots")
             status = kernel.status()
             rows = classroom.store.export() if is_on_a_hub else Store(kernel.store).export()
             diagnosed = [row["data"] for row in rows if (row["kind"], row["exercise"]) == ("diagnosed", name)]

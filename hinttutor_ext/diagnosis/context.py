@@ -11,7 +11,7 @@ from hinttutor_ext.diagnosis.code.names import unread_variables, variables
 from hinttutor_ext.diagnosis.code.patches import Patch, Patcher
 from hinttutor_ext.diagnosis.costs import Costing
 from hinttutor_ext.diagnosis.findings import Finding
-from hinttutor_ext.diagnosis.inspection import apply_rules
+from hinttutor_ext.diagnosis.inspection import findings_in
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.exercises.outcome import Raised
@@ -87,7 +87,9 @@ class EditContext:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [finding for finding in apply_rules(self.listing) if self.is_involved(finding.node)]
+        return [
+            finding for finding in findings_in(self.listing, self.profile) if self.is_involved(finding.node)
+        ]
 
     @cached_property
     def errors(self) -> list[Raised]:

@@ -1,12 +1,20 @@
 """Finds the rules and edit families by their files, and applies the rules."""
 
+import ast
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sized
+from typing import TYPE_CHECKING, Any
 
 from hinttutor_ext.diagnosis.code.listing import Listing
+from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, receiver
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.diagnosis.trials.installed import is_from_a_library
+
+if TYPE_CHECKING:
+    from hinttutor_ext.diagnosis.trials.profile import Profile
+
+_ABOUT_A_METHOD = ("discarded_result", "in_place_result")
 
 
 def collect(package: str, function: str) -> list[Any]:
@@ -19,5 +27,18 @@ def collect(package: str, function: str) -> list[Any]:
 _RULES: list[Callable[[Listing], Iterator[Finding]]] = collect("hinttutor_ext.diagnosis.rules", "find")
 
 
-def apply_rules(listing: Listing) -> list[Finding]:
-    return [finding for rule in _RULES for finding in rule(listing)]
+def findings_in(listing: Listing, profile: "Profile | None" = None) -> list[Finding]:
+    """What the rules report, less what the run disproves."""
+    findings = (finding for rule in _RULES for finding in rule(listing))
+    return [finding for finding in findings if not (profile and _is_disproved(listing, finding, profile))]
+
+
+def _is_disproved(listing: Listing, finding: Finding, profile: "Profile") -> bool:
+    """The rules know a method by its name, and another class may use that name for another job."""
+    owner, function = receiver(finding.node), listing.function(finding.node)
+    if finding.pattern not in _ABOUT_A_METHOD or not isinstance(owner, ast.Name):
+        return False
+    seen = profile.types.get((function.name if function else "<module>", owner.id), set())
+    is_own_method = called_name(finding.node) in defined_functions(listing)
+    is_known = (issubclass(kind, Sized) or is_from_a_library(kind) for kind in seen)
+    return bool(seen) and not is_own_method and not any(is_known)

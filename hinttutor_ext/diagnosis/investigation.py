@@ -1,6 +1,7 @@
 """One version of the student's code that fails in its trials: its search, and the diagnosis that results."""
 
 from dataclasses import replace
+from functools import cached_property
 from operator import attrgetter
 
 from hinttutor_ext.diagnosis.changes import changed_lines, changes_between
@@ -9,12 +10,15 @@ from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.evidence.gathering import Experiments, gather_evidence
 from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Basis, Diagnosis, Fix
+from hinttutor_ext.diagnosis.records import Diagnosis, Fix, RankedFix
 from hinttutor_ext.diagnosis.reference.alignment import Reference
+from hinttutor_ext.diagnosis.reference.gaps import GAP_PATTERNS, Gap, find_gap
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
+from hinttutor_ext.diagnosis.search.bare_answers import asks_for_a_bare_answer
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move, Search, SearchResult, strength_of
-from hinttutor_ext.diagnosis.search.blame import blame
-from hinttutor_ext.diagnosis.search.judge import Judge, asks_for_a_bare_answer, may_be_luck
+from hinttutor_ext.diagnosis.search.blame import blame, first_move, weight_of_a_fix, weight_of_a_lead
+from hinttutor_ext.diagnosis.search.certainty import Certainty, has_checks
+from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail.causes import cause_on
@@ -30,8 +34,7 @@ from hinttutor_ext.diagnosis.trials.verdict import summarise
 _ALTERNATIVES_KEPT = 5
 _CALLS_ALIGNED_ON = 3
 _MAX_PROPOSED_LINES = 3
-_COMMON, _AS_LIKELY = 2.0, 0.3
-"""In units of an edit's cost."""
+_FIRST_STEP = 0.97
 _SHARES_FOR_A_LEAD, _SHARES_IF_OBSERVED = 3, 20
 
 
@@ -41,7 +44,7 @@ class Investigation:
         self.outcome = summarise(version.tests, profile.verdicts, version.lines)
         self._oracle, self._reference = self._consult_reference()
         self.judge = Judge(harness, version, profile, self._oracle)
-        self._has_checks = not all(t.is_bare_run or (t.check and t.check.is_call) for t in version.tests)
+        self._has_checks = has_checks(version.tests)
         self._lineage = self._follow_values()
         self._causes = [*filter(None, [cause_on(self._lineage)])] if self._lineage else []
 
@@ -65,6 +68,13 @@ class Investigation:
         calls = list(dict.fromkeys(visible_calls(self._version, self._profile)))
         aligned = Reference.aligned(self._harness, reference, self._version, calls[:_CALLS_ALIGNED_ON])
         return Oracle.of(self._harness, reference.program, calls), aligned
+
+    @cached_property
+    def _gap(self) -> Gap | None:
+        if self._reference is None:
+            return None
+        calls = list(dict.fromkeys(visible_calls(self._version, self._profile)))
+        return find_gap(self._harness, self._reference.listing, self._version, calls)
 
     def search(self, budget: int) -> SearchResult:
         if not self._may_search():
@@ -91,6 +101,16 @@ class Investigation:
         move = Move(edit, listing, mended, helps_others=False)
         return SearchResult([Candidate(text, (move,))])
 
+    def ranking(self, found: SearchResult) -> list[RankedFix]:
+        return [
+            RankedFix(
+                first_move(self._version.listing, self._profile, fix)[1],
+                fix.cost,
+                (*(term for move in fix.moves for term in move.edit.costing.terms), *fix.objection.terms),
+            )
+            for fix in found.fixes
+        ]
+
     def _may_search(self) -> bool:
         version, profile = self._version, self._profile
         return fails_reliably(self._harness, version) and not asks_for_a_bare_answer(version, profile)
@@ -99,46 +119,47 @@ class Investigation:
         listing, submission = self._version.listing, self._harness.submission
         best = next(iter(found.fixes), None)
         if best and len(best.moves) > 1:
-            best = replace(best, text=self.judge.pruned(best.text))
+            best = found.fixes[0] = replace(best, text=self.judge.pruned(best.text))
         blanks = {} if best else blank_lines_reached(listing, self._profile)
         if len(blanks) == len(self._profile.failing):
             profile, suspect = self._profile, Suspect("not_started", min(blanks.values()), "rule", 1)
         else:
             profile = excusing(self._profile, set(blanks))
-            basis = self._basis_of(found) if best else "guess"
-            suspect = self._select(profile, best or found.lead, set(blanks), basis)
+            gaps = [self._gap.suspect] if not best and self._gap else []
+            suspect = self._select(profile, self._searched(found, profile) + gaps, set(blanks))
         if best and suspect.basis != "proven" and not _is_at(suspect.line, submission.code, best.text):
             best = None  # It only goes round the cause.
         fixed = self._harness.version(best.text) if best else None
         experiments = Experiments(self._harness, self._version, profile, self._lineage, self._oracle)
         evidence, fixed_run = gather_evidence(experiments, suspect, fixed)
+        if suspect.pattern in GAP_PATTERNS and self._gap:
+            evidence = replace(evidence, task_part=self._gap.task_part)
         place = place_of(submission, suspect, listing)
         others = [other.text for other in found.fixes[1:]]
         fix = make_fix(submission.code, best.text, others, fixed_run) if best else None
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 
-    def _basis_of(self, found: SearchResult) -> Basis:
-        """A fix is only a lead where it merely runs; on data, also where it has a rival or may be luck."""
-        best, *others = found.fixes
-        own = self._lines_of(best)
-        rivals = (
-            one for one in others if one.cost < best.cost + _AS_LIKELY and not own & self._lines_of(one)
-        )
-        is_in_doubt = best.cost > _COMMON and (any(rivals) or may_be_luck(best.cost, self._profile))
-        return "proven" if self._has_checks and not (self._harness.expects_data and is_in_doubt) else "rule"
+    def _searched(self, found: SearchResult, profile: Profile) -> list[Suspect]:
+        """What the best fix points at, or else the lead."""
+        if not (candidate := next(iter(found.fixes), found.lead)):
+            return []
+        listing, certainty = self._version.listing, Certainty(self._harness, self._version, profile)
+        move, line = first_move(listing, profile, candidate)
+        if found.fixes:
+            basis = certainty.of_fix(found.fixes, move, line)
+            meets_checks = self._has_checks and not self._harness.expects_data
+            weight = 1 if basis == "proven" else weight_of_a_fix(move, meets_checks=meets_checks)
+        else:
+            basis = certainty.of_lead(move)
+            weight = _FIRST_STEP if basis == "observed" else weight_of_a_lead(move, profile)
+        return [blame(listing, profile, move, line, basis, weight)]
 
-    def _lines_of(self, fix: Candidate) -> set[int]:
-        return changed_lines(changes_between(self._version.listing.text, fix.text))
-
-    def _select(
-        self, profile: Profile, candidate: Candidate | None, excused: set[int], basis: Basis
-    ) -> Suspect:
+    def _select(self, profile: Profile, searched: list[Suspect], excused: set[int]) -> Suspect:
         version, kept = self._version, [n for n in range(len(profile.verdicts)) if n not in excused]
         tests, verdicts = [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept]
         outcome = summarise(tests, verdicts, version.lines)
-        searched = [blame(version.listing, profile, candidate, basis)] if candidate else []
         slips = find_slips(self._lineage) if self._lineage and self._harness.expects_data else None
-        return select(version.listing, outcome, searched + self._causes, profile.reached_by_failures, slips)
+        return select(version.listing, outcome, searched + self._causes, profile, slips)
 
 
 def _is_at(line: int, original: str, fixed: str) -> bool:

@@ -8,8 +8,8 @@ from time import process_time
 
 from hinttutor_ext.diagnosis.doubts import diagnose_doubt
 from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
-from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.requests import Proposal, SearchRequest
+from hinttutor_ext.diagnosis.records import Diagnosis, RankedFix
 from hinttutor_ext.diagnosis.state import find_lapse
 from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
 from hinttutor_ext.diagnosis.trials import work
@@ -53,6 +53,13 @@ def search(request: SearchRequest, trials: Trials) -> Diagnosis:
         return _repair(harness, error, budget)
     started = _investigate(harness)
     return started if isinstance(started, Diagnosis) else started.conclude(started.search(budget))
+
+
+def rank_fixes(submission: Submission, trials: Trials) -> list[RankedFix]:
+    """Search, and give every fix that passed in place of a diagnosis."""
+    warnings.simplefilter("ignore")
+    started = None if syntax_error(submission.code) else _investigate(Harness(submission, trials))
+    return started.ranking(started.search(work.BUDGET)) if isinstance(started, Investigation) else []
 
 
 def run_checks(submission: Submission, trials: Trials) -> Outcome:

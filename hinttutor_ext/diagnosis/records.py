@@ -112,6 +112,11 @@ class Evidence:
     data: DataEvidence | None = None
     """Set where the code works with tables, arrays or their libraries."""
     run: Run | None = field(default=None, repr=False)
+    task_part: str | None = None
+    """The words of the task for a step of the reference that the code does without.
+
+    It is empty where there is such a step, but the task has no words for it.
+    """
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,16 @@ class Fix:
     """Changes from other fixes that also pass; they must not be said either."""
     run: Run | None = field(default=None, repr=False)
     """What the fixed code does on the input of `Evidence.run`. Its lines are those of the student's code."""
+
+
+@dataclass(frozen=True)
+class RankedFix:
+    """One of the fixes that pass, as `benchmarks/fit_costs.py` needs it."""
+
+    line: int
+    cost: float
+    terms: tuple[tuple[str, float], ...]
+    """The rows of `costs.toml` that are in its cost, each with how many times."""
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,23 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hinttutor_ext.diagnosis.code.flow import final_statements
-from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.code.names import defined_functions, self_calls
+from hinttutor_ext.diagnosis.code.listing import Listing, within
+from hinttutor_ext.diagnosis.code.names import self_calls
 from hinttutor_ext.diagnosis.findings import Finding
-from hinttutor_ext.diagnosis.inspection import apply_rules
+from hinttutor_ext.diagnosis.inspection import findings_in
 from hinttutor_ext.diagnosis.library import symptom_patterns
 from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.symptoms import (
+    errors_expected_by,
+    functions_asked,
+    miscalled,
+    result_line,
+    suspect_from,
+)
 from hinttutor_ext.diagnosis.trail.slips import SEEN_ON_THE_TRAIL
-from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
+from hinttutor_ext.diagnosis.trials.profile import Profile
+from hinttutor_ext.exercises.outcome import ENDLESS, Outcome
 
 _EMPTY_ARGUMENT = re.compile(r"""[(,]\s*(\[\]|\(\)|\{\}|''|""|set\(\))\s*[,)]""")
 _NOT_REACHED = 0.4
@@ -22,54 +29,29 @@ _NEAR_THE_ERROR = 0.1
 _BESIDE_A_CRASH = 0.5
 _TELLING = 0.9
 _RETHINK = 0.47
+_MISCALLED, _NEVER_RAISES = 0.85, 0.75
 _NEVER_ENDING = ("endless_loop", "base_case")
 _SIGNS_OF_NEVER_ENDING = (ENDLESS, "RecursionError", "MemoryError")
-
-_SYMPTOMS = (
-    (ENDLESS, "", "endless_loop", 0.5),
-    ("MemoryError", "", "endless_loop", 0.5),
-    ("RecursionError", "", "base_case", 0.6),
-    ("NameError", "", "wrong_name", 0.75),
-    ("ImportError|ModuleNotFoundError", "", "missing_import", 0.75),
-    ("UnboundLocalError", "", "initial_value", 0.5),
-    ("TypeError|AttributeError", "coroutine", "missing_await", 0.6),
-    ("TypeError|AttributeError", "NoneType", "missing_return", 0.35),
-    ("TypeError|AttributeError", "'(builtin_function_or_)?method'|'function'", "missing_call", 0.6),
-    ("TypeError", "indices must be", "index_vs_element", 0.55),
-    ("TypeError", "positional argument|keyword argument|expected .*argument|takes ", "wrong_arguments", 0.6),
-    ("TypeError|AttributeError", "", "type_mismatch", 0.52),
-    ("ValueError", "invalid literal|could not convert|unpack", "type_mismatch", 0.5),
-    ("ValueError|IndexError", "empty", "empty_input", 0.35),
-    ("ValueError", "truth value", "boolean_logic", 0.6),
-    ("IndexError", "", "off_by_one", 0.35),
-    ("KeyError", "", "missing_key", 0.5),
-    ("FileNotFoundError", "", "missing_file", 0.7),
-    ("ZeroDivisionError", "", "missing_case", 0.4),
-)
-_DATA_SYMPTOMS = (
-    ("KeyError", "", "wrong_label", 0.55),
-    ("AttributeError", "has no attribute", "wrong_name", 0.5),
-    ("ValueError", "could not convert|invalid literal", "wrong_dtype", 0.55),
-    ("ValueError", "unpack|length|shape|size", "shape_mismatch", 0.5),
-)
 
 
 def select(
     listing: Listing,
     outcome: Outcome,
     found: Sequence[Suspect] = (),
-    reached: set[int] | None = None,
+    profile: Profile | None = None,
     slips: list[Finding] | None = None,
 ) -> Suspect:
     """The suspect with the most weight. A cause in the code beats a symptom in the error text.
 
-    `found` holds the search's fix or lead, and the trail's cause. `reached` holds the lines that failing
-    checks ran, if it ran. `slips` are those on the trail, and None unless this is data work.
+    `found` holds the search's fix or lead, and the trail's cause. `profile` is the worker's run,
+    if there was one. `slips` are those on the trail, and None unless this is data work.
     """
-    suspects = [*found, *_from_rules(listing, outcome, reached, slips)]
+    reached = profile.reached_by_failures if profile else None
+    by_rules = _from_rules(listing, outcome, findings_in(listing, profile), reached, slips)
+    suspects = [*found, *by_rules, *_from_the_checks(listing, outcome, profile)]
     error = outcome.first_error
     likeliest = max(found, key=lambda suspect: suspect.weight).line if found else None
-    last_seen = (error and error.line) or likeliest or _last_result_line(listing, outcome, reached)
+    last_seen = (error and error.line) or likeliest or result_line(listing, outcome, reached)
     if error:
         suspects.append(suspect_from(error, last_seen, on_data=slips is not None))
     is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1
@@ -101,12 +83,16 @@ def _only_empty_inputs_fail(outcome: Outcome) -> bool:
 
 
 def _from_rules(
-    listing: Listing, outcome: Outcome, reached: set[int] | None, slips: list[Finding] | None
+    listing: Listing,
+    outcome: Outcome,
+    findings: list[Finding],
+    reached: set[int] | None,
+    slips: list[Finding] | None,
 ) -> Iterator[Suspect]:
     error = outcome.first_error
     meets_none = error is not None and "NoneType" in error.message
     gives_none = meets_none or any(check.got == "None" for check in outcome.failures[:1])
-    findings = [f for f in apply_rules(listing) if slips is None or f.pattern not in SEEN_ON_THE_TRAIL]
+    findings = [f for f in findings if slips is None or f.pattern not in SEEN_ON_THE_TRAIL]
     for finding in findings + (slips or []):
         node, weight = finding.node, finding.certainty
         if error and slips is not None:
@@ -123,25 +109,12 @@ def _from_rules(
         yield Suspect(finding.pattern, node.lineno, "rule", min(weight, 0.95), expression, finding.variable)
 
 
-def _last_result_line(listing: Listing, outcome: Outcome, reached: set[int] | None) -> int:
-    """With nothing better to go on: where the answer that the failing check saw was made."""
-    names = set(re.findall(r"\w+", " ".join(check.call for check in outcome.failures[:1])))
-    functions = [function for name, function in defined_functions(listing).items() if name in names]
-    endings = [statement for function in functions for statement in final_statements(function.body)]
-    endings = [ending for ending in endings if reached is None or ending.lineno in reached] or endings
-    assigned = [use for use in listing.find(ast.Name) if isinstance(use.ctx, ast.Store) and use.id in names]
-    editable = listing.editable(listing.tree.body)
-    return next((nodes[-1].lineno for nodes in (endings, assigned, editable, listing.tree.body) if nodes), 1)
-
-
-def suspect_from(error: Raised, line: int, *, on_data: bool = False) -> Suspect:
-    quoted = re.match(r"(?:name|cannot access local variable) '(\w+)'", error.message)
-    name = quoted[1] if quoted else None
-    if error.line is None and "truth value of" in error.message:  # The check's own `==`, on an array.
-        return Suspect("unclassified", line, "guess", 0.25)
-    for pattern in symptom_patterns(error.kind, error.message):
-        return Suspect(pattern, line, "rule", 0.6)
-    for kinds, wording, pattern, weight in (_DATA_SYMPTOMS if on_data else ()) + _SYMPTOMS:
-        if re.fullmatch(kinds, error.kind) and re.search(wording, error.message):
-            return Suspect(pattern, line, "rule" if weight >= 0.5 else "guess", weight, name, name)
-    return Suspect("unclassified", line, "guess", 0.25)
+def _from_the_checks(listing: Listing, outcome: Outcome, profile: Profile | None) -> Iterator[Suspect]:
+    """A `def` that does not fit a check's call, and a function that never raises where a check wants that."""
+    if outcome.first_error and (function := miscalled(listing, outcome.first_error)):
+        yield Suspect("wrong_arguments", function.lineno, "observed", _MISCALLED)
+    for check in profile.failing_checks if profile else ():
+        functions = functions_asked(listing, check) if errors_expected_by(check) else []
+        if functions and not within(functions[0], ast.Raise):
+            first = (listing.editable(functions[0].body) or functions[0].body)[0]
+            yield Suspect("missing_case", first.lineno, "rule", _NEVER_RAISES)

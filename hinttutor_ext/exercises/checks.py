@@ -26,6 +26,8 @@ class Check:
     """For `output`: the code may print other things as well."""
     is_call: bool = False
     """For a `script`: it asserts nothing, and only tries the code out."""
+    is_stated: bool = False
+    """The student put it in words, as the one value that they expect."""
 
 
 def doctest_checks(text: str, *, hidden: bool = False) -> list[Check]:

@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from hinttutor_ext.exercises.checks import Check
@@ -31,6 +32,9 @@ class StatedCheck(NamedTuple):
 
     @property
     def check(self) -> Check:
+        return replace(self._as_code(), is_stated=True)
+
+    def _as_code(self) -> Check:
         """A float passes if it is right to the last digit that was stated."""
         call, value = self.call, ast.literal_eval(self.value)
         if self.is_printed and call == THE_CELL:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.inspection import apply_rules
+from hinttutor_ext.diagnosis.inspection import findings_in
 
 EXAMPLES = sorted((Path(__file__).parent / "examples").glob("*.py"))
 
@@ -25,4 +25,4 @@ def test_example_gets_its_pattern_and_line(diagnose, path):
     assert diagnosis.basis == "proven"
     assert diagnose(diagnosis.fix.program).status == "passed"
     # The mended program is the rule's near miss.
-    assert path.stem not in {finding.pattern for finding in apply_rules(Listing(diagnosis.fix.program))}
+    assert path.stem not in {finding.pattern for finding in findings_in(Listing(diagnosis.fix.program))}

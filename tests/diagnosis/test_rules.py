@@ -3,7 +3,7 @@
 import pytest
 
 from hinttutor_ext.diagnosis.code.listing import Listing
-from hinttutor_ext.diagnosis.inspection import apply_rules
+from hinttutor_ext.diagnosis.inspection import findings_in
 
 # The pattern, code with a slot, what fills the slot wrongly, and what fills it rightly.
 CASES = [
@@ -65,7 +65,7 @@ CASES = [
 
 
 def patterns_in(code):
-    return {finding.pattern for finding in apply_rules(Listing(code + "\n"))}
+    return {finding.pattern for finding in findings_in(Listing(code + "\n"))}
 
 
 @pytest.mark.parametrize(("pattern", "code", "bug", "near_misses"), CASES)

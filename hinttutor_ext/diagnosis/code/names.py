@@ -143,3 +143,11 @@ def self_calls(function: Function) -> list[ast.Call]:
         if called_name(call) == function.name
         and getattr(receiver(call) or call.func, "id", None) in ("self", function.name)
     ]
+
+
+def is_a_step(listing: Listing, function: Function) -> bool:
+    """Whether other functions call it only for its effect, so that it need give nothing back."""
+    calls = [call for call in within(listing.tree, ast.Call) if called_name(call) == function.name]
+    callers = {listing.function(call) for call in calls}
+    is_for_effect = all(isinstance(listing.parent[call], ast.Expr) for call in calls)
+    return is_for_effect and bool(callers - {None, function})

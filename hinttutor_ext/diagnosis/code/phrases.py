@@ -3,7 +3,7 @@
 import ast
 from itertools import pairwise
 
-from hinttutor_ext.diagnosis.code.listing import Listing, own, within
+from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
 
@@ -95,13 +95,6 @@ def in_condition(listing: Listing, node: ast.AST) -> bool:
         inner is getattr(outer, "test", None) or inner in getattr(outer, "ifs", ())
         for inner, outer in pairwise(chain)
     )
-
-
-def orders_by_hand(listing: Listing, node: ast.AST) -> bool:
-    """Whether the function compares in a loop. Sorting would then do the student's work, not mend it."""
-    branches = [branch for branch in own(listing.scope(node), ast.If) if listing.loops(branch)]
-    operators = [comparison.ops[0] for branch in branches for comparison in within(branch.test, ast.Compare)]
-    return any(isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for operator in operators)
 
 
 def literal_pattern(listing: Listing, node: ast.expr) -> str:

@@ -35,8 +35,9 @@ def _renamed(context: DataContext, access: ast.Attribute, owner: Seen) -> Iterat
     subject = owner.value if owner.sketch.kind in ("module", "class") else owner.type
     offered, typed = [name for name in dir(subject) if not name.startswith("_")], access.attr
     is_missing = access is context.trail.failed_at
+    misspelt = "method_name" if context.listing.is_callee(access) and owner.sketch.is_data else "wrong_name"
     for name in get_close_matches(typed, [*offered, *owner.sketch.columns], 3) if is_missing else ():
-        yield rename("wrong_label" if name in owner.sketch.columns else "wrong_name", COST.respelt, name)
+        yield rename("wrong_label" if name in owner.sketch.columns else misspelt, COST.respelt, name)
     call = context.listing.parent[access]
     is_for_its_effect = context.sketch(call).kind == "nothing"  # With another name it would only do nothing.
     if not is_from_a_library(subject) or (is_for_its_effect and owner.sketch.is_data):
@@ -48,7 +49,7 @@ def _renamed(context: DataContext, access: ast.Attribute, owner: Seen) -> Iterat
             if name in offered
         )
     namesakes = sorted((name for name in offered if _is_namesake(typed, name)), key=len)
-    pattern = "wrong_name" if is_missing else meaning_of(call) or "wrong_function"
+    pattern = misspelt if is_missing else meaning_of(call) or "wrong_function"
     for name in namesakes[:_NAMESAKES_TRIED]:
         yield rename(
             pattern,

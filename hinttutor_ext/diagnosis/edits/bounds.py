@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from hinttutor_ext.diagnosis.code.names import called_name, reads
+from hinttutor_ext.diagnosis.code.names import called_name, loop_variables, reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer, shifted
 from hinttutor_ext.diagnosis.context import Edit, EditContext
@@ -29,6 +29,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
         elif context.may_be(access.slice, int):
             yield from _nudged(context, access.slice, COST.index_by_one, access)
     yield from _all_indexes(context)
+    yield from _all_ranges(context)
     yield from _counts(context)
 
 
@@ -116,6 +117,24 @@ def _all_indexes(context: EditContext) -> Iterator[Edit]:
             patches = [context.patch.replace(a.slice, shifted(context.listing, a.slice, by)) for a in group]
             pattern = "wrong_index" if all(integer(a.slice) is not None for a in group) else "off_by_one"
             yield context.edit(pattern, COST.every_index, group[0], *patches)
+
+
+def _all_ranges(context: EditContext) -> Iterator[Edit]:
+    """Shifts several ranges at once. A bound that follows from an outer loop moves with that."""
+    groups: dict[ast.AST, list[ast.Call]] = defaultdict(list)
+    for call in context.find(ast.Call):
+        if called_name(call) == "range" and len(call.args) == 2:
+            groups[context.listing.scope(call)].append(call)
+    for group, by in product(groups.values(), (1, -1)):
+        bounds = [
+            bound
+            for call in group
+            for bound in call.args
+            if set(reads(bound)).isdisjoint(loop_variables(context.listing.loops(call)))
+        ]
+        if len(group) > 1:
+            patches = (context.patch.replace(bound, shifted(context.listing, bound, by)) for bound in bounds)
+            yield context.edit("off_by_one", COST.every_range, group[0], *patches)
 
 
 def _counts(context: EditContext) -> Iterator[Edit]:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from hinttutor_ext.diagnosis.code.listing import Loop
 from hinttutor_ext.diagnosis.code.names import possibly_changed, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.context import Edit, EditContext
@@ -26,6 +27,15 @@ def propose(context: EditContext) -> Iterator[Edit]:
         pattern = "early_return" if isinstance(jump, ast.Break) else "missing_step"
         for word in ("break", "continue") if context.listing.loops(jump) else ():
             yield context.replace(pattern, COST.other_jump, jump, word)
+        if isinstance(jump, ast.Break) and len(loops := context.listing.loops(jump)) > 1:
+            yield from _out_of_both(context, jump, loops[0])
+
+
+def _out_of_both(context: EditContext, jump: ast.Break, inner: Loop) -> Iterator[Edit]:
+    """A `break` that was meant to end the outer loop as well."""
+    if not inner.orelse:
+        onward = context.patch.after(inner, f"else:\n{context.patch.step}continue\nbreak")
+        yield context.edit("inner_break", COST.out_of_both_loops, jump, onward)
 
 
 def _keywords(context: EditContext, branch: ast.If) -> Iterator[Edit]:

@@ -10,14 +10,14 @@ from hinttutor_ext.diagnosis.code.names import bindings, defined_functions, para
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Rows
+from hinttutor_ext.diagnosis.inspection import findings_in
+from hinttutor_ext.diagnosis.rules.method_name import special_name_for
 from hinttutor_ext.notebook.names import root_name
 
 COST = Rows("classes")
 
 _MISSING = re.compile(r"attribute '(\w+)'")
 _MAX_MEMBERS = 12
-
-_SPECIAL_METHODS = ("__init__", "__str__", "__repr__", "__len__", "__eq__", "__lt__", "__add__", "__iter__")
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
@@ -34,9 +34,14 @@ def propose(context: EditContext) -> Iterator[Edit]:
                     context.replace("wrong_name", COST.other_member, access, f"self.{other}")
                     for other in others
                 )
+        yield from _on_the_class(context, owner)
+    for found in findings_in(context.listing):  # Such a method has not run, so `context` leaves it out.
+        if found.pattern == "method_name" and isinstance(found.node, Function):
+            patch = context.patch.rename(found.node, special_name_for(found.node) or "")
+            yield context.edit("method_name", COST.special_method_respelt, found.node, patch)
     for error in context.errors:
-        if error.kind == "AttributeError" and (found := _MISSING.search(error.message)):
-            yield from _respelt(context, found[1], error.message)
+        if error.kind == "AttributeError" and (missing := _MISSING.search(error.message)):
+            yield from _respelt(context, missing[1], error.message)
 
 
 def _members(owner: ast.ClassDef) -> set[str]:
@@ -61,28 +66,36 @@ def _with_self(context: EditContext, method: Function, members: set[str]) -> Ite
 
 
 def _respelt(context: EditContext, missing: str, message: str) -> Iterator[Edit]:
-    accesses = context.listing.find(ast.Attribute)
+    accesses, functions = context.listing.find(ast.Attribute), defined_functions(context.listing)
     uses = [access for access in accesses if access.attr == missing]
-    if not uses:
-        return
-    known = {access.attr for access in accesses} | set(defined_functions(context.listing))
+    known = {access.attr for access in accesses} | set(functions)
     known.update(*(dir(kind) for kind in (str, list, dict, set) if f"'{kind.__name__}'" in message))
+    is_asked = any(re.search(rf"\.{missing}\b", check) for check in context.profile.failing_checks)
     for other in get_close_matches(missing, sorted(known - {missing}), 3):
-        yield context.edit(
-            "wrong_name", COST.attribute_respelt, uses[0], *(context.patch.rename(use, other) for use in uses)
-        )
+        wrong, right = (other, missing) if is_asked else (missing, other)  # A check's spelling is right.
+        places: list[ast.Attribute | Function] = [functions[wrong]] if wrong in functions else []
+        places += sorted((one for one in accesses if one.attr == wrong), key=context.listing.span)
+        is_a_method = other in functions or any(map(context.listing.is_callee, uses))
+        patches = [context.patch.rename(place, right) for place in places]
+        for place in places[:1]:
+            pattern = "method_name" if is_a_method else "wrong_name"
+            yield context.edit(pattern, COST.attribute_respelt, place, *patches)
+
+
+def _on_the_class(context: EditContext, owner: ast.ClassDef) -> Iterator[Edit]:
+    for found in context.findings:
+        if found.pattern == "class_attribute" and owner in context.listing.ancestors(found.node):
+            uses = within(context.listing.statement(found.node), ast.Attribute)
+            patches = (
+                context.patch.replace(use.value, owner.name) for use in uses if use.attr == found.variable
+            )
+            yield context.edit("class_attribute", COST.on_the_class, found.node, *patches)
 
 
 def _constructor(context: EditContext, owner: ast.ClassDef) -> Iterator[Edit]:
-    """A constructor that is misspelt, skips its parent, or leaves a list to be shared by all instances."""
-    methods = {method.name: method for method in owner.body if isinstance(method, Function)}
-    constructor = methods.get("__init__")
-    for name, method in methods.items():
-        for meant in get_close_matches(f"__{name.strip('_')}__", _SPECIAL_METHODS, 1, 0.85):
-            if meant != name:
-                yield context.edit(
-                    "wrong_name", COST.special_method_respelt, method, context.patch.rename(method, meant)
-                )
+    """A constructor that skips its parent, or leaves a list to be shared by all instances."""
+    methods = (method for method in owner.body if isinstance(method, Function))
+    constructor = next((method for method in methods if method.name == "__init__"), None)
     for member in owner.body:
         if isinstance(member, ast.Assign) and isinstance(member.value, ast.List | ast.Dict):
             yield _one_each(context, member, constructor)

@@ -6,7 +6,7 @@ from math import isclose
 
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
-from hinttutor_ext.diagnosis.code.phrases import is_read, orders_by_hand
+from hinttutor_ext.diagnosis.code.phrases import is_read
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 from hinttutor_ext.diagnosis.costs import FREE, RARE, Costing, Rows
 from hinttutor_ext.notebook.names import RETURNS_NONE
@@ -87,9 +87,8 @@ def _wrapped(context: EditContext, node: ast.expr, cost: Costing) -> Iterator[Ed
     for shape, kinds, pattern, extra in _WRAPPINGS:
         if not context.may_be(node, *kinds):
             continue
-        if shape != "sorted({})" or not orders_by_hand(context.listing, node):
-            kind = "float_equality" if shape.startswith("round") and _is_only_inexact(context) else pattern
-            yield context.replace(kind, cost + extra + unsure, node, _wrap(shape, context.text(node)))
+        kind = "float_equality" if shape.startswith("round") and _is_only_inexact(context) else pattern
+        yield context.replace(kind, cost + extra + unsure, node, _wrap(shape, context.text(node)))
     is_used_whole = isinstance(context.listing.parent[node], ast.Return | ast.For | ast.comprehension)
     if is_used_whole and context.may_be(node, *SEQUENCES):
         for name in context.holding(node, int):

@@ -3,19 +3,20 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
-from hinttutor_ext.diagnosis.code.listing import Function, Loop, last_line, own
+from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of, last_line, own
 from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, self_calls, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Costing, Rows
+from hinttutor_ext.diagnosis.symptoms import errors_expected_by, functions_asked
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 COST = Rows("edge_cases")
 
-_EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\bset\(\)""")
+_EMPTY = re.compile(r"""\[\]|\(\)|\{\}|''|""|\b(?:set|list|tuple|dict)\(\)""")
 _STEPS = (" - 1", "[1:]", " + 1", "[:-1]", " // 10", " // 2")
 _PLAIN_RESULTS = ("0", "1", "-1", "0.0", "None", "False", "True", "''", "[]", "()", "{}")
 
@@ -27,6 +28,11 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield from _smaller_problems(context, function)
         yield from _guards(context, function)
         yield from _other_results(context, function)
+    for check in context.profile.failing_checks:
+        for error, function in product(
+            errors_expected_by(check), functions_asked(context.listing, check)[:2]
+        ):
+            yield from _refusals(context, function, f"raise {error}")
     for comparison in context.find(ast.Compare):
         yield from _any_empty(context, comparison)
 
@@ -64,6 +70,23 @@ def _edges(context: EditContext, function: Function, name: str) -> Iterator[tupl
                 )
 
 
+def _refusals(context: EditContext, function: Function, refusal: str) -> Iterator[Edit]:
+    """A case that should raise: a new one, or one that now only prints or returns."""
+    first = (context.listing.editable(function.body) or function.body)[0]
+    names = [name for name in parameters(function) if name != "self"]
+    limits = [context.text(one) for one in own(function, ast.Attribute) if not context.listing.is_callee(one)]
+    tests = [f"not {name}" for name in names + limits]
+    tests += [f"{name} {test}" for name in names for test in ("< 0", "<= 0")]
+    tests += [f"{name} > {limit}" for name, limit in product(names, names + limits) if name != limit]
+    for test in dict.fromkeys(tests):
+        guard = f"if {test}:\n{context.patch.step}{refusal}"
+        yield context.add_before("missing_case", COST.guard_that_raises, first, guard)
+    for branch in own(function, ast.If):
+        for last in (block[-1] for block in blocks_of(branch)):
+            if isinstance(last, ast.Return | ast.Expr | ast.Pass):
+                yield context.replace("missing_case", COST.raise_in_its_place, last, refusal)
+
+
 def _other_results(context: EditContext, function: Function) -> Iterator[Edit]:
     """Another result for a special case that is already there."""
     for statement in own(function, ast.Return):
@@ -87,10 +110,9 @@ def _is_emptiness(context: EditContext, test: ast.expr) -> bool:
 def _first_to_need(context: EditContext, function: Function, name: str) -> ast.stmt:
     body = context.listing.editable(function.body) or function.body
     crashes = {error.line for error in context.errors}
-    for statement in body:
-        if isinstance(statement, Loop) or crashes & set(range(statement.lineno, last_line(statement) + 1)):
-            return statement
-    return next((statement for statement in body if name in reads(statement)), body[0])
+    crashed = (one for one in body if crashes & set(range(one.lineno, last_line(one) + 1)))
+    loops = (one for one in body if isinstance(one, Loop))
+    return next(chain(crashed, loops, (one for one in body if name in reads(one))), body[0])
 
 
 def _plain_results(context: EditContext) -> list[str]:

@@ -1,11 +1,13 @@
 """A statement too few: an input that needs tidying first, or a step or condition that a loop leaves out."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import combinations, product
+from textwrap import indent
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves, final_statements
-from hinttutor_ext.diagnosis.code.listing import Loop, blocks_of, last_line, own
+from hinttutor_ext.diagnosis.code.listing import Function, Loop, blocks_of, last_line, own
 from hinttutor_ext.diagnosis.code.names import (
     assigns,
     changed_names,
@@ -13,9 +15,10 @@ from hinttutor_ext.diagnosis.code.names import (
     parameters,
     reads,
 )
-from hinttutor_ext.diagnosis.code.phrases import orders_by_hand
+from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Costing, Rows
+from hinttutor_ext.diagnosis.rules.last_group import storing_steps
 from hinttutor_ext.exercises.outcome import ENDLESS
 
 COST = Rows("missing_steps")
@@ -31,6 +34,8 @@ def propose(context: EditContext) -> Iterator[Edit]:
             if first := next((statement for statement in body if name in reads(statement)), None):
                 yield from _tidied(context, name, first)
     yield from _progress(context)
+    for loop in context.loops():
+        yield from _for_the_last(context, loop)
 
 
 def propose_rare(context: EditContext) -> Iterator[Edit]:
@@ -40,12 +45,12 @@ def propose_rare(context: EditContext) -> Iterator[Edit]:
         for ending, (update, cost) in product(endings[:_MAX_PLACES], _updates(context, loop)):
             yield context.add_after("missing_step", cost, ending, update)
         yield from _around(context, loop)
+    for function in context.functions():
+        yield from _links(context, function)
 
 
 def _tidied(context: EditContext, name: str, first_use: ast.stmt) -> Iterator[Edit]:
     for kind, shapes in _TIDYING.items():
-        if kind is list and orders_by_hand(context.listing, first_use):
-            continue
         if kind in context.types(name, first_use):
             for shape in shapes:
                 yield context.add_before(
@@ -78,9 +83,48 @@ def _around(context: EditContext, loop: Loop) -> Iterator[Edit]:
             yield context.edit(
                 "missing_step", COST.once_more_after_loop, step, context.patch.after(loop, context.text(step))
             )
-    if not orders_by_hand(context.listing, loop):
-        for items in context.holding(loop, list):
-            yield context.add_before("missing_step", COST.sorted_before_loop, loop, f"{items}.sort()")
+    for items in context.holding(loop, list):
+        yield context.add_before("missing_step", COST.sorted_before_loop, loop, f"{items}.sort()")
+
+
+def _for_the_last(context: EditContext, loop: Loop) -> Iterator[Edit]:
+    """The last group, or the last item, which the loop leaves for after its end."""
+    block = context.listing.siblings(loop)
+    shown = next(iter(context.listing.editable(block[block.index(loop) + 1 :])), loop.body[-1])
+    steps = []
+    for step, group in storing_steps(context.listing, loop):
+        code = context.patch.lifted(step)
+        steps += [code, f"if {group}:\n{indent(code, context.patch.step)}"]
+    match loop:
+        case ast.For(target=ast.Name(id=item), iter=ast.Subscript(value=items, slice=ast.Slice(upper=end))):
+            uses = (one for one in loop.body if item in reads(one) and integer(end) == -1)
+            last = f"{context.text(items)}[-1]"
+            steps += [re.sub(rf"\b{item}\b", lambda _: last, context.patch.lifted(one)) for one in uses]
+    for code in steps:
+        yield context.edit("missing_step", COST.for_the_last, shown, context.patch.after(loop, code))
+
+
+def _links(context: EditContext, function: Function) -> Iterator[Edit]:
+    """One object that is never tied to another, as in a linked list or a tree."""
+    settings = (one for one in context.listing.find(ast.Assign) if context.text(one.value) == "None")
+    links = {one.targets[0].attr for one in settings if isinstance(one.targets[0], ast.Attribute)}
+    held = [context.text(one) for one in own(function, ast.Attribute) if one.attr in links]
+    names = [
+        name for name in context.variables(function.body[0]) if _holds_an_object(context, name, function)
+    ]
+    objects = list(dict.fromkeys(names + held))[:_MAX_PLACES]
+    places = [
+        one for one in own(function, ast.Assign) if links and set(objects) & {*assigns(one), *reads(one)}
+    ]
+    for owner, link, other in product(objects, sorted(links), objects):
+        for place in places[:_MAX_PLACES] if other not in (owner, "self") else ():
+            code = f"{owner}.{link} = {other}"
+            yield context.add_before("missing_step", COST.link, place, code)
+            yield context.add_after("missing_step", COST.link, place, code)
+
+
+def _holds_an_object(context: EditContext, name: str, function: Function) -> bool:
+    return any(kind.__module__ == "__main__" for kind in context.types(name, function.body[0]))
 
 
 def _conditions(context: EditContext, loop: Loop) -> Iterator[Edit]:

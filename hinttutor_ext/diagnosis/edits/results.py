@@ -3,10 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from hinttutor_ext.diagnosis.code.flow import always_leaves, final_statements
 from hinttutor_ext.diagnosis.code.listing import Function, last_line, own
-from hinttutor_ext.diagnosis.code.names import called_name, reads, receiver, value_returns
+from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, receiver, value_returns
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.context import SEQUENCES, Edit, EditContext
 from hinttutor_ext.diagnosis.costs import FREE, Costing, Rows
@@ -141,6 +142,7 @@ def _results(context: EditContext, at: ast.stmt) -> Iterator[tuple[str, Costing]
         yield f"len({name})", COST.length_for_number if int in wanted else COST.length
     for name in context.holding(at, int) if int in wanted else ():
         yield f"{name} + 1", COST.one_more
+    yield from ((call, COST.helpers_result) for call in _calls_of_idle_helpers(context, at))
     function = context.listing.function(at)
     if function and value_returns(function) and not any(map(reads, value_returns(function))):
         # Every other branch gives a fixed answer, so the missing one is likely to as well.
@@ -149,6 +151,16 @@ def _results(context: EditContext, at: ast.stmt) -> Iterator[tuple[str, Costing]
     for constant in (True, False, 0, -1, 1, "", list[object]()):
         if type(constant) in wanted or not wanted:
             yield repr(constant), COST.truth_value if isinstance(constant, bool) else COST.constant
+
+
+def _calls_of_idle_helpers(context: EditContext, at: ast.stmt) -> Iterator[str]:
+    """Of functions that are defined inside this one, and that it never calls."""
+    scope = context.listing.scope(at)
+    called = set(map(called_name, own(scope, ast.Call)))
+    for helper in (one for one in scope.body if isinstance(one, Function) and one.name not in called):
+        names = context.variables(at)
+        choices = ([name] if name in names else [*names[:3], "0"] for name in parameters(helper)[:3])
+        yield from (f"{helper.name}({', '.join(arguments)})" for arguments in product(*choices))
 
 
 def _misused_results(context: EditContext) -> Iterator[Edit]:

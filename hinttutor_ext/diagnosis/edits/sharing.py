@@ -1,4 +1,4 @@
-"""Two names for one object, a default that is shared between calls, and a list changed under its loop."""
+"""Two names for one object, a default that calls share, a list changed under its loop, a file used up."""
 
 import ast
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.code.listing import Function, Located
 from hinttutor_ext.diagnosis.code.names import called_name, changed_names, parameters, reads
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Rows
+from hinttutor_ext.diagnosis.rules.used_up import FILES, one_pass_values
 
 COST = Rows("sharing")
 
@@ -32,6 +33,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for function in context.functions():
         yield from _own_copy(context, function)
     yield from _deeper_copies(context)
+    yield from _read_again(context)
     for rows in context.find(ast.BinOp):
         match rows:
             case ast.BinOp(left=ast.List(elts=[ast.Name(id=row)]), op=ast.Mult(), right=size):
@@ -51,6 +53,19 @@ def _over_a_copy(context: EditContext, change: Located, collection: str | None) 
             yield context.replace(
                 "mutation_while_looping", COST.loop_backwards, loop.iter, f"list({text})[::-1]"
             )
+
+
+def _read_again(context: EditContext) -> Iterator[Edit]:
+    """A file that is wound back before its second reading, or an iterator whose items are kept."""
+    for use in context.flagged("used_up", ast.Name):
+        for name, source in one_pass_values(context.listing):
+            if name.id == use.id and called_name(source) in FILES:
+                statement = context.listing.statement(use)
+                yield context.edit(
+                    "used_up", COST.read_again, use, context.patch.before(statement, f"{use.id}.seek(0)")
+                )
+            elif name.id == use.id:
+                yield context.replace("used_up", COST.read_again, source, f"list({context.text(source)})")
 
 
 def _deeper_copies(context: EditContext) -> Iterator[Edit]:

@@ -123,7 +123,9 @@ def _differences(got: str, expected: str) -> list[tuple[str, str, str, str]]:
 
 
 def _ignoring_case(context: EditContext) -> Iterator[Edit]:
-    has_capitals = any(re.search(r"""['"][^'"]*[A-Z]""", reading.call) for reading in context.wrong_answers)
+    given = [context.text(one) for one in context.listing.tree.body if isinstance(one, ast.Assign)]
+    inputs = [*given, *(reading.call for reading in context.wrong_answers)]
+    has_capitals = any(re.search(r"""['"][^'"]*[A-Z]""", text) for text in inputs)
     for comparison in context.find(ast.Compare) if has_capitals else ():
         both = comparison.left, comparison.comparators[0]
         sides = [side for side in both if reads(side) and context.may_be(side, str)]

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from importlib import import_module
 
-from hinttutor_ext.diagnosis.code.listing import own
+from hinttutor_ext.diagnosis.code.listing import LOOPS, own
 from hinttutor_ext.diagnosis.code.names import (
     BUILTINS,
     assigns,
     bindings,
     called_name,
+    changed_names,
     defined_functions,
     variables,
 )
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.context import Edit, EditContext
-from hinttutor_ext.diagnosis.costs import FREE, Rows
+from hinttutor_ext.diagnosis.costs import Rows
 
 COST = Rows("undefined_names")
 
@@ -75,22 +76,19 @@ def _variable(context: EditContext, here: ast.Name, is_unbound: bool) -> Iterato
     known = [name for name in dict.fromkeys(known) if name != missing]
     close = get_close_matches(missing, known + (sorted(BUILTINS - {missing}) if is_called else []), 2, 0.65)
     close += [name for name in [*known, "True", "False", "None"] if name.lower() == missing.lower()]
+    is_ever_set = any(missing in assigns(one) for one in own(scope, ast.Assign, ast.For))
     for other in dict.fromkeys([*close, *known[:20]]):
-        cost = (
-            COST.respelt
-            if other in close and not is_unbound
-            else COST.other_name + COST.is_a_local * is_unbound
-        )
-        merging = (
-            COST.two_variables_merged if is_unbound and other not in close else FREE
-        )  # It would make two variables into one.
+        is_a_typo = other in close and not (is_unbound and is_ever_set)
+        cost = COST.respelt if is_a_typo else COST.other_name + COST.is_a_local * is_unbound
+        merging = COST.two_variables_merged * (is_unbound and other not in close)
         yield context.rename("wrong_name", cost + merging, here, uses, other)
         if len(uses) > 1:
             yield context.replace("wrong_name", cost + COST.one_use_only, here, other)
     if not is_unbound:
         yield from _from_a_call(context, here)
         yield context.replace("wrong_name", COST.quoted, here, repr(missing))
-    yield from _started(context, here, "initial_value" if is_unbound else "wrong_name")
+    is_built_up = any(missing in changed_names(loop) for loop in own(scope, *LOOPS))
+    yield from _started(context, here, "initial_value" if is_unbound or is_built_up else "wrong_name")
 
 
 def _renamed_definitions(context: EditContext, wanted: str) -> Iterator[Edit]:

@@ -1,7 +1,6 @@
 """The reference as a judge of inputs that the checks do not have."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hinttutor_ext.diagnosis.trials.harness import Harness
@@ -9,14 +8,12 @@ from hinttutor_ext.diagnosis.trials.plan import plan_checks
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.session import Session
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
+from hinttutor_ext.diagnosis.variations import vary
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.readings import UNSET
 
 _STEPS_FOR_A_CALL = 4_000
 _SECONDS = 1.0
-
-MAX_CALLS = 40
-_MAX_CALL_LENGTH = 400
 
 
 @dataclass(frozen=True)
@@ -28,14 +25,18 @@ class Oracle:
     @classmethod
     def of(cls, harness: Harness, reference: Program, visible_calls: list[str]) -> "Oracle":
         calls = vary(visible_calls)
-        verdicts = _run(harness, reference, [Check(f"assert {call} == ...") for call in calls])
-        values = [verdict.readings[0].got if verdict.readings else UNSET for verdict in verdicts]
-        pairs = zip(calls, map(_as_literal, values), strict=False)
+        pairs = zip(calls, map(_as_literal, results_of(harness, reference, calls)), strict=False)
         return cls(harness, [Check(f"assert {call} == {value}") for call, value in pairs if value])
 
     def agreed(self, program: Program) -> set[Check]:
         verdicts = _run(self.harness, program, self.checks)
         return {check for check, verdict in zip(self.checks, verdicts, strict=False) if verdict.passed}
+
+
+def results_of(harness: Harness, program: Program, calls: list[str]) -> list[object]:
+    """What each call gives; `UNSET` where it raises or does not end."""
+    verdicts = _run(harness, program, [Check(f"assert {call} == ...") for call in calls])
+    return [verdict.readings[0].got if verdict.readings else UNSET for verdict in verdicts]
 
 
 def _run(harness: Harness, program: Program, checks: list[Check]) -> list[Verdict]:
@@ -54,35 +55,3 @@ def _as_literal(value: object) -> str | None:
         return None
     has_float = any(isinstance(getattr(node, "value", None), float) for node in ast.walk(tree))
     return None if has_float or value is None else repr(value)
-
-
-def vary(calls: list[str]) -> list[str]:
-    """New calls: some from each of the given ones, small and large alike."""
-    groups = [
-        sorted(set(_variations(call)) - set(calls), key=lambda text: (len(text), text)) for call in calls
-    ]
-    spread = [group[:: max(len(group) * len(groups) // MAX_CALLS, 1)] for group in groups]
-    return list(dict.fromkeys(call for group in spread for call in group))[:MAX_CALLS]
-
-
-def _variations(call: str) -> Iterator[str]:
-    try:
-        node = ast.parse(call, mode="eval").body
-        if not isinstance(node, ast.Call) or node.keywords or len(call) > _MAX_CALL_LENGTH:
-            return
-        arguments = [ast.literal_eval(argument) for argument in node.args]
-    except (SyntaxError, ValueError, TypeError):
-        return
-    for position, argument in enumerate(arguments):
-        for smaller in _smaller(argument):
-            changed = [*arguments[:position], smaller, *arguments[position + 1 :]]
-            yield f"{ast.unparse(node.func)}({', '.join(map(repr, changed))})"
-
-
-def _smaller(value: object) -> Iterator[object]:
-    if isinstance(value, list | tuple | str) and len(value) > 1:
-        yield from (value[:size] for size in {1, 2, 3, len(value) - 1})
-        yield from (value[-size:] for size in {1, 2, 3, len(value) - 1})
-        yield value[::2]
-    elif type(value) is int and value > 1:
-        yield from (number for number in (1, 2, 3, value // 2, value - 1) if number < value)

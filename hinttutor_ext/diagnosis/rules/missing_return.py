@@ -5,14 +5,22 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import always_leaves, final_statements
 from hinttutor_ext.diagnosis.code.listing import Listing, own
-from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, parameters, value_returns
+from hinttutor_ext.diagnosis.code.names import (
+    called_name,
+    defined_functions,
+    is_a_step,
+    parameters,
+    value_returns,
+)
 from hinttutor_ext.diagnosis.findings import Finding
 
 
 def find(listing: Listing) -> Iterator[Finding]:
     for function in defined_functions(listing).values():
         endings = final_statements(function.body)
-        is_procedure = function.name.startswith("__") or "self" in parameters(function)
+        is_procedure = (
+            function.name.startswith("__") or "self" in parameters(function) or is_a_step(listing, function)
+        )
         if always_leaves(function.body) or own(function, ast.Yield, ast.YieldFrom) or not endings:
             continue
         if value_returns(function):

@@ -10,7 +10,7 @@ from math import log
 
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.context import Edit, EditContext
-from hinttutor_ext.diagnosis.costs import EVIDENT
+from hinttutor_ext.diagnosis.costs import EVIDENT, FREE, PLAIN, Costing
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge
@@ -23,7 +23,6 @@ from hinttutor_ext.diagnosis.trials.plan import Test
 from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, take_profile
 from hinttutor_ext.exercises.readings import UNSET, Reading
 
-_TAKEN_ON_TRUST = 1.5
 _FREEDOM_TO_COMBINE = 0.6
 
 _WITHOUT_CHECKS = 1.2
@@ -61,12 +60,14 @@ class Candidate:
     text: str
     moves: tuple[Move, ...] = ()
     cost: float = 0.0
+    objection: Costing = FREE
+    """The part of the cost that the judge added."""
 
     def dearest_edit(self, strength: float) -> float:
         """The most that a further edit may cost, if to pass checks of this strength is more than luck."""
         costs = [move.edit.cost for move in self.moves]
-        used = sum(max(cost - _TAKEN_ON_TRUST, 0) + _FREEDOM_TO_COMBINE * (cost > 2) for cost in costs)
-        return _TAKEN_ON_TRUST + strength - used if used <= strength else 0
+        used = sum(max(cost - PLAIN, 0) + _FREEDOM_TO_COMBINE * (cost > 2) for cost in costs)
+        return PLAIN + strength - used if used <= strength else 0
 
 
 def strength_of(tests: list[Test], profile: Profile) -> float:
@@ -135,6 +136,8 @@ class Search:
 
     def _expand(self, parent: Candidate, base: float) -> Iterator[float]:
         version = self._harness.version(parent.text)
+        if version and parent.moves[-1].edit.cost > PLAIN and self._judge.brings_in_a_fault(version.listing):
+            return  # To mend that next would be to name a bug that the student's code does not have.
         profile = version and take_profile(self._harness, version, _STEPS_FOR_A_PROFILE, seconds=1)
         if version and profile and profile.failing:
             test = version.tests[profile.failing[0]]
@@ -175,7 +178,9 @@ class Search:
         edit = child.moves[-1].edit
         if screened.scores and min(screened.scores) == 1:
             if (objection := self._judge.objection(child.text)) is not None:
-                self._found.fixes.append(replace(child, cost=child.cost + objection))
+                self._found.fixes.append(
+                    replace(child, cost=child.cost + objection.total, objection=objection)
+                )
             return
         if len(child.moves) == 1 and screened.scores:
             self._weigh_lead(child, screened.scores, before)

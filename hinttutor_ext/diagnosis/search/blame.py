@@ -6,11 +6,12 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from hinttutor_ext.diagnosis.changes import changes_between, line_origins
-from hinttutor_ext.diagnosis.code.listing import Listing, last_line
+from hinttutor_ext.diagnosis.code.listing import Listing, is_docstring, last_line, within
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
 from hinttutor_ext.diagnosis.costs import EVIDENT
 from hinttutor_ext.diagnosis.records import Basis
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move
+from hinttutor_ext.diagnosis.search.certainty import is_plainly_right
 from hinttutor_ext.diagnosis.selection import empty_case_pattern, is_empty_call
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trials.profile import Profile
@@ -18,7 +19,7 @@ from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.notebook.text import tokens
 
 _MAY_MEND_RECURSION = {"wrong_condition", "boundary", "wrong_value", "off_by_one", "wrong_operator"}
-_STOPS_THE_CRASH = 0.96
+_PASSES, _DOUBT_WITH_CHECKS, _DOUBT_WITHOUT = 0.96, 0.06, 0.15
 _HANG = (ENDLESS, "endless_loop")
 _MAY_HANDLE_A_CASE = {
     "missing_return",
@@ -35,36 +36,38 @@ _MAY_HANDLE_A_CASE = {
 }
 
 
-def blame(original: Listing, profile: Profile, candidate: Candidate, basis: Basis) -> Suspect:
-    """`basis` is `proven` for a fix, `rule` for one that passes and proves nothing, and else `guess`."""
+def first_move(original: Listing, profile: Profile, candidate: Candidate) -> tuple[Move, int]:
+    """The edit that the student is told about, and its line in their own code."""
     touched = _touched_lines(original, candidate.text)
     lines = {move: _original_line(original, move) for move in candidate.moves}
-    needed = [move for move in candidate.moves if _is_near(move, lines[move], touched)] or list(
-        candidate.moves
-    )
+    needed = [move for move in candidate.moves if _is_near(move, lines[move], touched)]
     seen = profile.errors[profile.failing[0]]
 
-    def precedence(move: Move) -> tuple[bool, bool, int]:
-        """The crash in front of them, then the main path before an edge case, then from the top down."""
+    def precedence(move: Move) -> tuple[bool, bool, bool, int]:
+        """The crash in front of them, the main path before an edge case, the plainest, and the topmost."""
         is_the_crash = seen is not None and (
             seen.line == lines[move] or (seen.kind, move.edit.pattern) == _HANG
         )
         is_an_edge = _pattern(original, profile, move, lines[move]) == "empty_input"
-        return not is_the_crash, is_an_edge, lines[move]
+        return not is_the_crash, is_an_edge, not is_plainly_right(move), lines[move]
 
-    move = min(needed, key=precedence)
-    line = min(touched, key=lambda other: (abs(other - lines[move]), other), default=lines[move])
-    pattern = _pattern(original, profile, move, line)
+    move = min(needed or candidate.moves, key=precedence)
+    return move, min(touched, key=lambda other: (abs(other - lines[move]), other), default=lines[move])
+
+
+def blame(original: Listing, profile: Profile, move: Move, line: int, basis: Basis, weight: float) -> Suspect:
     expression = move.listing.of(move.edit.node) if isinstance(move.edit.node, ast.expr) else None
-    if basis == "proven":
-        return Suspect(pattern, line, basis, 1.0, expression, _variable(move))
-    if basis == "rule":
-        # Taking the failing step out stops any crash.
-        doubt = max(move.edit.cost - EVIDENT, 0) + 2 * (move.edit.pattern == "extra_step")
-        weight = _STOPS_THE_CRASH - 0.15 * doubt
-        return Suspect(pattern, line, basis, weight, expression, _variable(move))
-    weight = 0.15 + 0.65 * len(move.mended) / len(profile.failing) + 0.55 * (move.edit.cost <= EVIDENT)
-    return Suspect(pattern, line, "guess", min(weight, 0.95), expression, _variable(move))
+    return Suspect(_pattern(original, profile, move, line), line, basis, weight, expression, _variable(move))
+
+
+def weight_of_a_fix(move: Move, *, meets_checks: bool) -> float:
+    """For one that proves nothing. Taking the failing step out stops any crash."""
+    doubt = max(move.edit.cost - EVIDENT, 0) + 2 * (move.edit.pattern == "extra_step")
+    return _PASSES - (_DOUBT_WITH_CHECKS if meets_checks else _DOUBT_WITHOUT) * doubt
+
+
+def weight_of_a_lead(move: Move, profile: Profile) -> float:
+    return min(0.15 + 0.65 * len(move.mended) / len(profile.failing) + 0.55 * is_plainly_right(move), 0.95)
 
 
 def _original_line(original: Listing, move: Move) -> int:
@@ -92,6 +95,8 @@ def _has_zero(call: str) -> bool:
 def _touched_lines(original: Listing, fixed: str) -> set[int]:
     """The lines that are changed, and those on either side of an insertion."""
     code_lines = [number for number, text in enumerate(original.lines, 1) if tokens(text)]
+    texts = [node for node in within(original.tree, ast.Expr) if is_docstring(node)]
+    code_lines = [n for n in code_lines if not any(one.lineno <= n <= last_line(one) for one in texts)]
     touched: set[int] = set()
     for change in changes_between(original.text, fixed):
         position = bisect_left(code_lines, change.line)

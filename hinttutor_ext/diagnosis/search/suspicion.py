@@ -11,7 +11,7 @@ from operator import attrgetter, itemgetter
 from hinttutor_ext.diagnosis.code.listing import Listing, within
 from hinttutor_ext.diagnosis.code.names import assigns, called_name, defined_functions, reads
 from hinttutor_ext.diagnosis.context import Edit, EditContext
-from hinttutor_ext.diagnosis.costs import PLAIN, RARE, Rows
+from hinttutor_ext.diagnosis.costs import EVIDENT, PLAIN, RARE, Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.inspection import collect
 from hinttutor_ext.diagnosis.library import gathered, libraries
@@ -85,8 +85,8 @@ def _line_penalties(context: EditContext) -> dict[int, float]:
 def _penalty(context: EditContext, edit: Edit, penalties: dict[int, float]) -> float:
     line = edit.node.lineno if edit.node.lineno in penalties else context.listing.statement(edit.node).lineno
     penalty = penalties.get(line, _UNREACHED)
-    # Adding or moving lines brings code into play, so the line beside it need not have run.
-    return min(penalty, _BESIDE_UNREACHED) if edit.is_structural else penalty
+    # Adding or moving lines brings code into play, and what is plainly wrong may be why a line does nothing.
+    return min(penalty, _BESIDE_UNREACHED) if edit.is_structural or edit.cost <= EVIDENT else penalty
 
 
 def _repeated(edits: list[Edit]) -> Iterator[Edit]:
@@ -124,6 +124,8 @@ def driver_statements(listing: Listing) -> set[ast.stmt]:
     read_by_functions = {name for function in functions.values() for name in reads(function)}
     read_by_checks = {name for s in listing.tree.body if is_inline_check(s) for name in reads(s)}
     in_a_loop = {name for s in listing.tree.body if isinstance(s, ast.For | ast.While) for name in assigns(s)}
+    loops: list[ast.For | ast.comprehension] = listing.find(ast.For, ast.comprehension)
+    walked = {name for loop in loops if called_name(loop.iter) != "range" for name in reads(loop.iter)}
 
     def is_driver(statement: ast.Assign | ast.Expr) -> bool:
         value, names = statement.value, set(assigns(statement))
@@ -132,7 +134,7 @@ def driver_statements(listing: Listing) -> set[ast.stmt]:
         if not is_literal(value) or within(value, ast.BinOp) or names & in_a_loop:
             return False
         is_collection = isinstance(value, ast.List | ast.Tuple | ast.Set | ast.Dict)
-        is_data = is_collection and bool(within(value, ast.Constant))
+        is_data = bool(names & walked) or (is_collection and bool(within(value, ast.Constant)))
         return bool(names & read_by_checks) or ((is_data or bool(own_code)) and not names & read_by_functions)
 
     return {s for s in listing.tree.body if isinstance(s, ast.Assign | ast.Expr) and is_driver(s)}

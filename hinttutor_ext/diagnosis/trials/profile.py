@@ -30,6 +30,8 @@ class Profile:
     types: dict[tuple[str, str], set[type]] = field(default_factory=lambda: defaultdict(set))
     """By function and variable; the top level is the function `<module>`."""
     globals: set[str] = field(default_factory=set)
+    checks: list[str] = field(default_factory=list)
+    """The code of each test; empty for a bare run."""
     reads_unbound: bool = False
     """Whether a variable was read before it had a value, even if a check went on to catch that."""
     seconds: float = 0.0
@@ -38,6 +40,10 @@ class Profile:
     @property
     def failing(self) -> list[int]:
         return [index for index, value in enumerate(self.scores) if value < 1]
+
+    @property
+    def failing_checks(self) -> list[str]:
+        return [self.checks[index] for index in self.failing]
 
     @property
     def reached(self) -> set[int]:
@@ -63,6 +69,9 @@ def take_profile(harness: Harness, version: Version, limit: int, seconds: float)
             # The state that top-level code builds up is part of every later test in the cell.
             shared |= watcher.top_level_lines(version)
             profile.verdicts.append(verdict)
+            item = test.chain[test.position]
+            own = version.program.blocks[item].text if isinstance(item, int) else ""
+            profile.checks.append(test.check.source if test.check else own)
             profile.scores.append(score(verdict))
             profile.errors.append(version.lines.raised(verdict))
             profile.coverage.append(shared.union(watcher.lines))

@@ -52,6 +52,8 @@ def failure_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
         "has_checks": has_checks,
         "has_input": has_input,
         "has_task": has_task,
+        "lacks_a_step": diagnosis.evidence.task_part is not None,
+        "task_part": f"“{diagnosis.evidence.task_part}”" if diagnosis.evidence.task_part else None,
         "task": "the task" if has_task else "your plan",
         "differs": bool(check and check.difference),
         "got": quoted(got),

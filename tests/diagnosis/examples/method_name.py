@@ -1,0 +1,5 @@
+class Account:
+    def _init_(self, balance):  # bug
+        self.balance = balance
+
+assert Account(10).balance == 10
