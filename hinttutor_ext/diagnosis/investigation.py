@@ -147,7 +147,7 @@ class Investigation:
         move, line = first_move(listing, profile, candidate)
         if found.fixes:
             basis = certainty.of_fix(found.fixes, move, line)
-            meets_checks = self._has_checks and not self._harness.expects_data
+            meets_checks = self._has_checks and (any(profile.errors) or not self._harness.expects_data)
             weight = 1 if basis == "proven" else weight_of_a_fix(move, meets_checks=meets_checks)
         else:
             basis = certainty.of_lead(move)

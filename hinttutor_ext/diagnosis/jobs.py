@@ -8,8 +8,8 @@ from time import process_time
 
 from hinttutor_ext.diagnosis.doubts import diagnose_doubt
 from hinttutor_ext.diagnosis.investigation import Investigation, make_fix
-from hinttutor_ext.diagnosis.requests import Proposal, SearchRequest
 from hinttutor_ext.diagnosis.records import Diagnosis, RankedFix
+from hinttutor_ext.diagnosis.requests import Proposal, SearchRequest
 from hinttutor_ext.diagnosis.state import find_lapse
 from hinttutor_ext.diagnosis.syntax.mending import mend, syntax_error
 from hinttutor_ext.diagnosis.trials import work

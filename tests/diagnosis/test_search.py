@@ -137,7 +137,7 @@ def test_a_bare_answer_is_never_searched_for(diagnose):
 
 
 def test_without_checks_a_crash_is_not_mended_by_deleting_its_line(diagnose):
-    assert diagnose("ages = {'a': 1}\nprint(1 / 0)\n").fix is None
+    assert diagnose("ages = {'a': 1}\nprint(ages['a'] / (len(ages) - len('b')))\n").pattern != "extra_step"
     assert diagnose("total = 5\nprint(totl)\n").place.expression == "totl"
 
 

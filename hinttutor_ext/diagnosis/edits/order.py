@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from hinttutor_ext.diagnosis.code.listing import within
-from hinttutor_ext.diagnosis.code.names import called_name, loop_variables, receiver
+from hinttutor_ext.diagnosis.code.names import (
+    called_name,
+    defined_functions,
+    loop_variables,
+    parameters,
+    receiver,
+)
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Rows
@@ -25,11 +31,20 @@ def propose(context: EditContext) -> Iterator[Edit]:
             )
     for call in context.find(ast.Call):
         for one, other in combinations(call.args[:5], 2):
-            yield context.exchange("wrong_arguments", COST.arguments, call, one, other)
+            cost = COST.arguments_as_named if _are_crossed(context, call, one, other) else COST.arguments
+            yield context.exchange("wrong_arguments", cost, call, one, other)
         if (target := receiver(call)) and len(call.args) == 1:
             yield context.exchange("wrong_arguments", COST.receiver_and_argument, call, target, call.args[0])
     yield from _items(context)
     yield from _far_apart(context)
+
+
+def _are_crossed(context: EditContext, call: ast.Call, one: ast.expr, other: ast.expr) -> bool:
+    """Whether each is named like the parameter that the other is given to."""
+    function = defined_functions(context.listing).get(called_name(call) or "")
+    names = [name for name in parameters(function) if name != "self"] if function else []
+    given_to = dict(zip(call.args, names, strict=False))
+    return (given_to.get(one), given_to.get(other)) == (context.text(other), context.text(one))
 
 
 def _far_apart(context: EditContext) -> Iterator[Edit]:

@@ -49,7 +49,7 @@ def _moved_out(context: EditContext, owner: ast.If | Loop) -> Iterator[Edit]:
     outer_loops = context.listing.loops(owner)[:2]
     for first in block[-3:] if len(block) > 3 else block[1:] or block:
         code, removal = patch.lifted(first, block[-1]), patch.remove(first, block[-1])
-        is_early_return = isinstance(owner, Loop) and isinstance(first, ast.Return)
+        is_early_return = isinstance(first, ast.Return)
         cost = (
             COST.return_dedented
             if is_early_return

@@ -20,7 +20,7 @@ from hinttutor_ext.diagnosis.variations import vary
 from hinttutor_ext.exercises.readings import UNSET
 from hinttutor_ext.exercises.shown import show
 
-GAP_PATTERNS = ("missing_case", "missing_step", "empty_input")
+GAP_PATTERNS = ("missing_case", "missing_step")
 
 _MOST_CALLS, _MOST_STEPS, _MOST_GAPS = 24, 30, 3
 _EXPLAINED = 0.8

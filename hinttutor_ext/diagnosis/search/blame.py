@@ -9,6 +9,7 @@ from hinttutor_ext.diagnosis.changes import changes_between, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing, is_docstring, last_line, within
 from hinttutor_ext.diagnosis.code.names import assigns, reads, variables
 from hinttutor_ext.diagnosis.costs import EVIDENT
+from hinttutor_ext.diagnosis.inspection import findings_in
 from hinttutor_ext.diagnosis.records import Basis
 from hinttutor_ext.diagnosis.search.best_first import Candidate, Move
 from hinttutor_ext.diagnosis.search.certainty import is_plainly_right
@@ -20,6 +21,9 @@ from hinttutor_ext.notebook.text import tokens
 
 _MAY_MEND_RECURSION = {"wrong_condition", "boundary", "wrong_value", "off_by_one", "wrong_operator"}
 _PASSES, _DOUBT_WITH_CHECKS, _DOUBT_WITHOUT = 0.96, 0.06, 0.15
+_TELLING = 0.8
+_VAGUE = ("extra_step", "wrong_value", "wrong_condition", "misplaced_statement")
+"""Where a rule knows what is wrong with the line, that says more than these."""
 _HANG = (ENDLESS, "endless_loop")
 _MAY_HANDLE_A_CASE = {
     "missing_return",
@@ -85,7 +89,11 @@ def _pattern(original: Listing, profile: Profile, move: Move, line: int) -> str:
         return empty_case_pattern(original, line)
     if move.edit.pattern in ("missing_return", "missing_step") and _mends_only(_has_zero, move, profile):
         return "missing_case"
-    return move.edit.pattern
+    flagged = (
+        one for one in findings_in(original, profile) if one.node.lineno == line and one.certainty >= _TELLING
+    )
+    is_vague = move.edit.pattern in _VAGUE and not is_plainly_right(move)
+    return next((one.pattern for one in flagged if is_vague), move.edit.pattern)
 
 
 def _has_zero(call: str) -> bool:

@@ -17,12 +17,12 @@ from hinttutor_ext.diagnosis.variations import vary
 from hinttutor_ext.exercises.readings import UNSET, Reading
 from hinttutor_ext.exercises.shown import show
 
-_COMMON = 2.0
+_COMMON, _LONG_SHOT = 2.0, 4.8
 _AS_LIKELY, _WORTH_A_TRY = 0.3, 0.6
 """How much dearer a fix at another place may be, and be a rival: on its face, and if it behaves otherwise."""
 _RIVALS_TRIED = 3
 _ABOUT_THE_RESULT = ("missing_return", "print_for_return")
-_BITS_FOR_A_UNIT_OF_COST, _BITS_OF_A_WORD = 2.0, 5.0
+_BITS_FOR_A_UNIT_OF_COST, _BITS_OF_A_WORD, _BITS_OF_A_CRASH = 2.0, 5.0, 3.0
 _BITS_FOR_A_CHECK_KEPT, _BITS_FOR_PLAIN_CODE = 0.5, 2.0
 """Plain code offers fewer edits than a table does, and most of them break a check that passed."""
 
@@ -43,6 +43,7 @@ class Certainty:
         ]
         is_in_doubt = (
             _is_one_stated_value(self._own.tests)
+            or move.edit.cost + best.objection.total / len(best.moves) >= _LONG_SHOT
             or (best.cost > _COMMON and self._may_be_luck(best))
             or any(self._contests(one, best) for one in rivals[:_RIVALS_TRIED])
         )
@@ -71,11 +72,11 @@ class Certainty:
         There are hundreds of small changes, and a count such as 6 is soon hit by one of them.
         """
         profile = self._profile
-        bits = sum(_bits(profile.verdicts[index].failed_reading) for index in profile.failing)
+        bits = sum(max(_bits(profile.verdicts[index].failed_reading), 1) for index in profile.failing)
         if not self._harness.expects_data:
-            bits += _BITS_FOR_PLAIN_CODE + _BITS_FOR_A_CHECK_KEPT * (
-                len(profile.verdicts) - len(profile.failing)
-            )
+            kept = sum(max(check.count("assert "), 1) for check in profile.checks) - len(profile.failing)
+            crashes = sum(error is not None for error in profile.errors)
+            bits += _BITS_FOR_PLAIN_CODE + _BITS_FOR_A_CHECK_KEPT * kept + _BITS_OF_A_CRASH * crashes
         return bits < _BITS_FOR_A_UNIT_OF_COST * (fix.cost - 1)
 
 

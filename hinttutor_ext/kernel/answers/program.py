@@ -199,8 +199,13 @@ class Program:
 
 def label_of(name: str, kept: set[Statement]) -> str:
     """How a hint names an earlier cell."""
+    if not name and kept and all(statement.is_import for statement in kept):
+        return "the cell with the imports"
     if not name:
-        return "the cell with the imports" if kept and all(s.is_import for s in kept) else "an earlier cell"
+        used = [
+            one for s in sorted(kept, key=lambda s: s.lines.start) for one in tokens(s.text) if one in s.needs
+        ]
+        return f"the earlier cell that uses `{used[-1]}`" if used else "an earlier cell"
     own = [statement for statement in kept if name in statement.binds | statement.changes]
     is_a_change = bool(own) and all(name in s.needs and not s.is_definition for s in own)
     return f"the cell that {'works on' if is_a_change else 'defines'} `{name}`"
