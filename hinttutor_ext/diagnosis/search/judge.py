@@ -105,7 +105,9 @@ def _likely_faults(listing: Listing) -> list[Finding]:
 
 def _expectations(profile: Profile) -> set[tuple[str, str]]:
     """What the checks expect. A fix that changes the data can change that too, and so meet them halfway."""
-    readings = (reading for verdict in profile.verdicts for reading in verdict.readings)
+    pairs = zip(profile.checks, profile.verdicts, strict=True)
+    # A script of several asserts reports only on the one that it stopped at.
+    readings = (one for check, verdict in pairs if check.count("assert ") < 2 for one in verdict.readings)
     return {(one.call, show(one.expected)) for one in readings if one.expected is not UNSET}
 
 

@@ -81,17 +81,19 @@ class Screen:
             self._harness.charge(work.TEST)
             value = scorer(index, max(limit, least_steps))
             if value > before + 1e-9:
-                return Screened(self._all_scores(scorer))
+                return Screened(self._all_scores(scorer, {index: value}))
             if value < 0.1 <= before or value == 0:
                 return NO_BETTER  # It crashes, or never ends.
             behaves_anew |= value != before
         return _ONLY_DIFFERENT if behaves_anew else NO_BETTER
 
-    def _all_scores(self, scorer: Scorer) -> list[float]:
+    def _all_scores(self, scorer: Scorer, known: dict[int, float]) -> list[float]:
+        """A test that has just run is not run again: it may have written to a file."""
         scores: list[float] = []
         for index in range(len(self._tests)):
             is_flawless = min(scores[-3:], default=1) == 1
-            scores.append(scorer(index, self.patient_limit // (1 if is_flawless else _PATIENCE // 2)))
+            limit = self.patient_limit // (1 if is_flawless else _PATIENCE // 2)
+            scores.append(known[index] if index in known else scorer(index, limit))
         self._harness.charge(work.TEST * len(scores))
         return scores
 
