@@ -102,9 +102,8 @@ def main() -> None:
             for _ in range(3)
         ]
         whole, start = median(turn[0] for turn in turns), median(turn[1].processor for turn in turns)
-        print(
-            f"a fresh python -I: {start * 1000:.1f} ms; the whole budget: {whole:.2f} s, {candidates} candidates"
-        )
+        print(f"a fresh python -I: {start * 1000:.1f} ms")
+        print(f"the whole budget: {whole:.2f} s, {candidates} candidates")
         print(f"candidates in the time of one fresh interpreter: {start * candidates / whole:.1f}")
         print(f"ten times the cell: {seconds(cell_of(100, 5), 3) / usual:.1f} times the time")
         print(f"ten times the checks: {seconds(cell_of(10, 50), 3) / usual:.1f} times the time")

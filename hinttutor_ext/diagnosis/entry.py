@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
+from hinttutor_ext.diagnosis.containment import is_contained
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.diagnosis.requests import Proposal, SearchRequest
 from hinttutor_ext.diagnosis.trail.kernel_trail import with_history
@@ -11,8 +13,8 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.runner.client import Failure, Job, Runner
 from hinttutor_ext.runner.warmth import LIBRARIES
 
-_JOBS = "hinttutor_ext.diagnosis.jobs"
-"""Named and not imported, so that only the worker loads the search."""
+Result = TypeVar("Result")
+
 BACKSTOP_SECONDS = 15.0
 """Of processor time. The search counts steps, and ends well before this unless the code is very slow."""
 
@@ -46,26 +48,36 @@ def start_search(
     seconds: float | None = None,
 ) -> Job[Diagnosis]:
     """Start the search for a fix. `conclude` takes its result."""
-    request = SearchRequest(submission, share, seconds)
-    libraries = _libraries_of(submission)
-    return runner.start(
-        f"{_JOBS}:search", request, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS, libraries=libraries
-    )
+    return _start(runner, "search", SearchRequest(submission, share, seconds), Diagnosis, submission, folder)
 
 
 def start_proof(runner: Runner, submission: Submission, program: str, folder: Path | None) -> Job[Diagnosis]:
     """Start to prove or reject a whole program that a model proposed as the fix."""
-    proposal = Proposal(submission, program)
-    return runner.start(f"{_JOBS}:prove", proposal, Diagnosis, folder=folder, seconds=BACKSTOP_SECONDS)
+    return _start(runner, "prove", Proposal(submission, program), Diagnosis, submission, folder)
 
 
 def run_checks(
     runner: Runner, submission: Submission, folder: Path | None, *, only_given: bool = False
 ) -> Outcome | Failure:
     """Run the code and its checks once, confined, and wait for how that went."""
-    job = f"{_JOBS}:run_given_checks" if only_given else f"{_JOBS}:run_checks"
-    outcome = runner.start(job, submission, Outcome, folder=folder, seconds=BACKSTOP_SECONDS).wait()
+    job = "run_given_checks" if only_given else "run_checks"
+    outcome = _start(runner, job, submission, Outcome, submission, folder).wait()
     return outcome or Failure("the job gave no result")
+
+
+def _start(
+    runner: Runner, job: str, argument: object, gives: type[Result], of: Submission, folder: Path | None
+) -> Job[Result]:
+    """The job is named and not imported, so that only the worker loads the search."""
+    return runner.start(
+        f"hinttutor_ext.diagnosis.jobs:{job}",
+        argument,
+        gives,
+        folder=folder,
+        seconds=BACKSTOP_SECONDS,
+        libraries=_libraries_of(of),
+        is_contained=not runner.forks and is_contained(of),
+    )
 
 
 def _libraries_of(submission: Submission) -> tuple[str, ...]:

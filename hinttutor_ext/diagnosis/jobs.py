@@ -35,20 +35,22 @@ class _CutShort:
     """Implements `Trials`, with less time than the job's own clock allows."""
 
     trials: Trials
-    seconds: float
+    until: float
 
     def run(self, run: Callable[[], Result], seconds: float) -> Result:
         return self.trials.run(run, seconds)
 
     def out_of_time(self) -> bool:
-        return self.trials.out_of_time() or process_time() > self.seconds
+        return self.trials.out_of_time() or process_time() > self.until
 
 
 def search(request: SearchRequest, trials: Trials) -> Diagnosis:
     """Reproduce the failure, look for a fix, and select the pattern and line."""
     warnings.simplefilter("ignore")
     submission, budget = request.submission, int(request.share * work.BUDGET)
-    harness = Harness(submission, trials if request.seconds is None else _CutShort(trials, request.seconds))
+    if request.seconds is not None:
+        trials = _CutShort(trials, process_time() + request.seconds)
+    harness = Harness(submission, trials)
     if error := syntax_error(submission.code):
         return _repair(harness, error, budget)
     started = _investigate(harness)

@@ -6,6 +6,7 @@ import site
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from inspect import signature
 from pathlib import Path
@@ -16,20 +17,34 @@ from typing import Any, NoReturn
 import msgspec
 
 from hinttutor_ext.runner.confinement import confine
+from hinttutor_ext.runner.files import real
 from hinttutor_ext.runner.files.redirects import redirected_files
-from hinttutor_ext.runner.ledger import MAX_REPLY_BYTES, Ledger, ledger_in_file
+from hinttutor_ext.runner.ledger import MAX_REPLY_BYTES, Ledger, ledger_at
 from hinttutor_ext.runner.messages import Order, Reply, Start, failed
 from hinttutor_ext.runner.stopping import obey_stops
 from hinttutor_ext.runner.trials import TimedTrials, Trials
+from hinttutor_ext.runner.warmth import importing
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def main() -> None:
-    """Where a spawned process begins."""
-    ledger = ledger_in_file(Path(sys.argv[1]))
+    """Where a spawned process begins. It loads a job's module before it is needed."""
+    ledger, starts = ledger_at(sys.argv[1]), os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     ledger.pid = os.getpid()
-    run_job(msgspec.json.decode(sys.stdin.buffer.read(), type=Start), ledger)
+    with importing(), suppress(Exception):  # The job then reports it.
+        load_job(sys.argv[2])
+    prepare = _prepare
+    for line in starts:
+        start, modules = msgspec.json.decode(line, type=Start), set(sys.modules)
+        _carry_out(start, ledger, prepare)
+        imported = {name.partition(".")[0] for name in sys.modules.keys() - modules}
+        if not start.order.is_contained or imported - {*sys.stdlib_module_names, "hinttutor_ext"}:
+            break
+        real.chdir(Path(sys.executable).anchor)  # Windows cannot delete a folder that a process is in.
+        prepare, ledger.is_free = _prepare_again, True
+    os._exit(0)
 
 
 @cache
@@ -42,12 +57,17 @@ def load_job(name: str) -> tuple[Callable[[Any, Trials], object], msgspec.json.D
 
 
 def run_job(start: Start, ledger: Ledger) -> NoReturn:
+    _carry_out(start, ledger, _prepare)
+    os._exit(0)  # Student code may have left threads and exit handlers behind.
+
+
+def _carry_out(start: Start, ledger: Ledger, prepare: Callable[[Start, Ledger], Trials]) -> None:
     order = start.order
     post = order.reply_file.open("wb", buffering=0).write if order.sealed else ledger.post
     try:
         function, decoder = load_job(order.job)
         argument = decoder.decode(order.argument_file.read_bytes() if order.sealed else order.argument)
-        trials = _prepare(start, ledger)
+        trials = prepare(start, ledger)
     except Exception as error:
         reply = failed(f"the job could not be started: {error}")
     else:
@@ -56,7 +76,6 @@ def run_job(start: Start, ledger: Ledger) -> NoReturn:
     if len(encoded) > MAX_REPLY_BYTES:
         encoded = msgspec.json.encode(failed(f"the job's result is over {MAX_REPLY_BYTES >> 20} MB"))
     post(encoded)
-    os._exit(0)  # Student code may have left threads and exit handlers behind.
 
 
 def _prepare(start: Start, ledger: Ledger) -> Trials:
@@ -73,6 +92,13 @@ def _prepare(start: Start, ledger: Ledger) -> Trials:
     obey_stops(ledger)
     confine(start, ledger)
     return TimedTrials(ledger, start.skipped, overlay.restore)
+
+
+def _prepare_again(start: Start, ledger: Ledger) -> Trials:
+    """The confinement of its first job holds still, and leaves this one no folder to write to."""
+    if start.order.folder:
+        real.chdir(start.order.folder)
+    return TimedTrials(ledger, start.skipped, restore_files=lambda: None)
 
 
 def _extend_import_path(order: Order) -> None:

@@ -47,7 +47,7 @@ class Runner:
     ) -> None:
         self._sealed = sealed
         self._idle_seconds = idle_seconds
-        self._fork = fork
+        self.forks = fork
         self._changed = Condition()
         self._latest: Job[Any] | None = None
         self._waiting: _Request | None = None
@@ -63,6 +63,7 @@ class Runner:
         folder: Path | None,
         seconds: float,
         libraries: tuple[str, ...] = (),
+        is_contained: bool = False,
     ) -> Job[Result]:
         """Call `job(argument, trials)` in a confined process, which imports it by its `module:name`.
 
@@ -80,10 +81,11 @@ class Runner:
                 where,
                 path,
                 scratch,
-                self._fork,
+                self.forks,
                 self._sealed,
                 hub_quota(),
                 libraries,
+                is_contained and not self._sealed,
             )
 
         started: Job[Result] = Job()

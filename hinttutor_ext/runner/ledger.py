@@ -2,7 +2,8 @@
 
 import ctypes
 import mmap
-from pathlib import Path
+import os
+import sys
 
 MAX_REPLY_BYTES = 16 * 2**20
 
@@ -17,6 +18,7 @@ class Ledger(ctypes.Structure):
         ("memory", ctypes.c_int64),
         ("libraries", ctypes.c_uint8),
         ("out_of_time", ctypes.c_bool),
+        ("is_free", ctypes.c_bool),
         ("_length", ctypes.c_uint32),
         ("_reply", ctypes.c_char * MAX_REPLY_BYTES),
     )
@@ -35,6 +37,8 @@ class Ledger(ctypes.Structure):
     libraries: int
     """A bit for each of `warmth.LIBRARIES` that the job has imported."""
     out_of_time: bool
+    is_free: bool
+    """The job is over, and its process awaits another."""
 
     @property
     def reply(self) -> bytes:
@@ -45,13 +49,19 @@ class Ledger(ctypes.Structure):
         self._reply = reply
         self._length = len(reply)
 
+    def clear(self) -> None:
+        self.trial = self.stop = self.memory = self._length = 0
+        self.out_of_time = self.is_free = False
+
 
 def ledger_for_fork() -> Ledger:
     return Ledger.from_buffer(mmap.mmap(-1, ctypes.sizeof(Ledger)))
 
 
-def ledger_in_file(path: Path) -> Ledger:
-    with path.open("a+b") as file:
-        if not file.tell():
-            file.truncate(ctypes.sizeof(Ledger))
-        return Ledger.from_buffer(mmap.mmap(file.fileno(), 0))
+def ledger_at(address: str) -> Ledger:
+    """Shared by whoever has the address: on Windows a name, and elsewhere the descriptor of an empty file."""
+    if sys.platform == "win32":
+        return Ledger.from_buffer(mmap.mmap(-1, ctypes.sizeof(Ledger), tagname=address))
+    if not os.fstat(int(address)).st_size:
+        os.ftruncate(int(address), ctypes.sizeof(Ledger))
+    return Ledger.from_buffer(mmap.mmap(int(address), 0))

@@ -28,6 +28,8 @@ class Order:
     quota: Quota | None = None
     libraries: tuple[str, ...] = ()
     """Those that the job is likely to import."""
+    is_contained: bool = False
+    """It uses no file and changes no module, so that where there is no fork its process may serve again."""
 
     @property
     def longest_wait(self) -> float:

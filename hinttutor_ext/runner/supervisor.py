@@ -12,7 +12,7 @@ import psutil
 
 from hinttutor_ext.runner.confinement.limits import MemoryGuard, memory_allowed
 from hinttutor_ext.runner.job import CANCELLED, LATE, NO_ROOM, Failure
-from hinttutor_ext.runner.launch import Child, ForkedChild, SpawnedChild
+from hinttutor_ext.runner.launch import Child, launch
 from hinttutor_ext.runner.messages import Order, Reply, Start
 from hinttutor_ext.runner.meter import Meter
 from hinttutor_ext.runner.stopping import ask_to_stop
@@ -38,7 +38,7 @@ class Supervisor:
         while self._wanted():
             shutil.rmtree(order.writable, ignore_errors=True)
             start = Start(order, skipped, os.getpid())
-            child: Child = ForkedChild(start) if order.fork else SpawnedChild(start)
+            child = launch(start)
             try:
                 with suppress(psutil.NoSuchProcess):
                     if failure := self._watch(child):

@@ -109,3 +109,21 @@ def test_everything_ends_with_a_killed_kernel(tmp_path, fork, busy, leaves_a_for
         kernel.send_signal(signal.SIGKILL)
         eventually(lambda: all(map(is_gone, family)))
     assert not list(tmp_path.iterdir())
+
+
+def test_without_fork_a_process_serves_again_only_between_contained_jobs(tmp_path):
+    def run(program="", **options):
+        program = f"{program}\nimport os; result = os.getpid()"
+        job = runner_jobs.run_outside_a_trial
+        return runner.start(job, program, int, folder=tmp_path, seconds=60, **options).wait()
+
+    (tmp_path / "mine.py").write_text("")
+    with Runner(fork=False) as runner:
+        first = run(is_contained=True)
+        assert run(is_contained=True) == first
+        assert "PermissionError" in run("import os; os.system('')", is_contained=True).reason
+        assert run("import mine", is_contained=True) == first
+        pids = [first, run(is_contained=True), run(), run(is_contained=True)]
+        assert len(set(pids)) == 4
+        ready = psutil.Process(pids[-1])
+    eventually(lambda: is_gone(ready))

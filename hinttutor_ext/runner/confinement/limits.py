@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import psutil
 
@@ -14,6 +15,8 @@ from hinttutor_ext.runner.memory import room
 from hinttutor_ext.runner.messages import Order
 
 MAX_FILE_BYTES = 256 * 2**20
+REUSED_SECONDS = 10
+"""The processor time after which a process takes no further job."""
 _MEMORY_BYTES = 2**30
 _LOOK_SECONDS = 0.05
 _FASTEST_GROWTH = 2**31
@@ -58,7 +61,8 @@ class MemoryGuard:
 
 def _fitting(process: psutil.Process, left: int) -> int:
     """The size up to which the process may grow, with so many bytes left."""
-    return int(process.memory_info().data) + max(left - _MARGIN_BYTES, 0)
+    memory: Any = process.memory_info()  # Only Linux has `data`.
+    return int(memory.data) + max(left - _MARGIN_BYTES, 0)
 
 
 def hold_memory(extra: int) -> None:
@@ -94,7 +98,8 @@ def set_limits(order: Order, ledger: Ledger) -> None:
         resource.RLIMIT_DATA: memory_allowed(order),
         resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: math.ceil(order.seconds) + 1,  # For a process that has lost its supervisor.
+        # For a process that has lost its supervisor.
+        resource.RLIMIT_CPU: math.ceil(order.seconds) + 2 + (0 if order.fork else REUSED_SECONDS),
     }
     for kind, limit in limits.items():
         soft, _ = resource.getrlimit(kind)
