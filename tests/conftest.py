@@ -6,10 +6,36 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["cell_runs", "hub_servers", "model_servers"]
+pytest_plugins = ["cell_runs", "model_servers"]
+if find_spec("jupyterhub"):  # The environments that stand for a student's have no Hub.
+    pytest_plugins.append("hub_servers")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+SLOW_FIXTURES = {"chromium", "graders", "hub", "real_model", "shared"}
+SLOW_PATHS = (
+    "tests/browser/",
+    "tests/cli/test_review.py",
+    "tests/diagnosis/test_checkpoints.py",
+    "tests/diagnosis/test_data.py",
+    "tests/graders/",
+    "tests/hints/test_data.py",
+    "tests/hub/",
+    "tests/kernel/test_data_",
+    "tests/kernel/test_state.py",
+    "tests/kernel/test_which_",
+    "tests/pages/",
+    "tests/runner/test_lifetime.py",
+    "tests/runner/test_memory.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW_PATHS) or SLOW_FIXTURES & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

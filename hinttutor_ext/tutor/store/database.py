@@ -47,7 +47,7 @@ def transaction(path: Path, *, writes: bool) -> Iterator[sqlite3.Connection]:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
-        with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as connection:
             if _version(path, connection) < VERSION:
                 _upgrade(path, connection)
             # A writer that took its lock only after reading would fail at once where another was writing.
