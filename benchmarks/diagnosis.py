@@ -24,7 +24,8 @@ def is_held_out(case: dict) -> bool:
 
 def pattern_figures(results: dict[str, dict]) -> dict[str, int]:
     with Path(__file__).with_name("pattern_labels.csv").open(newline="") as file:
-        labels = [(row, results[row["id"]]["pattern"]) for row in csv.DictReader(file)]
+        rows = [row for row in csv.DictReader(file) if row["id"] in results]
+    labels = [(row, results[row["id"]]["pattern"]) for row in rows]
     return {
         "labelled": len(labels),
         "the_first_bug": sum(pattern == row["pattern"] for row, pattern in labels),
@@ -46,7 +47,7 @@ def report(folder: Path, name: str) -> None:
     for part, chosen in (("all", cases), ("tuning", tuning), ("held out", held_out)):
         print(name, part, json.dumps(scorer["score"](chosen, results)[0]), flush=True)
     print(name, "basis", dict(Counter(row["basis"] for row in results.values())), flush=True)
-    if name == "refactory":
+    if name in ("refactory", "mcminer", "humanevalfix"):
         print(name, "patterns", json.dumps(pattern_figures(results)), flush=True)
 
 

@@ -22,6 +22,7 @@ from hinttutor_ext.diagnosis.unproven import (
     diagnose_syntax,
     diagnose_without_running,
     is_not_started,
+    is_only_printed_form,
 )
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
@@ -110,6 +111,7 @@ def _investigate(harness: Harness) -> Investigation | Diagnosis:
         or not outcome.failed
         or not reproduces(outcome, submission.observed)
         or is_not_started(submission, outcome)
+        or is_only_printed_form(outcome)
     ):
         return diagnose_without_running(replace(submission, observed=submission.observed or outcome))
     return Investigation(harness, version, profile)

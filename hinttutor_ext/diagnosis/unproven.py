@@ -10,6 +10,7 @@ from hinttutor_ext.diagnosis.selection import select
 from hinttutor_ext.diagnosis.state import cause_of, known_lapse
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.syntax.mending import Mended, mend, syntax_error
+from hinttutor_ext.exercises.differences import is_only_numpy_form
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.starter import is_unstarted
 from hinttutor_ext.exercises.submission import Lapse, Submission
@@ -26,6 +27,8 @@ def diagnose_without_running(submission: Submission) -> Diagnosis:
         return Diagnosis("error", trouble="it was not run")
     if not outcome.failed:
         return Diagnosis("passed", outcome=outcome)
+    if is_only_printed_form(outcome):
+        return Diagnosis("failed", "printed_form", "observed", None, _evidence(submission, outcome), outcome)
     if lapse := known_lapse(submission):
         return diagnose_lapse(submission, lapse)
     suspect = select(listing, outcome)
@@ -37,6 +40,13 @@ def is_not_started(submission: Submission, outcome: Outcome) -> bool:
     """Whether the cell that was run is still blank. Finished helpers in earlier cells make no start."""
     last = ast.parse(submission.cells[-1].source)
     return is_unstarted(last if last.body else ast.parse(submission.code), outcome)
+
+
+def is_only_printed_form(outcome: Outcome) -> bool:
+    """Whether each failure is a right value that NumPy prints in its own way, so that no line is at fault."""
+    return outcome.error is None and all(
+        is_only_numpy_form(one.got, one.expected) for one in outcome.failures
+    )
 
 
 def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended | None) -> Diagnosis:

@@ -111,3 +111,10 @@ def test_a_silent_slip_is_found_when_the_student_doubts(look_at, pattern, basis,
 )
 def test_a_doubt_finds_nothing_in_sound_code(look_at, code):
     assert look_at(code, is_doubted=True).status == "passed"
+
+
+def test_a_library_with_no_file_gets_fixes_from_its_signatures(diagnose):
+    code = "import tomlkit\ntext = tomlkit.dumps({'b': 1, 'a': 2}, sortkeys=True)\n"
+    found = diagnose(code + "assert text == 'a = 2\\nb = 1\\n'")
+    assert (found.pattern, found.place.line) == ("wrong_arguments", 2)
+    assert "sort_keys=True" in found.fix.program

@@ -282,6 +282,21 @@ def test_otters_test_functions_in_a_folder(watched, graders):
     assert (watched.run("grader.check_all()").status, watched.status()["exercise"]) == ("ok", "q1")
 
 
+def test_otters_failure_on_numpys_true_blames_no_line(watched, graders):
+    (watched.folder / "tests").mkdir(exist_ok=True)
+    cases = [{"code": ">>> mean == 3\nTrue", "hidden": False, "locked": False}]
+    test = {"name": "q9", "points": 1, "suites": [{"cases": cases, "scored": True, "type": "doctest"}]}
+    (watched.folder / "tests" / "q9.py").write_text(f"OK_FORMAT = True\ntest = {test!r}")
+    start = "import otter\nimport numpy as np\ngrader = otter.Notebook()"
+    run = run_all(watched, start, "ages = np.array([2, 4])", "mean = ages.mean()", "grader.check('q9')")
+    hint = watched.run("%tutor hint my mean must be off").printed
+    found = watched.events("diagnosed")[-1]
+    assert (found["pattern"], found["place"]) == ("printed_form", None)
+    assert "np.True_" in run.panel
+    assert "only the way that it is printed" in hint
+    assert "expected 3, got 6.0" in run_all(watched, "mean = ages.sum() / 1", "grader.check('q9')").panel
+
+
 def test_a_hint_is_rated_by_text(watched):
     assert "no hint to rate" in run_all(watched, BUGGY, HARD, "%tutor hint --helpful").printed
     run_all(watched, "%tutor hint the range stops early", "%tutor hint --unhelpful")

@@ -3,7 +3,8 @@
 import ast
 import doctest
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from textwrap import indent
@@ -12,22 +13,24 @@ from typing import Any
 
 from hinttutor_ext.exercises.checks import Check, doctest_checks
 from hinttutor_ext.exercises.claims import is_hashed
+from hinttutor_ext.exercises.differences import is_only_numpy_form
 from hinttutor_ext.exercises.graders.otter import released_cases
 from hinttutor_ext.exercises.graders.scripts import doctest_as_script
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.readings import UNSET, LineFinder, Reading, Text, describe_error
 from hinttutor_ext.exercises.running import code_of, headline
-from hinttutor_ext.exercises.shown import shorten
+from hinttutor_ext.exercises.shown import shorten, show
 from hinttutor_ext.kernel.answers import signs
 from hinttutor_ext.kernel.answers.test_cells import TestCell
 from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.faults import StandsBack
 from hinttutor_ext.notebook.files import Notebook
-from hinttutor_ext.notebook.statements import statements_of
+from hinttutor_ext.notebook.statements import binds_of, statements_of
 
 _FRAME = re.compile(r'^\s*File "(.+)", line (\d+)', re.MULTILINE)
 _ERROR = re.compile(r"^(?: {4})?(?:\w+\.)*([A-Z]\w*)(?:: ?(.*))?$", re.MULTILINE)
 _GOT = re.compile(r"^Got:\n((?: {4}.*\n)+)", re.MULTILINE)
+_ONLY_LOOKING = ("len", "round", "type")
 _NEXT_EXAMPLE = re.compile(r"^(?:Trying:|\*{20,})$", re.MULTILINE)
 
 
@@ -37,7 +40,7 @@ class _Step:
     report: str | None = None
     """What otter says of its failure."""
 
-    def result(self, find_line: LineFinder) -> CheckResult:
+    def result(self, find_line: LineFinder, variables: Mapping[str, object]) -> CheckResult:
         """Its call and the kind of its error are as the worker will give them, or nothing is proven."""
         reading = self._reading()
         if self.report is None:
@@ -46,7 +49,7 @@ class _Step:
         if self.check.kind == "doctest":
             reading.got = UNSET if error else Text(got[1].strip() if got else "None")
         elif reading.expected is not UNSET and (error is None or error.kind == "AssertionError"):
-            reading.got, error = Text("something else"), None  # Otter's report does not have the value.
+            reading.got, error = _looked_up(reading.call, variables), None
         return replace(reading.result(find_line, hidden=self.check.hidden), passed=False, error=error)
 
     def _reading(self) -> Reading:
@@ -60,6 +63,16 @@ class _Step:
         return Reading(self.check.source.strip())
 
 
+def _looked_up(code: str, variables: Mapping[str, object]) -> Text:
+    """Otter's report lacks the value that was compared. One that takes no call to get is read again."""
+    with suppress(Exception):
+        tree = ast.parse(code, mode="eval")
+        calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+        if all(ast.unparse(call.func) in _ONLY_LOOKING for call in calls):
+            return Text(show(eval(code, dict(variables))))
+    return Text("a different value")
+
+
 def otter_tests_of(run: CellRun) -> list[TestCell]:
     """The questions that a cell had otter check. Raises StandsBack if otter has not been set up."""
     error = run.error
@@ -68,13 +81,15 @@ def otter_tests_of(run: CellRun) -> list[TestCell]:
             f"nothing has defined `{error.name}` yet. Run the cell at the top that sets otter up"
         )
     if error is None:
-        return [_as_test_cell(file, None) for file in run.otter_files]
+        return [_as_test_cell(file, None, run.namespace) for file in run.otter_files]
     owners = (frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__))
     running = [file for file in owners if type(file).__module__.startswith("otter.test_files.")]
-    return [_as_test_cell(file, error) for file in running if hasattr(file, "test_case_results")][:1]
+    return [_as_test_cell(file, error, {}) for file in running if hasattr(file, "test_case_results")][:1]
 
 
-def _as_test_cell(test_file: Any, interrupt: BaseException | None) -> TestCell:
+def _as_test_cell(
+    test_file: Any, interrupt: BaseException | None, namespace: Mapping[str, object]
+) -> TestCell:
     cases = list(_cases(test_file))
     steps = [step for case in cases for step in case]
     failing = [case for case in cases if any(step.report is not None for step in case)]
@@ -84,7 +99,9 @@ def _as_test_cell(test_file: Any, interrupt: BaseException | None) -> TestCell:
     def outcome(find_line: LineFinder) -> Outcome:
         if interrupt:
             return Outcome(error=describe_error(interrupt, find_line))
-        return Outcome(tuple(step.result(find_line) for step in steps))
+        own = binds_of([one for step in steps for one in statements_of(code_of(step.check))])
+        variables = {name: value for name, value in namespace.items() if name not in own}
+        return Outcome(tuple(step.result(find_line, variables) for step in steps))
 
     checks = tuple(step.check for case in cases if not is_hashed(_text(case)) for step in case)
     return TestCell(checks, outcome, "".join(map(_text, failing)), test_file.name)
@@ -108,12 +125,14 @@ def _text(case: list[_Step]) -> str:
 
 def _examples(case: Any, message: str) -> Iterator[_Step]:
     for check in doctest_checks(case.body, hidden=case.hidden):
-        typed = doctest.DocTestParser().get_examples(check.source)[0].source
-        _, has_failed, rest = message.partition(f"Failed example:\n{indent(typed, '    ')}")
-        script = doctest_as_script(check.source)
+        example = doctest.DocTestParser().get_examples(check.source)[0]
+        _, has_failed, rest = message.partition(f"Failed example:\n{indent(example.source, '    ')}")
+        script, report = doctest_as_script(check.source), _NEXT_EXAMPLE.split(rest)[0]
+        got = _GOT.search(report)
+        is_about_its_text = got and is_only_numpy_form(got[1].strip(), example.want.strip())
+        is_kept = script == check.source or is_about_its_text
         yield _Step(
-            check if script == check.source else replace(check, source=script, kind="script"),
-            _NEXT_EXAMPLE.split(rest)[0] if has_failed else None,
+            check if is_kept else replace(check, source=script, kind="script"), report if has_failed else None
         )
 
 

@@ -38,7 +38,7 @@ class CellRun:
     """Only under `%%tutor` does the cell go on after a failed assert."""
 
     def __init__(self, shell: InteractiveShell, cell: RanCell) -> None:
-        self.cell, self._shell, self._namespace = cell, shell, shell.user_global_ns
+        self.cell, self._shell, self.namespace = cell, shell, shell.user_global_ns
         self.error: BaseException | None = None
         self.is_asked_about = False
         """The toolbar button has run it again, for the tutor's sake."""
@@ -62,7 +62,7 @@ class CellRun:
 
     @property
     def entered_a_function(self) -> bool:
-        return _is_from_a_function(self.error, self._namespace)
+        return _is_from_a_function(self.error, self.namespace)
 
     @property
     def raised_on_purpose(self) -> bool:
@@ -70,7 +70,7 @@ class CellRun:
         last = self.error.__traceback__ if self.error else None
         while last and last.tb_next:
             last = last.tb_next
-        is_in_notebook = last is not None and last.tb_frame.f_globals is self._namespace
+        is_in_notebook = last is not None and last.tb_frame.f_globals is self.namespace
         if self.error and not isinstance(self.error, Exception):
             return not (isinstance(self.error, KeyboardInterrupt) and is_in_notebook)
         if not last or not is_in_notebook or isinstance(self.error, AssertionError | NotImplementedError):
@@ -80,8 +80,8 @@ class CellRun:
     def start(self, journal: Journal, seconds: float = 0, spec: ExerciseSpec | None = None) -> None:
         cell, enter = self.cell, self._watching.enter_context
         self._find_checks()
-        cell.before = Snapshot(self._at_risk(journal, spec), self._namespace)
-        limit, magics = TimeLimit(seconds, self._namespace), len(cell.header.magics) if cell.header else 0
+        cell.before = Snapshot(self._at_risk(journal, spec), self.namespace)
+        limit, magics = TimeLimit(seconds, self.namespace), len(cell.header.magics) if cell.header else 0
         if cell.checks:
             enter(probing(self._shell, self._recorder, magics))
         if ".check(" in cell.source:
@@ -90,7 +90,7 @@ class CellRun:
             enter(scripted_inputs(spec.sheet.inputs, echo=True))
         enter(recording_inputs(cell.inputs, limit))
         if seconds:
-            enter(damming(self._namespace, limit.is_reached))
+            enter(damming(self.namespace, limit.is_reached))
         enter(
             limit.running(asyncio.current_task() if seconds and not magics and _awaits(cell.source) else None)
         )
@@ -139,7 +139,7 @@ class CellRun:
             reading.failure for reading in self._recorder.readings if isinstance(reading.failure, ValueError)
         )
         if any(
-            "truth value of" in str(error) and not _is_from_a_function(error, self._namespace)
+            "truth value of" in str(error) and not _is_from_a_function(error, self.namespace)
             for error in errors
         ):
             yield (
@@ -148,19 +148,19 @@ class CellRun:
             )
 
     def _find_checks(self) -> None:
-        self.cell.checks = frozenset(s for s in self.cell.statements if signs.is_check(s, self._namespace))
+        self.cell.checks = frozenset(s for s in self.cell.statements if signs.is_check(s, self.namespace))
 
     def _at_risk(self, journal: Journal, spec: ExerciseSpec | None) -> set[str]:
         """The variables that the run reads, itself or through the notebook's functions, and may change."""
         cell = self.cell
-        found = Slice([*journal.cells, cell], lambda name, *_: callable(self._namespace.get(name)))
+        found = Slice([*journal.cells, cell], lambda name, *_: callable(self.namespace.get(name)))
         found.keep(cell, cell.statements)
         found.require(names_asked_by([*self.doctests, *(spec.checks if spec else ())]))
         touched = binds_of(cell.statements).union(*(statement.changes for statement in cell.statements))
         names = (
             found.outside if cell.header or cell.checks or len(found.kept) > 1 else found.outside & touched
         )
-        return {name for name in names if not isinstance(self._namespace.get(name), ModuleType | type)}
+        return {name for name in names if not isinstance(self.namespace.get(name), ModuleType | type)}
 
     def _describe(self, error: BaseException, find_line: LineFinder) -> Raised:
         if isinstance(error, SyntaxError) and not self.cell.stopped_at:
