@@ -1,6 +1,7 @@
 """Tells the steps of a run in words, for the text form of the picture and for the post-mortem."""
 
 import re
+from math import isclose
 
 from hinttutor_ext.diagnosis.evidence.run import Moment, Piece, Run, Value
 from hinttutor_ext.exercises.shown import in_words, listed_names
@@ -39,8 +40,11 @@ def value_in_words(value: Value) -> str:
 
 
 def rounded(text: str) -> str:
-    """A long decimal number with its first four places, and dots for the rest."""
-    return re.sub(r"^(-?\d+\.0*\d{4})\d{3,}$", r"\1...", text)
+    """A long decimal number to four places, with dots where that leaves out more than a rounding error."""
+    if not (found := re.fullmatch(r"(-?\d+\.0*\d{4})\d{3,}", text)):
+        return text
+    short = round(float(text), 4)
+    return str(short) if isclose(short, float(text)) else f"{found[1]}..."
 
 
 def outcome_of_piece(run: Run, piece: Piece) -> str:
@@ -54,7 +58,7 @@ def outcome_of_moment(run: Run, moment: Moment) -> str:
     if moment.chose is not None and moment.code.startswith(("for", "async for")):
         parts = parts or ["next pass" if moment.chose else "the loop ends"]
     elif moment.chose is not None:
-        test = re.fullmatch(r"(?:if|elif|while) (.{1,40}):", moment.code)
+        test = re.fullmatch(r"(?:if|elif|while) ?(.{1,40}):", moment.code)
         parts.append(f"{test[1] if test else 'the test'} is {moment.chose}")
     if moment.printed:
         parts.append(f"prints {moment.printed.strip()[:_MAX_VALUE_CHARACTERS]}")

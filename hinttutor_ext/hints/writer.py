@@ -148,7 +148,9 @@ def _template(request: HintRequest) -> Template:
     status = request.diagnosis.status
     template = template_of(status if status in ("not_started", "syntax_error") else request.diagnosis.pattern)
     is_untaught = Prose(". ".join(request.avoid)).mentions_any(template.concepts)
-    return template_of(None) if is_untaught else template
+    # A pattern for data takes a sort, a join or a file for granted, which a guess cannot vouch for.
+    is_far_fetched = template.is_for_data and request.diagnosis.basis == "guess"
+    return template_of(None) if is_untaught or is_far_fetched else template
 
 
 def _wordings(template: Template, level: int) -> Wordings:

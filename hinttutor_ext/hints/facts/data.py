@@ -28,6 +28,7 @@ def data_facts(diagnosis: Diagnosis, *, raised_here: bool) -> Facts:
         "on_data": diagnosis.evidence.data is not None,
         "sought": None if data.sought is None else quoted(shown_name(data.sought)),
         "by_row": bool(as_row) or (bool(before) and before[0][1].kind == "column"),
+        "has_stray": _has_stray(code, before),
         "renames": bool(
             before and data.after and before[0][0] != data.after[0] and data.after[0].isidentifier()
         ),
@@ -74,6 +75,12 @@ def _value_facts(subject: str, value: Sketch, sought: str | None, code: str) -> 
         "function": value.kind == "function",
         "class": value.kind == "class",
     }
+
+
+def _has_stray(code: str, tables: Sketches) -> bool:
+    """Whether the line has text in quotes that is not the name of a column."""
+    columns = {name for _, table in tables for name in table.columns}
+    return any(text not in columns for _, text in re.findall(r"(['\"])(.*?)\1", code))
 
 
 def _lacks(value: Sketch, sought: str | None) -> bool:

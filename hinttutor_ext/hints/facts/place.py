@@ -41,6 +41,8 @@ def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -
     focus, value = part or code, part or _value_of(place.code)
     if on_data and value and len(tokens(value)) > 1 and not place.code.endswith(":"):
         focus = value  # Nearly every line of data work is an assignment, and its target is not the point.
+    if sum(map(focus.count, "([{")) > sum(map(focus.count, ")]}")) and not parse(focus):
+        focus = value = ""  # It goes on in the next line.
     return {
         "line": line,
         "this_line": f"line {place.line}" if known else None,

@@ -35,6 +35,7 @@ _ODD_FORM = re.compile("|".join(_ODD_FORMS.values()), re.IGNORECASE)
 _PLAIN_PUNCTUATION = frozenset(("Pd", "Pi", "Pf"))
 
 _LITERAL = re.compile(r"""\w+\([^()]+\)|\[[^\[\]]+\]|\([^()]+,[^()]*\)|"[^"]{3,}"|'[^']{3,}'|\d[\d.]*\d""")
+_THE_REGION = re.compile(r"((?:cause|trouble) (?:is|seems to be|may be)) in the loop on lines \d+ to \d+")
 _BLAME = re.compile(
     r"(?i)\b(?:(?:look|focus|check|examine|read)\w* (?:\w+ ){0,3}lines? \d"
     r"|bug|mistake|problem|wrong|fault|error|trouble|issue|cause|culprit)"
@@ -78,6 +79,7 @@ class Guard:
         masked = self._quoting.masked(text)
         if _is_disguised(masked, " ".join(self._names)):
             return "It is not in plain English."
+        masked = _THE_REGION.sub(r"\1 there", masked)  # Else it would be read as where a line belongs.
         for name in self._class_names:
             masked = re.sub(rf"(?i)\b{'[- ]'.join(map(re.escape, name.split()))}\b", "this kind", masked)
         if prescribes(masked, self._secret, self._names, is_hint=self._points_at_bug):

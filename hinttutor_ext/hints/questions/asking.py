@@ -91,7 +91,7 @@ def respond_to_answer(request: HintRequest, question: Question) -> str | None:
     topic, facts = wordings().topics[observed.topic], runs.facts_for(observed, request.level)
     guard = Guard(request.submission, request.diagnosis, request.level, points_at_bug=False)
     facts = {**facts, "fact": question.fact, "matters": intended is not None}
-    of_pattern = wordings().onward.get(request.diagnosis.pattern or "", ())
+    of_pattern = wordings().onward.get(runs.pattern, ())
     of_topic = topic.foreseen if is_right else topic.unforeseen
     onward = (*topic.onward, *of_pattern, *of_topic, *wordings().replies["onward"])
     if request.level < CLASS_LEVEL:
@@ -115,7 +115,10 @@ def question_on_old_code(
         topic, facts = wordings().topics[observed.topic], runs.facts_for(observed, LINE_LEVEL, is_led=False)
         text, fact = first_of(topic.recall, facts), first_of(topic.fact, facts)
         is_fair = observed.topic not in _EASILY_GUESSED and runs.is_foreseeable(observed)
-        if text and fact and is_fair and runs.tells_them_apart(observed):
+        is_given = observed.answer in ("True", "False") or (
+            len(observed.answer) > 2 and observed.answer in (text or "")
+        )
+        if text and fact and is_fair and not is_given and runs.tells_them_apart(observed):
             return Question(observed.key, text, topic.form, observed.answer, fact)
     return None
 

@@ -28,6 +28,7 @@ class Focus:
         self.visit = departure.visit if departure and departure.line == first else 1
         """The run of the statement at which things first go astray."""
         call = failure_facts(submission, diagnosis)["call"]
+        self.is_data_work = diagnosis.evidence.data is not None
         self.call = call if isinstance(call, str) else None
 
     @cached_property
@@ -72,9 +73,10 @@ class Focus:
         return bool(function and within(function, ast.If, ast.For, ast.While, ast.Try))
 
     @cached_property
-    def has_many_ends(self) -> bool:
+    def may_end_early(self) -> bool:
         function = self._statement and self._listing.function(self._statement)
-        return len(within(function, ast.Return) if function else ()) > 1
+        ends: list[ast.Return] = within(function, ast.Return) if function else []
+        return bool(function and any(last_line(end) < last_line(function) for end in ends))
 
     def is_own(self, name: str) -> bool:
         """Whether the student's code assigns to the name, as it does not to one that it imports."""

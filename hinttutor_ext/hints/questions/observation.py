@@ -13,6 +13,7 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth")
 MAX_TYPED_CHARACTERS = 45
 """Nobody would type a longer answer."""
 
+_KIN = {"part": "truth", "width": "columns", "has_column": "columns", "length": "rows", "shape": "rows"}
 _KINDS = {
     "nothing": "`None`",
     "table": "a table",
@@ -51,11 +52,10 @@ class Observation:
 
     def is_like(self, other: "Observation") -> bool:
         """Whether to ask both is to ask one thing twice, and so give a second guess at the fixed run."""
-        is_same_thing = self.facts.get("name") == other.facts.get("name") and (
-            self.topic == other.topic or {self.topic, other.topic} == {"truth", "part"}
-        )
-        is_same_answer = self.answer == other.answer and (self.topic == other.topic or len(self.answer) > 2)
-        return is_same_thing or is_same_answer
+        topic, other_topic = (_KIN.get(one.topic, one.topic) for one in (self, other))
+        is_same_thing = (topic, self.facts.get("name")) == (other_topic, other.facts.get("name"))
+        is_same_answer = self.answer == other.answer and (topic == other_topic or len(self.answer) > 2)
+        return is_same_thing or is_same_answer or topic == other_topic == "result"
 
 
 def kind_in_words(value: Sketch) -> str | None:

@@ -140,7 +140,8 @@ class _Call:
         facts = self._facts(when="at_return" if function else "at_the_end")
         if function and last.at.line and self.focus.has_branches:
             shown = {**facts, "shown": f"line {last.at.line}"}
-            is_none = last.returned is not None and self.run.values[last.returned].text == "None"
+            gives = None if last.returned is None else self.run.values[last.returned].text
+            is_none = gives == "None" and not last.printed
             yield Observation("last_line", (), str(last.at.line), shown, is_telling=is_none)
         counters = {loop.variable for loop in self.run.loops}  # What these are left with means nothing.
         for name in self.focus.names_in_region:
@@ -148,7 +149,8 @@ class _Call:
 
     def of_inner_calls(self) -> Iterator[Observation]:
         """What the function is asked, and gives, where it is not what the check calls."""
-        frames = (moment for moment in self.run.moments if moment.returned is not None and moment.depth > 1)
+        outer = 0 if self.focus.is_data_work and not self.focus.call else 1
+        frames = (m for m in self.run.moments if m.returned is not None and m.depth > outer)
         for moment in frames:
             frame, value = moment.stack[-1], self.run.values[moment.returned or 0]
             if frame.function == self.focus.place.region.function and is_typable(value):
@@ -176,6 +178,7 @@ class _Call:
             is_suspect = piece.code == suspect or (
                 piece.code in suspect and not piece.code.startswith("len(")
             )
+            is_odd = not value.sketch.is_data and is_in_message(value.sketch, self.focus.error)
             if value.sketch.type == "range" and value.sketch.shape[0] <= _MAX_LISTED:
                 told = {
                     **facts,
@@ -184,7 +187,7 @@ class _Call:
                 yield Observation(
                     "range", (piece.code,), f"[{', '.join(value.items)}]", told, True, is_suspect
                 )
-            elif kind and not value.sketch.is_data and is_in_message(value.sketch, self.focus.error):
+            elif kind and is_odd and (is_suspect or not self.focus.is_past(self.focus.end)):
                 yield Observation(
                     "kind", (piece.code,), kind, {**facts, "shown": kind_with_value(value)}, True, True
                 )

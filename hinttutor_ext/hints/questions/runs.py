@@ -11,6 +11,7 @@ from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.facts import facts_of
+from hinttutor_ext.hints.guard.quoting import squeezed
 from hinttutor_ext.hints.guard.secret import secret_of
 from hinttutor_ext.hints.questions.focus import Focus
 from hinttutor_ext.hints.questions.observation import Observation
@@ -45,6 +46,11 @@ class Runs:
             return None
         focus = Focus(submission, diagnosis, place)
         return cls(submission, diagnosis, focus, evidence.run or Run(), fix.run if fix else None)
+
+    @property
+    def pattern(self) -> str:
+        """A guess is too weak to steer a question."""
+        return "" if self.diagnosis.basis == "guess" else self.diagnosis.pattern or ""
 
     @cached_property
     def own(self) -> list[Observation]:
@@ -82,8 +88,7 @@ class Runs:
     def is_strong(self, observed: Observation, level: int) -> bool:
         """Whether it bears on the bug, and a student can have an expectation that they have not been told."""
         is_told = observed.topic == "last_line" and observed.answer == str(self.focus.at.line)
-        is_far = observed.topic == "value" and "end" in observed.about and "value" not in self._suits
-        is_beside_the_line = level >= LINE_LEVEL and (is_told or is_far)
+        is_beside_the_line = level >= LINE_LEVEL and (is_told or self._is_far(observed))
         return self.bears_on_the_bug(observed) and self.is_foreseeable(observed) and not is_beside_the_line
 
     def is_foreseeable(self, observed: Observation) -> bool:
@@ -92,7 +97,9 @@ class Runs:
         return not (self._is_idle(observed) or is_long or self.is_on_screen(observed))
 
     def is_worth_telling(self, observed: Observation) -> bool:
-        is_dull = self._is_idle(observed) or observed.topic in ("last_line", "unset")
+        is_dull = (
+            self._is_idle(observed) or self._is_far(observed) or observed.topic in ("last_line", "unset")
+        )
         return self.bears_on_the_bug(observed) and not (is_dull or self.is_on_screen(observed))
 
     def tells_them_apart(self, observed: Observation) -> bool:
@@ -141,7 +148,7 @@ class Runs:
 
     @property
     def _suits(self) -> tuple[str, ...]:
-        return wordings().suits.get(self.diagnosis.pattern or "", ())
+        return wordings().suits.get(self.pattern, ())
 
     @cached_property
     def _facts(self) -> Facts:
@@ -151,10 +158,16 @@ class Runs:
     def _others(self) -> dict[str, str]:
         observed = list(self._observe(self.other, is_own=False)) if self.other else []
         calls = {one.key: one.facts.get("call") for one in self.own}
+        # A line that the other code has moved would seem never to run.
+        observed = [one for one in observed if (one.topic, one.answer) != ("visits", "0")]
         return {one.key: one.answer for one in observed if calls.get(one.key) == one.facts.get("call")}
 
     def _differs(self, observed: Observation) -> bool:
         return self._others.get(observed.key, observed.answer) != observed.answer
+
+    def _is_far(self, observed: Observation) -> bool:
+        """Whether it is a value at the end, long after the line."""
+        return observed.topic == "value" and "end" in observed.about and "value" not in self._suits
 
     def _is_idle(self, observed: Observation) -> bool:
         """Whether it is a detail that nobody plans, unless their bug is about just that."""
@@ -162,6 +175,8 @@ class Runs:
             column = [one for one in self.own if (one.topic, one.about[:-1]) == ("cell", observed.about[:-1])]
             first = next(filter(self._differs, column), column[0])
             return observed is not first or not ("cell" in self._suits or self._is_respelt(observed))
+        if observed.topic == "value" and self.focus.is_literal and self.focus.is_at_top_level:
+            return squeezed(observed.answer) in squeezed(self.focus.place.code.replace('"', "'"))
         if observed.facts.get("when") == "last_time":
             return not observed.is_telling and not self.focus.error
         is_seldom = observed.topic in _SELDOM_FORESEEN or (
@@ -180,7 +195,7 @@ class Runs:
     def _is_a_start(self, observed: Observation) -> bool:
         """The way that a call takes is worth a question. With no other run, so is a loop's course."""
         if observed.topic == "last_line":
-            return self.focus.has_many_ends and self.focus.place.region.kind != "loop"
+            return self.focus.may_end_early and self.focus.place.region.kind != "loop"
         return self.other is None and ("pass" in observed.about or observed.topic in ("taken", "truth"))
 
     def _observe(self, run: Run, *, is_own: bool) -> Iterator[Observation]:

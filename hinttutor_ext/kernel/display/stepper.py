@@ -1,6 +1,6 @@
 """The widgets that step through the picture of a run, by mouse or keyboard."""
 
-from ipywidgets import HTML, Box, Button, IntSlider
+from ipywidgets import HTML, BoundedIntText, Box, Button
 
 from hinttutor_ext.kernel.display.picture import Picture
 
@@ -13,18 +13,19 @@ class Stepper:
         self._is_open = False
         self.toggle, self.view = Button().add_class("ht-toggle"), HTML()
         self.back, self.onward = Button(description="Back"), Button(description="Next")
-        self.slider = IntSlider(1, min=1, description="Step", readout=False)
-        self._steering = Box([self.back, self.onward, self.slider]).add_class("ht-referral")
+        # A slider would serve too, but its handle has no name for a screen reader.
+        self.number = BoundedIntText(1, min=1, description="Step", continuous_update=True)
+        self._steering = Box([self.back, self.number, self.onward]).add_class("ht-referral")
         self.root = Box([self.toggle, self._steering, self.view]).add_class("ht-stepper")
         self.toggle.on_click(lambda _: self._fold())
         self.back.on_click(lambda _: self._move(-1))
         self.onward.on_click(lambda _: self._move(1))
-        self.slider.observe(lambda _: self._draw(), "value")
+        self.number.observe(lambda _: self._draw(), "value")
 
     def show(self, picture: Picture | None) -> None:
         if picture != self._picture:
             self._picture, self._is_open = None, self._is_open and picture is not None
-            self.slider.value, self.slider.max = 1, max(len(picture.steps), 2) if picture else 2
+            self.number.value, self.number.max = 1, len(picture.steps) if picture else 1
             self._picture = picture
         self._draw()
 
@@ -33,7 +34,7 @@ class Stepper:
         self._draw()
 
     def _move(self, by: int) -> None:
-        self.slider.value += by
+        self.number.value += by
 
     def _draw(self) -> None:
         picture = self._picture
@@ -41,6 +42,4 @@ class Stepper:
         self.root.layout.display = None if picture else "none"
         self._steering.layout.display = None if is_open and picture and len(picture.steps) > 1 else "none"
         self.toggle.description = "Hide the steps" if is_open else picture.title if picture else ""
-        self.view.value = (
-            picture.html(min(self.slider.value, len(picture.steps)) - 1) if picture and is_open else ""
-        )
+        self.view.value = picture.html(self.number.value - 1) if picture and is_open else ""

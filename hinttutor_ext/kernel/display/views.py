@@ -58,7 +58,9 @@ ANSWER = Form("Your answer, if you like", "Answer", "%tutor answer YOUR ANSWER",
 EDGE_CASE = Form(
     "In that case, what should happen is", "Answer", "%tutor answer YOUR ANSWER", "in your own words"
 )
-FOLLOW_UP = Form("Your answer", "Answer", "%tutor answer YOUR ANSWER", "or explain it in other words")
+FOLLOW_UP = Form(
+    "In the old run, it was", "Answer", "%tutor answer YOUR ANSWER", "or explain it in other words"
+)
 POST_MORTEM = Form("The bug happened because", "Explain", "%tutor explain YOUR REASON", "in your own words")
 CHECK = Form(
     "Not what you expected? Say what it should give or print",
