@@ -22,7 +22,8 @@ MAX_REFERENCE_TOKENS = 14
 MIN_WORDS_IN_A_DESCRIPTION = 3
 """A plain statement with this many of the edit's words describes the mended code."""
 
-_OF_ANY_TABLE = frozenset(("columns", "rows"))
+_IN_ANY_HINT = frozenset(("columns", "rows", "errors", "values", "data", "names"))
+"""Libraries have options of these names, and no hint on data can do without the words."""
 _A_SYMPTOM = re.compile(rf"{VALUE}|\b(?:never|error|fail\w*|this kind)\b")
 _ABOUT_THEIR_RUN = re.compile(rf"\byour?\b|{VALUE}|\b(?:never|not|error|fail\w*)\b")
 
@@ -81,7 +82,7 @@ def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
 
 
 def _is_new_name(token: str, met: Prose) -> bool:
-    is_everyday = token.lower() in english().function_words | english().common_words | _OF_ANY_TABLE
+    is_everyday = token.lower() in english().function_words | english().common_words | _IN_ANY_HINT
     return token.isidentifier() and len(token) > 2 and not is_everyday and not met.mentions(token)
 
 
