@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import repeat
 from numbers import Integral
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ class Edit(NamedTuple):
         return self.costing.terms[0].row
 
     def plus(self, more: Costing) -> "Edit":
-        return self._replace(costing=self.costing + more)
+        return Edit(self.pattern, self.costing + more, self.node, self.patches) if more.terms else self
 
     @property
     def is_structural(self) -> bool:
@@ -84,6 +85,8 @@ class EditContext:
         self._variables: dict[ast.AST, list[str]] = {}
         self._unread: dict[ast.AST, set[str]] = {}
         self._types: dict[tuple[Function | None, str], set[type]] = {}
+        self._types_of: dict[ast.expr, set[type]] = {}
+        self._holding: dict[tuple[Function | None, tuple[type, ...]], list[str]] = {}
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -174,12 +177,16 @@ class EditContext:
         return {_LITERAL_TYPES[type(node)]} if type(node) in _LITERAL_TYPES else set()
 
     def may_be(self, node: ast.expr, *kinds: type) -> bool:
-        seen = self.types_of(node)
-        return not seen or any(issubclass(kind, kinds) for kind in seen)
+        if (seen := self._types_of.get(node)) is None:
+            seen = self._types_of[node] = self.types_of(node)
+        return not seen or any(map(issubclass, seen, repeat(kinds)))
 
     def holding(self, at: ast.AST, *kinds: type) -> list[str]:
         """The variables in scope that were seen to hold one of these types."""
-        return [n for n in self.variables(at) if any(issubclass(kind, kinds) for kind in self.types(n, at))]
+        if (key := (self.listing.function(at), kinds)) not in self._holding:
+            seen = ((name, self.types(name, at)) for name in self.variables(at))
+            self._holding[key] = [name for name, own in seen if any(map(issubclass, own, repeat(kinds)))]
+        return list(self._holding[key])
 
     def edit(self, pattern: str, cost: Costing, node: Located, *patches: Patch) -> Edit:
         return Edit(pattern, cost, node, patches)

@@ -4,6 +4,7 @@ import ast
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterator, Sized
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from hinttutor_ext.diagnosis.code.listing import Listing
@@ -29,8 +30,12 @@ _RULES: list[Callable[[Listing], Iterator[Finding]]] = collect("hinttutor_ext.di
 
 def findings_in(listing: Listing, profile: "Profile | None" = None) -> list[Finding]:
     """What the rules report, less what the run disproves."""
-    findings = (finding for rule in _RULES for finding in rule(listing))
-    return [finding for finding in findings if not (profile and _is_disproved(listing, finding, profile))]
+    return [one for one in _reported(listing) if not (profile and _is_disproved(listing, one, profile))]
+
+
+@lru_cache(maxsize=8)
+def _reported(listing: Listing) -> list[Finding]:
+    return [finding for rule in _RULES for finding in rule(listing)]
 
 
 def _is_disproved(listing: Listing, finding: Finding, profile: "Profile") -> bool:

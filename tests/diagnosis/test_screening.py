@@ -63,8 +63,8 @@ def test_every_candidate_scores_as_in_a_session_and_a_missed_test_as_before(code
     missed = set()
     for _, edit in islice(ranked_edits(EditContext(version.listing, profile), id, 9), 400):
         program = version.program.patched(edit.patches)
-        quick = runs.trial(program, lambda score: [score(index, LIMIT) for index in tests], 1)
-        if quick and runs.suits(program):
+        if (codes := runs.compiled(program)) and runs.suits(program):
+            quick = runs.trial(codes, lambda score: [score(index, LIMIT) for index in tests], 1)
             full = take_profile(harness, harness.version(program.text), LIMIT, 1).scores
             assert quick == pytest.approx(full, abs=0 if checks else 0.01), program.text
             for index in (index for index in tests if reach.misses(index, edit.patches)):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from hinttutor_ext.notebook.statements import is_inline_check
 
@@ -143,12 +143,17 @@ def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
 
 def within(root: ast.AST, *kinds: type[Node]) -> list[Node]:
     """The root and all below it that are of these kinds, in source order."""
-    return [node for node in (root, *_descendants(root, True)) if isinstance(node, kinds)]
+    return cast("list[Node]", [root] * isinstance(root, kinds) + _of_kinds(root, True, cast(Any, kinds)))
 
 
 def own(scope: ast.AST, *kinds: type[Node]) -> list[Node]:
     """Like `within`, without the root and without entering nested functions or classes."""
-    return [node for node in _descendants(scope, False) if isinstance(node, kinds)]
+    return cast("list[Node]", _of_kinds(scope, False, cast(Any, kinds)).copy())
+
+
+@lru_cache(maxsize=2048)
+def _of_kinds(root: ast.AST, enter_definitions: bool, kinds: tuple[type, ...]) -> list[ast.AST]:
+    return [node for node in _descendants(root, enter_definitions) if isinstance(node, kinds)]
 
 
 @lru_cache(maxsize=2048)  # Walking trees is most of what rules and edit families do.

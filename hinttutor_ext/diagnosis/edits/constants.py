@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 from hinttutor_ext.diagnosis.code.listing import Located, own
 from hinttutor_ext.diagnosis.code.names import assigns, reads
@@ -24,16 +25,16 @@ _NEUTRAL: dict[type[ast.operator], int] = {ast.Add: 0, ast.Mult: 1}
 
 
 def propose(context: EditContext) -> Iterator[Edit]:
-    for edit in _other_literals(context):
-        yield edit.plus(_doubt(context, edit))
+    for node, edits in groupby(_other_literals(context), attrgetter("node")):
+        neutral = _neutral_start(context, node)
+        yield from (edit.plus(_doubt(context, edit, neutral)) for edit in edits)
 
 
-def _doubt(context: EditContext, edit: Edit) -> Costing:
+def _doubt(context: EditContext, edit: Edit, neutral: int | None) -> Costing:
     """The cost to add where an edit may only make up for a bug: to a sum's start, or to a table of data."""
     holder = context.listing.parent[edit.node]
     if isinstance(holder, ast.List | ast.Tuple) and len(holder.elts) > 3:
         return COST.in_a_table_of_data
-    neutral = _neutral_start(context, edit.node)
     if neutral is not None and edit.patches[0].text in context.variables(edit.node):
         return COST.start_from_a_variable
     return COST.away_from_neutral_start if neutral is not None and integer(edit.node) == neutral else FREE

@@ -21,10 +21,12 @@ _CHOICES: tuple[type[ast.AST], ...] = (
 
 def find(listing: Listing) -> Iterator[Finding]:
     for function in defined_functions(listing).values():
+        if not (calls := self_calls(function)):
+            continue
         has_choice = bool(own(function, *_CHOICES))
         names = [name for name in parameters(function) if name != "self"]
         is_untouched = not set(names) & possibly_changed(function)
-        for call in self_calls(function):
+        for call in calls:
             is_same_problem = bool(names) and [listing.of(argument) for argument in call.args] == names
             if not has_choice or (is_same_problem and is_untouched):
                 yield Finding("base_case", call, 0.85)

@@ -15,12 +15,13 @@ from hinttutor_ext.diagnosis.data_context import DataContext
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.search.judge import Judge
 from hinttutor_ext.diagnosis.search.screening import NO_BETTER, Screen, Screened
-from hinttutor_ext.diagnosis.search.suspicion import ranked_edits
+from hinttutor_ext.diagnosis.search.suspicion import Ranked, ranked_edits
 from hinttutor_ext.diagnosis.trail.replay import Trail, take_trail
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.plan import Test
 from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, take_profile
+from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.exercises.readings import UNSET, Reading
 
 _FREEDOM_TO_COMBINE = 0.6
@@ -34,7 +35,7 @@ _MAX_EDITS = 5
 _EACH_FURTHER_EDIT = 0.8
 _LOOK_ON = 1.0
 """After a fix is found, edits that rank this much lower still get their turn."""
-_LIKELY = 2.6
+_RANKS_ALIKE = 0.15
 _NO_GAIN = 3.6
 _FIRST_EDIT = 1.5
 _STEPS_FOR_A_PROFILE = 10_000
@@ -111,7 +112,7 @@ class Search:
     def run(self, version: Version, profile: Profile, trail: Trail | None, budget: int) -> SearchResult:
         """Search until the budget is spent, or no better fix is likely.
 
-        The queue holds a generator for each version: it tries one edit, and yields the next one's rank.
+        The queue holds a generator for each version: it tries a few edits, and yields the next one's rank.
         """
         self._seen.add(hash(version.listing.text))
         self._into_blanks = set(blank_lines_reached(version.listing, profile))
@@ -155,24 +156,27 @@ class Search:
             context = DataContext(trail, profile, self._reference)
         edits = ranked_edits(context, self._harness.charge, parent.dearest_edit(self._strength))
         screen = Screen(self._harness, version, profile)
-        for cost, edit in edits:
-            yield base + cost
-            program = version.program.patched(edit.patches)
-            text = program.text
-            if (key := hash(text)) in self._seen:
-                continue
-            self._seen.add(key)
-            self._found.candidates_tried += 1
-            self._harness.charge(work.COMPILED_CHARACTER * program.size_of_changes)
-            screened = screen(program, edit.patches, is_likely=edit.cost <= _LIKELY)
-            if screened is NO_BETTER and edit.cost > EVIDENT:
-                continue
-            scores = screened.scores or profile.scores
-            mended = frozenset(index for index in profile.failing if scores[index] == 1)
-            helps = any(old + 0.05 < new < 1 for old, new in zip(profile.scores, scores, strict=True))
-            total = parent.cost + cost + (_EACH_FURTHER_EDIT if parent.moves else 0)
-            child = Candidate(text, (*parent.moves, Move(edit, version.listing, mended, helps)), total)
-            self._follow(child, base + cost / 2, screened, profile.scores)
+        for batch in _batches(edits, screen.batch_size):
+            yield base + batch[0][0]
+            patched = [(cost, edit, version.program.patched(edit.patches)) for cost, edit in batch]
+            unseen = [one for one in patched if self._is_new(one[2])]
+            results = screen([(edit, program) for _, edit, program in unseen])
+            for (cost, edit, program), screened in zip(unseen, results, strict=True):
+                if screened is NO_BETTER and edit.cost > EVIDENT:
+                    continue
+                move = _move(edit, version.listing, profile, screened.scores or profile.scores)
+                total = parent.cost + cost + (_EACH_FURTHER_EDIT if parent.moves else 0)
+                child = Candidate(program.text, (*parent.moves, move), total)
+                self._follow(child, base + cost / 2, screened, profile.scores)
+
+    def _is_new(self, program: Program) -> bool:
+        """If it is, it counts as tried from now on."""
+        if (key := hash(program.text)) in self._seen:
+            return False
+        self._seen.add(key)
+        self._found.candidates_tried += 1
+        self._harness.charge(work.COMPILED_CHARACTER * program.size_of_changes)
+        return True
 
     def _follow(self, child: Candidate, base: float, screened: Screened, before: list[float]) -> None:
         edit = child.moves[-1].edit
@@ -213,6 +217,24 @@ class Search:
         merit = 4 * mended + 2 * _gain(before, scores) + 3 - child.cost
         if merit > self._lead_merit:
             self._found.lead, self._lead_merit = child, merit
+
+
+def _batches(edits: Iterator[Ranked], size: int) -> Iterator[list[Ranked]]:
+    """Runs of edits that rank about alike."""
+    batch: list[Ranked] = []
+    for ranked in edits:
+        if batch and (len(batch) == size or ranked[0] > batch[0][0] + _RANKS_ALIKE):
+            yield batch
+            batch = []
+        batch.append(ranked)
+    if batch:
+        yield batch
+
+
+def _move(edit: Edit, listing: Listing, before: Profile, scores: list[float]) -> Move:
+    mended = frozenset(index for index in before.failing if scores[index] == 1)
+    helps = any(old + 0.05 < new < 1 for old, new in zip(before.scores, scores, strict=True))
+    return Move(edit, listing, mended, helps)
 
 
 def _gain(before: list[float], after: list[float]) -> float:

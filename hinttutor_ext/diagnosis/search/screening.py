@@ -1,20 +1,21 @@
-"""Runs one candidate as little as it takes to learn whether it is any better than its parent."""
+"""Runs a candidate as little as it takes to learn whether it is any better than its parent."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
-from hinttutor_ext.diagnosis.code.patches import Patch
+from hinttutor_ext.diagnosis.context import Edit
 from hinttutor_ext.diagnosis.search.reach import Reach
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.harness import Harness, Version
 from hinttutor_ext.diagnosis.trials.profile import Profile, blank_lines_reached, score
 from hinttutor_ext.diagnosis.trials.program import Program
-from hinttutor_ext.diagnosis.trials.quick_runs import QuickRuns, Scorer
+from hinttutor_ext.diagnosis.trials.quick_runs import Codes, QuickRuns, Scorer
 from hinttutor_ext.diagnosis.trials.session import Session
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
 
+_BATCH_SIZE = 32
 _FOCUS_SIZE = 3
+_LIKELY = 2.6
+"""An edit that costs no more gets more steps from the start."""
 _MIN_STEPS = 1_500
 _PATIENCE = 20
 """How many times more steps a candidate gets once it has shown promise."""
@@ -44,39 +45,44 @@ class Screen:
         self._quick = QuickRuns.of(harness, version, profile)
         self._scores, self._reach = profile.scores, Reach(version.listing, profile)
 
-    def __call__(self, program: Program, patches: tuple[Patch, ...], is_likely: bool) -> Screened:
-        """Screen the program that the patches make of the parent."""
-        judge = partial(self._judge, self.patient_limit // 2 if is_likely else 0)
-        if self._quick and self._quick.suits(program):
-            return self._screen_quickly(self._quick, program, patches, judge)
+    @property
+    def batch_size(self) -> int:
+        """How many candidates may be tried between two looks at the budget."""
+        return _BATCH_SIZE if self._quick else 1
 
+    def __call__(self, batch: list[tuple[Edit, Program]]) -> list[Screened]:
+        """Screen the programs that these edits make of the parent."""
+        if not (runs := self._quick):
+            return [self._in_a_session(*candidate) for candidate in batch]
+        # All are compiled before any runs: to do one kind of work many times in a row is a quarter quicker.
+        codes = [runs.compiled(program) if self._can_tell(edit) else None for edit, program in batch]
+        return [
+            self._quickly(runs, edit, own) if runs.suits(program) else self._in_a_session(edit, program)
+            for (edit, program), own in zip(batch, codes, strict=True)
+        ]
+
+    def _can_tell(self, edit: Edit) -> bool:
+        return not all(self._reach.misses(index, edit.patches) for index, _, _ in self._focus)
+
+    def _in_a_session(self, edit: Edit, program: Program) -> Screened:
         def run(session: Session) -> Screened:
-            return judge(lambda index, limit: score(session.run(self._tests[index], limit)))
+            return self._judge(edit, lambda index, limit: score(session.run(self._tests[index], limit)))
 
         return self._harness.trial(program, run, self.seconds, screened_from=self._parent) or NO_BETTER
 
-    def _screen_quickly(
-        self,
-        runs: QuickRuns,
-        program: Program,
-        patches: tuple[Patch, ...],
-        judge: Callable[[Scorer], Screened],
-    ) -> Screened:
-        misses = self._reach.misses
-        for index, _, _ in self._focus:
-            if not misses(index, patches):
-                break
-        else:
-            self._harness.charge(work.TRIAL + work.TEST * len(self._focus))
-            return NO_BETTER
-
+    def _quickly(self, runs: QuickRuns, edit: Edit, codes: Codes | None) -> Screened:
         def run(scorer: Scorer) -> Screened:
-            return judge(lambda n, limit: self._scores[n] if misses(n, patches) else scorer(n, limit))
+            def scored(index: int, limit: int) -> float:
+                return (
+                    self._scores[index] if self._reach.misses(index, edit.patches) else scorer(index, limit)
+                )
 
-        return runs.trial(program, run, self.seconds) or NO_BETTER
+            return self._judge(edit, scored)
 
-    def _judge(self, least_steps: int, scorer: Scorer) -> Screened:
-        behaves_anew = False
+        return (codes and runs.trial(codes, run, self.seconds)) or NO_BETTER
+
+    def _judge(self, edit: Edit, scorer: Scorer) -> Screened:
+        behaves_anew, least_steps = False, self.patient_limit // 2 if edit.cost <= _LIKELY else 0
         for index, before, limit in self._focus:
             self._harness.charge(work.TEST)
             value = scorer(index, max(limit, least_steps))

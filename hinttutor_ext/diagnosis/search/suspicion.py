@@ -85,8 +85,10 @@ def _line_penalties(context: EditContext) -> dict[int, float]:
 def _penalty(context: EditContext, edit: Edit, penalties: dict[int, float]) -> float:
     line = edit.node.lineno if edit.node.lineno in penalties else context.listing.statement(edit.node).lineno
     penalty = penalties.get(line, _UNREACHED)
+    if penalty <= _BESIDE_UNREACHED:
+        return penalty
     # Adding or moving lines brings code into play, and what is plainly wrong may be why a line does nothing.
-    return min(penalty, _BESIDE_UNREACHED) if edit.is_structural or edit.cost <= EVIDENT else penalty
+    return _BESIDE_UNREACHED if edit.is_structural or edit.cost <= EVIDENT else penalty
 
 
 def _repeated(edits: list[Edit]) -> Iterator[Edit]:

@@ -20,6 +20,8 @@ from hinttutor_ext.exercises.running import CHECK_FILE, Namespace
 from hinttutor_ext.notebook.text import parse
 
 Result = TypeVar("Result")
+Codes = list[CodeType | None]
+"""For each block; None for a check."""
 Scorer = Callable[[int, int], float]
 """Takes the index of a test and a limit on its steps."""
 
@@ -59,22 +61,26 @@ class QuickRuns:
         if not all(claims):
             return None
         runs = cls(harness, version, list(filter(None, claims)))
-        agrees = runs.trial(version.program, partial(runs._agrees, profile), 1 + 5 * profile.seconds)
+        agrees = runs.trial(runs._codes, partial(runs._agrees, profile), 1 + 5 * profile.seconds)
         return runs if agrees else None
 
     def suits(self, program: Program) -> bool:
         """Whether it leaves the checks' blocks alone."""
         return self._checks.isdisjoint(program.changed)
 
-    def trial(self, program: Program, use: Callable[[Scorer], Result], seconds: float) -> Result | None:
-        """As `Harness.trial`."""
-        self._harness.charge(work.TRIAL + work.BLOCK * len(self._blocks))
+    def compiled(self, program: Program) -> Codes | None:
+        """For one that was patched from the parent. None if it does not compile."""
         codes = self._codes.copy()
         try:
             for index in program.changed:
                 codes[index] = _compile(program.blocks[index].text)
         except (SyntaxError, ValueError):
             return None
+        return codes
+
+    def trial(self, codes: Codes, use: Callable[[Scorer], Result], seconds: float) -> Result | None:
+        """As `Harness.trial`."""
+        self._harness.charge(work.TRIAL + work.BLOCK * len(codes))
         scorer = partial(self._score, codes, self._harness.counter.hangs)
         return self._harness.quick_trial(partial(use, scorer), seconds)
 
@@ -89,11 +95,11 @@ class QuickRuns:
                     return False
         return True
 
-    def _score(self, codes: list[CodeType | None], hangs: int, index: int, limit: int) -> float:
+    def _score(self, codes: Codes, hangs: int, index: int, limit: int) -> float:
         counter, claim, namespace = self._harness.counter, self._claims[index], self._blank.copy()
         if counter.hangs > hangs:
             return 0.0  # The trial's time is up.
-        before, due = counter.steps, [self._setup, *codes[: self._ends[index]], claim.code]
+        before, due = counter.steps, (self._setup, *codes[: self._ends[index]], claim.code)
         try:
             counter.run(partial(_execute, due, namespace), limit, None)
         except AssertionError:
@@ -115,7 +121,7 @@ def _compile(text: str) -> CodeType:
     return compile(text, STUDENT_FILE, "exec", dont_inherit=True)
 
 
-def _execute(codes: list[CodeType | None], namespace: Namespace) -> None:
+def _execute(codes: tuple[CodeType | None, ...], namespace: Namespace) -> None:
     for code in codes:
         if code:
             exec(code, namespace)
