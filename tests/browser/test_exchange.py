@@ -60,7 +60,7 @@ def step_through(notebook, panel):
     panel.get_by_role("spinbutton", name="Step").press("ArrowUp")
     expect(panel.locator("[aria-current]")).to_contain_text("raised[i] += 10")
     expect(panel.locator(".ht-frame")).to_have_count(2)
-    expect(panel.locator(".ht-changed").last).to_contain_text("the same object as scores")
+    expect(panel.locator(".ht-changed").last).to_contain_text("the same object as scores in both")
     notebook.inspect("22-picture", panel)
 
 

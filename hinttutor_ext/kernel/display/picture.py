@@ -79,7 +79,7 @@ class Picture:
 
     def _frames(self, moment: Moment) -> Iterator[str]:
         """The outermost call first. An object is drawn once, and its other names point to it."""
-        drawn: dict[int, str] = {}
+        drawn: dict[int, tuple[str, Frame]] = {}
         if hidden := moment.depth - sum(frame.function is not None for frame in moment.stack):
             yield f'<p class="ht-aside">{hidden:,} earlier call{"s" * (hidden > 1)}</p>'
         for frame in moment.stack:
@@ -89,15 +89,21 @@ class Picture:
                 title = escape(frame.call or frame.function or "Your notebook")
                 yield f'<div class="ht-frame"><p>{title}</p><dl>{rows}</dl></div>'
 
-    def _variables(self, frame: Frame, changed: tuple[str, ...], drawn: dict[int, str]) -> Iterator[str]:
+    def _variables(
+        self, frame: Frame, changed: tuple[str, ...], drawn: dict[int, tuple[str, Frame]]
+    ) -> Iterator[str]:
         for name, value in self.run.named(frame.variables).items():
             if value.identity in drawn:
-                shown = f"<em>the same object as</em> {escape(drawn[value.identity])}"
+                first, home = drawn[value.identity]
+                where = (
+                    f" <em>in</em> {escape(home.function)}" if home.function else " <em>in your notebook</em>"
+                )
+                shown = f"<em>the same object as</em> {escape(first)}{where * (home is not frame)}"
             else:
                 shown = _boxes(value)
             if value.identity is not None:
-                drawn.setdefault(value.identity, name)
-            mark = " <em>changed</em>" * (name in changed)
+                drawn.setdefault(value.identity, (name, frame))
+            mark = " <em>(changed)</em>" * (name in changed)
             row = f"<dt>{escape(name)}</dt><dd>{shown}{mark}</dd>"
             yield f"<div{' class=ht-changed' * bool(mark)}>{row}</div>"
 

@@ -54,7 +54,9 @@ class Form:
 
 
 HYPOTHESIS = Form(PROMPT, "Get a hint", "%tutor hint YOUR THEORY", "a wrong guess is fine")
-ANSWER = Form("Your answer, if you like", "Answer", "%tutor answer YOUR ANSWER", "it is free")
+ANSWER = Form(
+    "Your answer, if you like", "Answer", "%tutor answer YOUR ANSWER", "it costs nothing, and idk is fine"
+)
 EDGE_CASE = Form(
     "In that case, what should happen is", "Answer", "%tutor answer YOUR ANSWER", "in your own words"
 )
