@@ -1,0 +1,62 @@
+"""What a student is shown after the fix, and what a hint says of code with an unusual shape."""
+
+import pytest
+
+TABLE = "import pandas as pd\ndays = pd.DataFrame({'day': [5, 6, 7], 'mm': ['0', '2', '9']})"
+
+
+def review(kernel, text="no idea why"):
+    shown = kernel.run(f"%tutor explain {text}").printed
+    shown += kernel.run("%tutor answer idk").printed if "%tutor answer" in shown else ""
+    return [" ".join(line.split()) for line in shown.splitlines()]
+
+
+def test_the_runs_part_where_a_reworded_test_first_goes_another_way(kernel):
+    cell = (
+        "%%tutor\ndef place(x, items):\n    for i, item in enumerate(items):\n        if x < item:\n"
+        "            return i\n    return len(items)\nassert place(limit, [1, 2, 5, 8]) == 2"
+    )
+    kernel.run("import random\nlimit = random.choice([5])")
+    kernel.run(cell)
+    kernel.run(cell.replace("x < item", "x <= item"))
+    shown = review(kernel)
+    assert [line for line in shown if line.startswith("old run")][:2] == [
+        "old run: i = 2, item = 5 | new run: i = 2, item = 5",
+        "old run: x < item is False | new run: x <= item is True",
+    ]
+    assert "you changed `if x < item:` to `if x <= item:`" in shown[-1]
+
+
+def test_a_crashed_run_is_compared_only_as_far_as_it_got(kernel):
+    cell = "days['mm'] = days['mm'].str.strip()\ndays['cm'] = days['mm'] / 10"
+    kernel.run("%tutor on")
+    kernel.run(TABLE, cell="read")
+    kernel.run(cell, cell="work")
+    kernel.run(cell.replace("str.strip()", "astype(int)"), cell="work")
+    first, last = (line for line in review(kernel) if line.startswith("old run"))
+    assert "2 columns, with text under mm | new run:" in first
+    assert first.endswith("2 columns, with whole numbers under mm")
+    assert last.startswith("old run: an error | new run: days is a table of 3 rows and 3 columns")
+
+
+@pytest.mark.parametrize(
+    ("code", "said", "unsaid"),
+    [
+        (
+            "def f(n):\n    j = n\n    while j > 2:\n        j -= 1\nassert f(4) == 2",
+            "None",
+            "Look at `j -= 1`",
+        ),
+        ("def f(n):\n    while True:\n        n += 1\nassert f(4) == 2", "loop", "each variable in it"),
+        ("def f(n): return n * 3\nassert f(4) == 8", "`f(4)`", "second time"),
+    ],
+)
+def test_a_second_hint_suits_the_shape_of_the_code(kernel, code, said, unsaid):
+    kernel.run("%config HintTutor.time_limit = 1")
+    kernel.run(f"%%tutor\n{code}")
+    kernel.run("%tutor hint the value is off")
+    for attempt in 1, 2:
+        kernel.run(f"%%tutor\n{code}".replace("\nassert", f"\nf.tag = {attempt}\nassert"))
+    hints = [kernel.run(f"%tutor hint my theory number {n} is the loop").printed for n in ("one", "two")]
+    assert all("Level 2" in hint and unsaid not in hint for hint in hints)
+    assert said in hints[0]
