@@ -32,6 +32,8 @@ _MOST = 6.5
 """Beyond this a fix is a rewrite, however many checks it passes."""
 
 _MAX_EDITS = 5
+_MOST_COMBINATIONS = 1_800
+"""Candidates of several edits. Few fixes come later, and those are long shots."""
 _EACH_FURTHER_EDIT = 0.8
 _LOOK_ON = 1.0
 """After a fix is found, edits that rank this much lower still get their turn."""
@@ -106,6 +108,7 @@ class Search:
         self._behaviours: Counter[tuple[float, ...]] = Counter()
         self._found = SearchResult()
         self._lead_merit = 0.0
+        self._combinations_left = _MOST_COMBINATIONS
         self._into_blanks: set[int] = set()
         """Tests of unwritten functions, some of which any constant would pass."""
 
@@ -136,7 +139,7 @@ class Search:
         heapq.heappush(self._queue, (rank, next(self._order), edits))
 
     def _expand(self, parent: Candidate, base: float) -> Iterator[float]:
-        version = self._harness.version(parent.text)
+        version = self._harness.version(parent.text) if self._combinations_left > 0 else None
         if version and parent.moves[-1].edit.cost > PLAIN and self._judge.brings_in_a_fault(version.listing):
             return  # To mend that next would be to name a bug that the student's code does not have.
         profile = version and take_profile(self._harness, version, _STEPS_FOR_A_PROFILE, seconds=1)
@@ -158,6 +161,9 @@ class Search:
         screen = Screen(self._harness, version, profile)
         for batch in _batches(edits, screen.batch_size):
             yield base + batch[0][0]
+            if parent.moves and self._combinations_left <= 0:
+                return
+            self._combinations_left -= len(batch) if parent.moves else 0
             patched = [(cost, edit, version.program.patched(edit.patches)) for cost, edit in batch]
             unseen = [one for one in patched if self._is_new(one[2])]
             results = screen([(edit, program) for _, edit, program in unseen])
