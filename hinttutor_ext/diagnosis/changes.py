@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
@@ -22,11 +23,17 @@ class Change:
     @property
     def replacements(self) -> list[tuple[list[str], list[str]]]:
         """Each run of tokens taken out, with the run put in its place; either may be empty."""
-        old, new = tokens("\n".join(self.before)), tokens("\n".join(self.after))
-        opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        return [(old[i1:i2], new[j1:j2]) for tag, i1, i2, j1, j2 in opcodes if tag != "equal"]
+        return _replacements("\n".join(self.before), "\n".join(self.after))
 
 
+@lru_cache(maxsize=32)
+def _replacements(before: str, after: str) -> list[tuple[list[str], list[str]]]:
+    old, new = tokens(before), tokens(after)
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [(old[i1:i2], new[j1:j2]) for tag, i1, i2, j1, j2 in opcodes if tag != "equal"]
+
+
+@lru_cache(maxsize=8)
 def changes_between(before: str, after: str) -> tuple[Change, ...]:
     """The runs of changed lines. Blank lines, comments and spaces within a line are no change."""
     old, new = _code_lines(before), _code_lines(after)

@@ -64,6 +64,8 @@ def code_of(check: Check) -> str:
 
 @lru_cache(maxsize=4096)
 def _script(source: str) -> CodeType:
+    if "assert" not in source:
+        return compile_cell(source, CHECK_FILE)
     module = ast.parse(source)
     module.body = [probe_asserts(statement) for statement in module.body]
     return compile_cell(module, CHECK_FILE)

@@ -1,19 +1,18 @@
 """The reference as a judge of inputs that the checks do not have."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hinttutor_ext.diagnosis.trials.harness import Harness
 from hinttutor_ext.diagnosis.trials.plan import plan_checks
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.session import Session
-from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.diagnosis.variations import vary
 from hinttutor_ext.exercises.checks import Check
-from hinttutor_ext.exercises.readings import UNSET
 
 _STEPS_FOR_A_CALL = 4_000
 _SECONDS = 1.0
+_RESULT = "_hinttutor_result"
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Oracle:
     harness: Harness
     checks: list[Check]
     """Each asserts what the reference gives for one varied call."""
+    _agreed: dict[Program, set[Check]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, harness: Harness, reference: Program, visible_calls: list[str]) -> "Oracle":
@@ -29,19 +29,19 @@ class Oracle:
         return cls(harness, [Check(f"assert {call} == {value}") for call, value in pairs if value])
 
     def agreed(self, program: Program) -> set[Check]:
-        verdicts = _run(self.harness, program, self.checks)
-        return {check for check, verdict in zip(self.checks, verdicts, strict=False) if verdict.passed}
+        if program not in self._agreed:
+            claims = [f"not not ({check.source.removeprefix('assert ')})" for check in self.checks]
+            pairs = zip(self.checks, results_of(self.harness, program, claims), strict=False)
+            self._agreed[program] = {check for check, holds in pairs if holds is True}
+        return self._agreed[program]
 
 
 def results_of(harness: Harness, program: Program, calls: list[str]) -> list[object]:
     """What each call gives; `UNSET` where it raises or does not end."""
-    verdicts = _run(harness, program, [Check(f"assert {call} == ...") for call in calls])
-    return [verdict.readings[0].got if verdict.readings else UNSET for verdict in verdicts]
+    tests = plan_checks(program, [Check(f"{_RESULT} = {call}") for call in calls])
 
-
-def _run(harness: Harness, program: Program, checks: list[Check]) -> list[Verdict]:
-    def run(session: Session) -> list[Verdict]:
-        return [session.run(test, _STEPS_FOR_A_CALL) for test in plan_checks(program, checks)]
+    def run(session: Session) -> list[object]:
+        return [session.result(test, _STEPS_FOR_A_CALL, _RESULT) for test in tests]
 
     return harness.trial(program, run, _SECONDS) or []
 

@@ -17,6 +17,7 @@ from hinttutor_ext.diagnosis.library import libraries
 from hinttutor_ext.diagnosis.trials import work
 from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints
 from hinttutor_ext.diagnosis.trials.drawing import without_drawing
+from hinttutor_ext.diagnosis.trials.installed import libraries_imported
 from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES
 from hinttutor_ext.diagnosis.trials.plan import Test, plan_tests
 from hinttutor_ext.diagnosis.trials.program import STUDENT_FILE, Program
@@ -68,6 +69,7 @@ class Harness:
         """Whether candidates draw while they are screened. In a proof they always do."""
         everything = "\n".join([submission.setup, submission.code, *(c.source for c in submission.checks)])
         self.may_use_chance = bool(_CHANCE.search(everything))
+        self._has_libraries = bool(libraries_imported(f"{submission.setup}\n{submission.code}"))
         self._may_sleep = "sleep" in everything
         self._is_special = bool(submission.inputs or _SPECIAL.search(everything))
         self._may_read_source = bool(submission.variables or re.search("inspect|getsource", everything))
@@ -127,7 +129,9 @@ class Harness:
 
         A candidate that is `screened_from` its parent takes short cuts, which a proof must not.
         """
-        conditions = Conditions(seed if self.may_use_chance else None, largest=self._largest)
+        conditions = Conditions(
+            seed if self.may_use_chance else None, largest=self._largest, has_libraries=self._has_libraries
+        )
         if screened_from:
             unchanged = len(list(takewhile(bool, map(is_, program.blocks, screened_from.blocks))))
             conditions = conditions._replace(

@@ -11,14 +11,14 @@ from types import CodeType
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.trials.checkpoints import Checkpoints, Start
-from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES, Leftovers
+from hinttutor_ext.diagnosis.trials.leftovers import LARGE_BYTES, Leftovers, data_in
 from hinttutor_ext.diagnosis.trials.plan import Item, Test
 from hinttutor_ext.diagnosis.trials.program import Program
 from hinttutor_ext.diagnosis.trials.steps import Observer, StepCounter
 from hinttutor_ext.diagnosis.trials.verdict import Verdict
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.probes import RECORDER, Recorder
-from hinttutor_ext.exercises.readings import Reading, Stopped
+from hinttutor_ext.exercises.readings import UNSET, Reading, Stopped
 from hinttutor_ext.exercises.running import Namespace, code_of, compile_cell, execute, headline, run_check
 from hinttutor_ext.exercises.submission import RESULTS, Submission, key_of
 from hinttutor_ext.notebook.names import names_in
@@ -35,6 +35,7 @@ class Conditions(NamedTuple):
     """How many blocks at the start the program shares with the candidates that are screened beside it."""
     largest: int = 0
     """The bytes of the largest value in the runs so far."""
+    has_libraries: bool = True
 
 
 class Session:
@@ -83,10 +84,17 @@ class Session:
         self._verdicts.append(verdict)
         return verdict
 
+    def result(self, test: Test, limit: int, name: str) -> object:
+        """The variable that the test sets. `UNSET` where it does not get that far, or the value is large."""
+        self.run(test, limit)
+        value = self._namespace.pop(name, UNSET)
+        return value if data_in(value) <= LARGE_BYTES else UNSET
+
     def let_go(self) -> None:
         """Free what the tests so far have left behind, if there is large data in it."""
         verdicts, self._verdicts, conditions = self._verdicts, [], self._conditions
-        if not verdicts or (conditions.is_screening and not conditions.checkpoints):
+        may_hold_data = conditions.has_libraries or self._submission.variables or "numpy" in sys.modules
+        if not (verdicts and may_hold_data) or (conditions.is_screening and not conditions.checkpoints):
             return
         leftovers = Leftovers(self._namespace, verdicts)
         self.largest = max(self.largest, leftovers.largest, copies.size_unpickled(self._submission.variables))

@@ -6,6 +6,7 @@ of it the sentence may hold.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hinttutor_ext.diagnosis.changes import Change, changes_between
 from hinttutor_ext.diagnosis.records import Diagnosis
@@ -51,7 +52,7 @@ class Secret:
 def secret_of(submission: Submission, diagnosis: Diagnosis) -> Secret:
     if diagnosis.status == "passed":
         return Secret(is_over=True)
-    fixes = [_towards_reference(submission)]
+    fixes = [_towards_reference(submission.code, submission.reference)]
     is_known = bool(fixes[0] or (diagnosis.fix and diagnosis.basis == "proven"))
     if diagnosis.fix:
         fixes += [diagnosis.fix.changes, *((change,) for change in diagnosis.fix.alternatives)]
@@ -86,10 +87,11 @@ def _is_new_name(token: str, met: Prose) -> bool:
     return token.isidentifier() and len(token) > 2 and not is_everyday and not met.mentions(token)
 
 
-def _towards_reference(submission: Submission) -> tuple[Change, ...]:
-    if not submission.reference:
+@lru_cache(maxsize=2)  # One hint makes several guards.
+def _towards_reference(code: str, reference: str | None) -> tuple[Change, ...]:
+    if not reference:
         return ()
-    changes = changes_between(_flush(submission.code), _flush(submission.reference))
+    changes = changes_between(_flush(code), _flush(reference))
     if not all(map(is_small, changes)):
         return ()
     size = sum(max(len(old), len(new)) for change in changes for old, new in change.replacements)
