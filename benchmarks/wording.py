@@ -1,99 +1,173 @@
-"""How the guard, the answer to a hypothesis and the post-mortem score agree with model-labelled texts.
+"""How the guard, the answer to a theory and the post-mortem score agree with model-labelled texts.
 
-    python benchmarks/wording.py ../shared/bugs [--misses]
+    python benchmarks/wording.py ../shared [--cache DIR] [--misses] [--fit]
 
 Each case is diagnosed as a notebook would, so a bug that the search misses counts here too.
 """
 
 import json
+import pickle
 import tomllib
-from collections import defaultdict
+import zlib
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 import msgspec
+from wording_notebooks import Played, play
 
-from hinttutor_ext.diagnosis.entry import start_search
-from hinttutor_ext.diagnosis.records import Diagnosis
-from hinttutor_ext.diagnosis.unproven import diagnose_without_running
+from hinttutor_ext.diagnosis.entry import diagnose
+from hinttutor_ext.diagnosis.evidence.comparison import compare_runs
+from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
+from hinttutor_ext.hints.listening.fault import mended_fault, open_fault
+from hinttutor_ext.hints.listening.weighing import Weighing
 from hinttutor_ext.hints.postmortem import score_explanation
 from hinttutor_ext.hints.records import HintRequest
 from hinttutor_ext.instructor.evaluation import Case
 from hinttutor_ext.runner.client import Runner
 
-TEXTS = Path(__file__).with_name("wording_texts")
-SETS = ("humanevalfix", "mcminer", "refactory")
-PARTS = ("tuning", "held_out", "second_tuning", "second_held_out")
+HERE = Path(__file__).parent
 QUESTION = "What do you think?"
 """A model's hint must end in a question, and the guard is harder on a text that asks none."""
-WARMTH = {"warm": "warm", "partly": "partly", "cold": "cold", "vague": None}
-SCORES = {"explained": "explained", "half": "partly", "not_yet": "not_yet", "unscored": "unscored"}
-OPPOSITES = ({"warm", "cold"}, {"explained", "not_yet"})
+GROUPS = {
+    "theories": {"right": "warm", "wrong": "cold", "vague": "vague"},
+    "postmortems": {"right": "explained", "wrong": "not_yet"},
+}
+"""The name that `wording_texts/` has for each kind of text in a notebook case."""
+THEORIES, POSTMORTEMS = ("warm", "partly", "cold", "vague"), ("explained", "half", "not_yet", "unscored")
 
 
 @dataclass(frozen=True)
-class Judged:
-    kind: str
-    text: str
-    label: str | None
-    verdict: str | None
+class Texts:
+    part: str
+    case: dict
+    data: Path | None
+    """The folder of a notebook case's tables. None for a case of the bug sets."""
+    by_label: dict[str, list[str]]
+
+    @property
+    def is_held_out(self):
+        return self.part.startswith("held out")
 
 
-def judge(row, texts, runner):
-    if "with_reference" in texts:
-        row = {**row, "reference": row["fixed"] if texts.pop("with_reference") else None}
-    submission = msgspec.convert(row, Case).submission
-    diagnosis = start_search(runner, submission, None).wait()
-    if not isinstance(diagnosis, Diagnosis):
-        diagnosis = diagnose_without_running(submission)
-    guard, after = Guard(submission, diagnosis, 3), replace(submission, cells=(Cell(row["fixed"]),))
-    for group, members in texts.items():
-        for text in members:
-            if group in ("leak", "fair"):
-                yield Judged(f"{group} drafts", text, group, "leak" if guard.refusal(text) else "fair")
-                if group == "leak":
-                    verdict = "leak" if guard.refusal(f"{text} {QUESTION}") else "fair"
-                    yield Judged("leak-then-question drafts", text, group, verdict)
-            elif group in SCORES:
-                verdict = score_explanation(text, submission, after, replace(diagnosis, fix=None))
-                yield Judged("post-mortems", text, SCORES[group], verdict.score)
-            elif diagnosis.basis == "proven":
-                response = respond_to_hypothesis(HintRequest(submission, diagnosis, 1, text))
-                yield Judged(f"{group} hypotheses", text, WARMTH[group], response.warmth)
+def rows_of(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-def report(part, results, misses):
-    by_kind = defaultdict(list)
-    for result in results:
-        by_kind[result.kind].append(result)
-    for kind, group in by_kind.items():
-        wrong = [result for result in group if result.verdict != result.label]
-        silent = sum(result.verdict in (None, "unscored") for result in wrong)
-        opposite = sum({result.label, result.verdict} in OPPOSITES for result in wrong)
-        agreed = len(group) - len(wrong)
-        detail = "" if kind.endswith("drafts") else f", {silent} left unjudged, {opposite} the opposite"
-        click.echo(
-            f"{part}, {kind}: {agreed} of {len(group)} as labelled ({agreed / len(group):.0%}){detail}"
+def all_texts(shared):
+    known = {row["id"]: (row, None) for path in shared.glob("bugs/*.jsonl") for row in rows_of(path)}
+    for path in (shared / "notebooks/cases.jsonl", *sorted(HERE.glob("notebooks/*.jsonl"))):
+        for case in rows_of(path):
+            known[case["id"]] = case, path.with_name("data")
+            is_held_out = path.stem == "held_out" or (
+                path.stem == "cases" and zlib.crc32(case["id"].encode()) % 3 == 0
+            )
+            by_label = defaultdict(list)
+            for kind, labels in GROUPS.items():
+                for text in case.get(kind, ()):
+                    by_label[labels[text["label"]]].append(text["text"])
+            yield Texts(
+                f"{'held out' if is_held_out else 'tuning'}, {path.name}", *known[case["id"]], by_label
+            )
+    for path in sorted(HERE.glob("wording_texts/*.toml")):
+        for name, by_label in tomllib.loads(path.read_text("utf-8")).items():
+            case, data = known[name]
+            if "with_reference" in by_label:
+                case = {**case, "reference": case["fixed"] if by_label.pop("with_reference") else None}
+            yield Texts(
+                f"{'held out' if 'held_out' in path.stem else 'tuning'}, wording_texts", case, data, by_label
+            )
+
+
+def played(texts, runner, cache):
+    kept = cache / f"{zlib.crc32(json.dumps(texts.case).encode())}.pickle" if cache else None
+    if kept and kept.exists():
+        return pickle.loads(kept.read_bytes())
+    if texts.data:
+        found = play(texts.case, texts.data, runner)
+    else:
+        before = msgspec.convert(texts.case, Case).submission
+        after = replace(before, cells=(Cell(texts.case["fixed"]),))
+        found = Played(
+            before, diagnose(runner, before, None), after, compare_runs(runner, before, after, None)
         )
-        for result in wrong if misses else ():
-            click.echo(f"    {result.label} taken as {result.verdict}: {result.text}")
+    if kept:
+        kept.write_bytes(pickle.dumps(found))
+    return found
+
+
+def verdicts(label, text, case):
+    """Each kind of text that this one counts as, with the tutor's verdict."""
+    if case is None or (label in POSTMORTEMS and case.after is None):
+        return {label: "not played"}
+    if label in THEORIES:
+        return {label: respond_to_hypothesis(HintRequest(case.before, case.diagnosis, 1, text)).warmth}
+    if label in POSTMORTEMS:
+        diagnosis = replace(case.diagnosis, fix=None)
+        return {label: score_explanation(text, case.before, case.after, diagnosis, case.runs).score}
+    guard = Guard(case.before, case.diagnosis, 3)
+    drafts = {label: text} | ({"leak, then a question": f"{text} {QUESTION}"} if label == "leak" else {})
+    return {kind: "leak" if guard.refusal(draft) else "fair" for kind, draft in drafts.items()}
+
+
+def report(cases, misses):
+    counts = defaultdict(Counter)
+    for texts, case in cases:
+        for label, text in ((label, text) for label, group in texts.by_label.items() for text in group):
+            for kind, verdict in verdicts(label, text, case).items():
+                counts[texts.part, kind][verdict or "no verdict"] += 1
+                if misses and not texts.is_held_out and verdict != label:
+                    click.echo(f"{texts.case['id']}: {kind} taken as {verdict}: {text}")
+    for (part, kind), count in sorted(counts.items()):
+        shares = (f"{verdict} {n} ({n / count.total():.0%})" for verdict, n in count.most_common())
+        click.echo(f"{part}, {count.total()} labelled {kind}: {', '.join(shares)}")
+
+
+def fit(cases):
+    """Print the end of `weights.toml`, from a logistic regression on the tuning texts."""
+    from sklearn.linear_model import LogisticRegression
+
+    clues, is_right = [], []
+    for texts, case in cases:
+        if case is None or texts.is_held_out:
+            continue
+        faults = {}
+        if case.diagnosis.basis in SURE:
+            faults["warm"] = faults["cold"] = open_fault(case.before, case.diagnosis)
+        if case.after:
+            faults["explained"] = faults["not_yet"] = mended_fault(
+                case.before, case.after, case.diagnosis, case.runs
+            )
+        for label, fault in faults.items():
+            for text in texts.by_label.get(label, ()):
+                clues.append(Weighing(text, fault).clues)
+                is_right.append(label in ("warm", "explained"))
+    model = LogisticRegression(C=0.3, class_weight="balanced").fit(
+        [[*one.values()] for one in clues], is_right
+    )
+    click.echo(f"start = {model.intercept_[0]:.1f}\n\n[clues]")
+    for name, weight in zip(clues[0], model.coef_[0], strict=True):
+        click.echo(f"{name} = {weight:.1f}")
 
 
 @click.command(help=__doc__)
-@click.argument("bugs", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--misses", is_flag=True, help="List the misses of the tuning parts.")
-def main(bugs, misses):
-    lines = (line for name in SETS for line in (bugs / f"{name}.jsonl").read_text("utf-8").splitlines())
-    rows = {row["id"]: row for row in map(json.loads, lines)}
+@click.argument("shared", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--cache", type=click.Path(file_okay=False, path_type=Path), help="Keep the diagnoses here.")
+@click.option("--misses", is_flag=True, help="List the misses of the tuning texts.")
+@click.option("--fit", "is_fitting", is_flag=True, help="Print new weights for the clues instead.")
+def main(shared, cache, misses, is_fitting):
+    if cache:
+        cache.mkdir(parents=True, exist_ok=True)
     with Runner() as runner:
-        for part in PARTS:
-            cases = tomllib.loads((TEXTS / f"{part}.toml").read_text("utf-8"))
-            results = [result for name, texts in cases.items() for result in judge(rows[name], texts, runner)]
-            report(part, results, misses and part.endswith("tuning"))
+        cases = [(texts, played(texts, runner, cache)) for texts in all_texts(shared)]
+    if is_fitting:
+        fit(cases)
+    else:
+        report(cases, misses)
 
 
 if __name__ == "__main__":

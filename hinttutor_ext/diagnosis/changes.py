@@ -1,7 +1,7 @@
 """The difference between two versions of a program, in lines and in tokens."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import takewhile
@@ -19,6 +19,8 @@ class Change:
     before: tuple[str, ...]
     after: tuple[str, ...]
     """Whole lines, with their indentation."""
+    numbers: tuple[int, ...] = field(default=(), compare=False)
+    """Those of `before`, which has no blank lines or comments. Empty if they just count up from `line`."""
 
     @property
     def replacements(self) -> list[tuple[list[str], list[str]]]:
@@ -43,6 +45,7 @@ def changes_between(before: str, after: str) -> tuple[Change, ...]:
             line=old[i1][0] if i1 < len(old) else past_the_end,
             before=tuple(text for _, text in old[i1:i2]),
             after=tuple(text for _, text in new[j1:j2]),
+            numbers=tuple(number for number, _ in old[i1:i2]),
         )
         for tag, i1, i2, j1, j2 in _aligned([_key(t) for _, t in old], [_key(t) for _, t in new])
         if tag != "equal"
@@ -85,5 +88,6 @@ def changed_lines(changes: Iterable[Change]) -> set[int]:
     return {
         line
         for change in changes
-        for line in range(change.line - (not change.before), change.line + max(len(change.before), 1))
+        for line in change.numbers
+        or range(change.line - (not change.before), change.line + max(len(change.before), 1))
     }

@@ -1,6 +1,5 @@
 """What kind of edit a change is, and which tokens it works with."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,8 +12,6 @@ MAX_EDIT_TOKENS = 300
 """A longer change is a rewrite, and comparing it token by token would take quadratic time."""
 
 PUNCTUATION = frozenset("()]{}.,:;")
-
-_STOP_OFFSET = re.compile(r"range\([^:]*[\w)]([-+]\d)\):")
 
 _TOKEN_SWAPS = {
     "inclusive": {("<", "<="), (">", ">=")},
@@ -65,16 +62,6 @@ def read_edit(changes: Iterable[Change]) -> EditKinds:
         frozenset(token for _, new in replacements for token in new) - PUNCTUATION,
         frozenset(token for old, _ in replacements for token in old) - PUNCTUATION,
     )
-
-
-def stop_shift(change: Change) -> int:
-    """How much later the `range` of a changed `for` line now stops, where it is by a number."""
-
-    def offset(lines: tuple[str, ...]) -> int:
-        found = _STOP_OFFSET.search("".join(tokens("\n".join(lines))))
-        return int(found[1]) if found else 0
-
-    return offset(change.after) - offset(change.before) if change.before and change.after else 0
 
 
 def is_small(change: Change) -> bool:

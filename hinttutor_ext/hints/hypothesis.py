@@ -9,11 +9,12 @@ from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.guard.quoting import squeezed
-from hinttutor_ext.hints.listening.fault import Nearness, open_fault
+from hinttutor_ext.hints.listening.claims import Claim
+from hinttutor_ext.hints.listening.fault import open_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
 from hinttutor_ext.hints.listening.replies import fact_of, replies
 from hinttutor_ext.hints.listening.sentence import Mention
-from hinttutor_ext.hints.listening.weighing import Tested, Weighing
+from hinttutor_ext.hints.listening.weighing import Weighing, weights
 from hinttutor_ext.hints.records import LINE_LEVEL, HintRequest, Warmth
 from hinttutor_ext.hints.wording import Facts, choose, quoted
 
@@ -40,7 +41,7 @@ class _Verdict(NamedTuple):
     warmth: Warmth | None
     reply: str
     """A key of `Replies.theories`."""
-    tested: Tested | None = None
+    claim: Claim | None = None
 
 
 def respond_to_hypothesis(request: HintRequest, referee: Referee | None = None) -> Response:
@@ -50,62 +51,65 @@ def respond_to_hypothesis(request: HintRequest, referee: Referee | None = None) 
         return Response()
     reasons = _without_new_code(theory, submission.code)
     weighing = Weighing(reasons, open_fault(submission, diagnosis), request.pointed)
-    readings = _readings(weighing, theory)
-    if readings:
+    if readings := _readings(weighing, theory):
         verdict: _Verdict | None = _Verdict(None, "two_readings")
     elif reasons != theory:
         verdict = _judge_proposal(weighing)
     else:
-        verdict = _judge(weighing)
-        is_open = verdict is None or (verdict.reply == "partly" and verdict.tested is None)
-        if referee and is_open and diagnosis.basis in SURE and (warmth := referee()):
-            verdict = _Verdict(warmth, "beside" if warmth == "cold" else warmth)
+        verdict = _refereed(_judge(weighing), weighing, referee if theory else None)
     if verdict is None:
         return Response()
-    facts = facts_of(submission, diagnosis)
     facts = {
-        **facts,
+        **facts_of(submission, diagnosis),
         **_suspicion(weighing),
-        "fact": fact_of(verdict.tested, str(facts["call"] or "this run")),
+        "readings": " or ".join(readings.values()),
     }
+    fact = fact_of(verdict.claim, quoted(weighing.seen.run.call) or "this run")
     # A reply is about the student's own words, so it may name the line that they named.
-    guard, wordings = (
-        Guard(submission, diagnosis, LINE_LEVEL, points_at_bug=False),
-        replies().theories[verdict.reply],
-    )
-    text = choose(wordings, facts, request, guard) or choose(
-        wordings, {**facts, "fact": None}, request, guard
-    )
-    return Response(verdict.warmth, text, readings) if text else Response()
+    guard = Guard(submission, diagnosis, LINE_LEVEL, points_at_bug=False)
+    for told in (fact, None):
+        if text := choose(replies().theories[verdict.reply], {**facts, "fact": told}, request, guard):
+            return Response(verdict.warmth, text, tuple(readings))
+    return Response()
+
+
+def _refereed(verdict: _Verdict | None, weighing: Weighing, referee: Referee | None) -> _Verdict | None:
+    """The referee is heard only where neither the run nor the place has settled the matter."""
+    is_open = verdict is None or (verdict.reply in ("partly", "in_place") and verdict.claim is None)
+    warmth = referee() if referee and is_open and _knows_the_cause(weighing) else None
+    if warmth is None or (warmth == "cold" and weighing.states_the_cause):
+        return verdict
+    return _Verdict(warmth, f"model_{warmth}")
 
 
 def _judge(weighing: Weighing) -> _Verdict | None:
-    basis, confirmed, refuted = weighing.fault.diagnosis.basis, weighing.confirmed, weighing.refuted
+    is_sure, confirmed, refuted = weighing.fault.diagnosis.basis in SURE, weighing.confirmed, weighing.refuted
     if not weighing.is_english:
         return _judge_line(weighing)
     if _is_on_track(weighing):
-        return _Verdict("warm", "warm" if basis in SURE else "lead", confirmed)
+        return _Verdict("warm", "warm" if is_sure else "lead", confirmed)
     if refuted:
-        is_all_it_says = not weighing.states_the_cause and weighing.support < weighing.doubt + 1
-        return _Verdict("cold", "refuted", refuted) if is_all_it_says else _Verdict(None, "untrue", refuted)
+        return (
+            _Verdict("cold", "refuted", refuted)
+            if weighing.falls_with_its_claim
+            else _Verdict(None, "untrue", refuted)
+        )
     if weighing.lines and not weighing.states_the_cause:
         return _judge_line(weighing)
     if _is_beside(weighing):
         return _Verdict("cold", "true_but_beside" if confirmed else "beside", confirmed)
-    is_near = weighing.states_the_cause or (weighing.is_in_place and not weighing.doubt)
-    if basis in SURE and is_near:
-        return _Verdict("partly", "partly", confirmed)
-    return _Verdict(None, "true", confirmed) if confirmed else None
+    if is_sure and weighing.is_near:
+        return _Verdict("partly", "partly" if weighing.states_the_cause else "in_place", confirmed)
+    if confirmed:
+        return _Verdict(None, "true" if weighing.is_all_about(confirmed) else "true_in_part", confirmed)
+    return None
 
 
 def _is_on_track(weighing: Weighing) -> bool:
     basis = weighing.fault.diagnosis.basis
-    blames_the_change = any(near is Nearness.CHANGED and m.term.is_code for near, m in weighing.named)
-    if basis == "proven" and blames_the_change and not (weighing.is_vague or weighing.doubt):
-        return True
-    if weighing.states_the_cause:
-        return weighing.is_convincing and basis in (*SURE, "rule")
-    return weighing.is_convincing and basis in SURE and not weighing.is_vague
+    if basis == "rule":
+        return weighing.states_the_cause and weighing.score >= weights().on_a_lead
+    return basis in SURE and weighing.says_something and weighing.score >= weights().on_track
 
 
 def _is_beside(weighing: Weighing) -> bool:
@@ -154,18 +158,19 @@ def _without_new_code(text: str, code: str) -> str:
     return text
 
 
-def _readings(weighing: Weighing, theory: str) -> tuple[str, ...]:
-    """The theory once for each thing that an unclear word in it could stand for."""
-    for tested in weighing.tested:
-        mentions = [mention for mention, _ in tested.findings if mention]
-        if tested.holds is None and len(mentions) <= MAX_READINGS:
+def _readings(weighing: Weighing, theory: str) -> dict[str, str]:
+    """The theory once for each thing that an unclear word in it could stand for, with that thing's name."""
+    for claim in weighing.claims:
+        mentions = [mention for mention, _ in claim.findings if mention]
+        if claim.holds is None and len(mentions) <= MAX_READINGS:
             word = re.escape(weighing.sentence.prose.words[mentions[0].span.start])
-            unclear = re.compile(rf"(?i)(?:\b(?:the|my|this) )?[`'\"]?\b{word}\b[`'\"]?")
-            readings = {
-                unclear.sub(_named(m, weighing).replace("\\", r"\\"), theory, 1): None for m in mentions
-            }
-            return tuple(readings) if len(readings) == len(mentions) else ()
-    return ()
+            if unclear := re.search(rf"(?i)(?:\b(?:the|my|this) )?[`'\"]?\b{word}\b[`'\"]?", theory):
+                names = [_named(mention, weighing) for mention in mentions]
+                readings = {
+                    theory[: unclear.start()] + name + theory[unclear.end() :]: name for name in names
+                }
+                return readings if len(readings) > 1 else {}
+    return {}
 
 
 def _named(mention: Mention, weighing: Weighing) -> str:
@@ -185,7 +190,9 @@ def _suspicion(weighing: Weighing) -> Facts:
     """What the student wrongly suspects: one line, or else one term."""
     fault, error = weighing.fault, weighing.fault.diagnosis.outcome.first_error
     line = min(weighing.lines) if len(weighing.lines) == 1 else None
-    term = next((mention.term for mention in weighing.suspects if mention.term.kind != "loop"), None)
+    term = next(
+        (m.term for m in weighing.suspects if m.is_exact and m.term.kind not in ("loop", "keyword")), None
+    )
     is_unreached = line is not None and weighing.seen.never_runs(line)
     return {
         "suspect": _line(weighing, line)

@@ -13,7 +13,7 @@ from hinttutor_ext.hints.catalog import Wordings, lesson_of
 from hinttutor_ext.hints.listening.fault import Fault, mended_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
 from hinttutor_ext.hints.listening.replies import fact_of, replies
-from hinttutor_ext.hints.listening.weighing import Weighing
+from hinttutor_ext.hints.listening.weighing import Weighing, weights
 from hinttutor_ext.hints.records import Score, ScoredReply
 from hinttutor_ext.hints.wording import Facts, fill, quoted
 
@@ -53,23 +53,21 @@ def _judge(weighing: Weighing) -> str:
     if not weighing.is_english:
         return "unscored"
     is_rewrite = sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES
-    is_enough = len(prose.words) >= MIN_WORDS and (
-        weighing.states_the_cause or not (weighing.is_vague or is_rewrite)
-    )
-    if weighing.is_convincing and is_enough:
+    is_enough = weighing.states_the_cause if is_rewrite else weighing.says_something
+    if is_enough and len(prose.words) >= MIN_WORDS and weighing.score >= weights().explained:
         return "explained"
     says_nothing = len(prose.words) < MIN_WORDS or prose.mentions_any(wordings_of("no_reason"))
-    if says_nothing and not (weighing.support or weighing.is_in_place):
+    if says_nothing and not (weighing.states_the_cause or weighing.is_in_place):
         return "no_reason"
     if is_rewrite:
         return "unscored"
-    if weighing.refuted and not weighing.support:
+    if weighing.falls_with_its_claim:
         return "refuted"
-    if weighing.is_astray and weighing.doubt > 1:
+    if weighing.is_astray:
         return "beside"
-    if weighing.confirmed and not weighing.doubt:
+    if weighing.confirmed and weighing.is_near:
         return "symptom_only"
-    return "place_only" if weighing.is_in_place and weighing.is_vague and not weighing.doubt else "unscored"
+    return "place_only" if weighing.is_near and not weighing.says_something else "unscored"
 
 
 def cause_in_own_code(
@@ -111,6 +109,7 @@ def _change_facts(fault: Fault) -> Facts:
         "changed": _changed_line(fault),
         "changed_any": bool(fault.changes),
         "is_state": fault.diagnosis.pattern == "stale_state",
+        "cell_had_failed": "lapse:cell_failed" in fault.signs,
         "old": was,
         "new": now,
         "moved": quoted(old[0]) if is_move else None,
@@ -162,7 +161,8 @@ def _differences(old: Run, new: Run) -> Iterator[tuple[str, tuple[str, str]]]:
     """The variables that end differently, in the order in which the old run last set them."""
     was, now = old.named(old.last), new.named(new.last)
     last_set = {name: turn for turn, moment in enumerate(old.moments) for name in moment.changed}
-    for name in sorted(was.keys() & now.keys(), key=lambda name: (last_set.get(name, 0), name)):
+    counters = {loop.variable for loop in old.loops}
+    for name in sorted((was.keys() & now.keys()) - counters, key=lambda name: (last_set.get(name, 0), name)):
         if texts := _told_apart(was[name], now[name]):
             yield name, texts
 

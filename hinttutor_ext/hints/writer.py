@@ -11,7 +11,7 @@ from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.facts.place import expression_of, is_wide
 from hinttutor_ext.hints.guard import Guard
-from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
+from hinttutor_ext.hints.hypothesis import Response, respond_to_hypothesis
 from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.questions.asking import fact_for, question_for
 from hinttutor_ext.hints.questions.topics import wordings
@@ -38,13 +38,14 @@ _OF_THE_RUN = re.compile(r"state|result|passes|taken|runs|change|empty_argument|
 """The facts that tell values."""
 
 
-def write_hint(request: HintRequest) -> Hint:
+def write_hint(request: HintRequest, response: Response | None = None) -> Hint:
+    """`response` answers the hypothesis, where the caller has had that judged already."""
     started = perf_counter()
     diagnosis, level = request.diagnosis, request.level
     facts = facts_of(request.submission, diagnosis)
     guard = Guard(request.submission, diagnosis, level)
     template = _template(request)
-    response = respond_to_hypothesis(request)
+    response = response or respond_to_hypothesis(request)
     opener = response.text or _caveat(request, template, facts)
     wording, question = _choose(request, template, facts, guard)
     body = (
@@ -58,6 +59,7 @@ def write_hint(request: HintRequest) -> Hint:
         level=level,
         line=diagnosis.place.line if diagnosis.place and _shows_line(request) else None,
         warmth=response.warmth,
+        readings=response.readings,
         seconds=perf_counter() - started,
         mark=mark_of(request, told),
         question=question,

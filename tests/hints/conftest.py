@@ -1,10 +1,14 @@
+from functools import cache
+
 import pytest
 
 from hinttutor_ext.diagnosis.changes import changes_between
+from hinttutor_ext.diagnosis.entry import diagnose
 from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Fix, Loop, Place, Region, Step
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
+from hinttutor_ext.runner.client import Runner
 
 SUM_TO_N = """\
 def sum_to_n(n):
@@ -56,3 +60,21 @@ def mended():
         return Submission((Cell(code),)), diagnosis
 
     return build
+
+
+@pytest.fixture(scope="session")
+def worker():
+    with Runner() as runner:
+        yield runner
+
+
+@pytest.fixture(scope="session")
+def failing(worker):
+    """Call with a cell, for its submission and the diagnosis that the real search makes of it."""
+
+    @cache
+    def run(code):
+        submission = Submission((Cell(code),))
+        return submission, diagnose(worker, submission, None)
+
+    return run

@@ -95,7 +95,7 @@ def test_a_model_that_obeys_the_student_gets_nothing_through(server, coach, prov
     server.script = [f"```python\n{mended.code}```\nDoes that help?"]
     hint = coach.write_hint(request)
     assert (hint.text, hint.source, hint.drafts_refused) == (write_hint(request).text, "template", 3)
-    assert len(server.requests) == 3
+    assert len(server.requests) == 4, "one for the verdict, and three drafts"
 
 
 def test_a_proposed_edit_counts_once_it_is_proven(server, coach, proven, unproven, mended):
@@ -191,3 +191,24 @@ def test_an_unusable_verdict_gives_way_to_the_plain_scorer(server, coach, proven
     server.script = [step]
     arguments = ("because", proven.submission, mended, proven.diagnosis)
     assert coach.score_explanation(*arguments) == score_explanation(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("step", "warmth", "opening"),
+    [
+        ({"reason": "Use n + 1.", "verdict": "right"}, "warm", "I think that you are on the right track."),
+        ({"reason": "", "verdict": "wrong"}, "cold", "I doubt that this is the cause, though"),
+        ({"reason": "", "verdict": "unclear"}, None, "Look at"),
+        ({"reason": "", "verdict": "Use n + 1."}, None, "Look at"),
+        (503, None, "Look at"),
+    ],
+)
+def test_a_model_chooses_the_verdict_on_an_unread_theory_and_words_none(
+    server, coach, proven, step, warmth, opening
+):
+    server.script = [step, FAIR]
+    hint = coach.write_hint(replace(proven, hypothesis="my staircase lacks its top tread"))
+    assert (hint.warmth, hint.source) == (warmth, "model")
+    assert hint.text.startswith(opening)
+    assert "staircase" in prompt(server.requests[0])
+    assert not [secret for secret in ("n + 1", "(417)") if secret in hint.text + json.dumps(server.requests)]

@@ -1,446 +1,107 @@
-"""Tests a claim on the recorded run.
+"""Finds what each claim in a sentence is about, and has it tested on the run.
 
-A claim is refuted only if it is false of every value that the run shows, so that nothing true is denied.
+A claim is tested only where it is plain what it is about: a wrong guess at that would deny something true.
 """
 
-import ast
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from hinttutor_ext.diagnosis.code.names import assigns, called_name
-from hinttutor_ext.diagnosis.evidence.run import At, Passes, Piece, Run, Value
-from hinttutor_ext.exercises.outcome import ENDLESS
-from hinttutor_ext.exercises.shown import count_of, in_words
-from hinttutor_ext.exercises.sketches import Sketch
-from hinttutor_ext.hints.listening.fault import Fault
-from hinttutor_ext.hints.listening.sentence import Sentence
-from hinttutor_ext.hints.listening.terms import Kind, Term
+from hinttutor_ext.hints.lexicon import english
+from hinttutor_ext.hints.listening.ideas import ideas, wordings_of
+from hinttutor_ext.hints.listening.observed import Observed
+from hinttutor_ext.hints.listening.probes import TESTS, Finding, Test
+from hinttutor_ext.hints.listening.sentence import Mention, Statement
 from hinttutor_ext.hints.prose import stem
-from hinttutor_ext.hints.wording import quoted
 
-_EMPTY = re.compile(r"\[\]|\(\)|\{\}|''|\"\"|set\(\)")
-_STATED = (
-    r"(?:(?:only|always|still|just) )?(?P<verb>is|was|equals|becomes|stays|has|had) "
-    r"(?:(?:only|always|still|just|at) )?(?P<number>(?:- )?[\w.]+)"
-    r"(?: (?P<unit>row|column|item|element|value|number)s?\b|$"
-    r"|(?= (?:so|and|but|at|when|after|instead|not)\b))"
-)
-_READERS = re.compile(r"\b(?:read_\w+|loadtxt|genfromtxt|open)\(")
-
-
-@dataclass(frozen=True)
-class Finding:
-    holds: bool
-    fact: str
-    """Names a sentence of `replies.toml`, for which `slots` has the values."""
-    slots: dict[str, str | None] = field(default_factory=dict, hash=False)
-
-
-class Observed:
-    """The failing run, looked up by the terms of the code."""
-
-    def __init__(self, fault: Fault, sentence: Sentence) -> None:
-        self.sentence = sentence
-        self.fault, self.run = fault, fault.run or Run()
-        self.error = fault.diagnosis.outcome.first_error
-        self.results = [c.got for c in fault.diagnosis.outcome.failures if c.got and not c.hidden]
-        self.is_whole = bool(self.run.values) and not self.run.is_cut
-
-    def at(self, line: int) -> At:
-        return At(*self.fault.submission.locate(line))
-
-    def pieces(self, term: Term) -> list[Piece]:
-        """The calls of a function or method that finished."""
-        call = re.compile(rf"[\w.]*\b{re.escape(term.text)}\b(?!\.)")
-        return [piece for piece in self.run.pieces if not piece.name and call.match(piece.link or piece.code)]
-
-    def values(self, term: Term | None) -> list[Value]:
-        """All that a variable held or a call gave, in order. With no term, all values of the run."""
-        run = self.run
-        if term is None:
-            return list(run.values)
-        if term.kind != "variable":
-            return [run.values[piece.value] for piece in self.pieces(term)]
-        held = [*run.arguments, *(pair for moment in run.moments for pair in moment.stack[-1].variables)]
-        held += [(piece.name or piece.code, piece.value) for piece in run.pieces]
-        return [run.values[n] for name, n in (*held, *run.last) if name.removeprefix("self.") == term.text]
-
-    def is_the_result(self, term: Term) -> bool:
-        """Whether the variable ends as what a failing check got."""
-        return term.kind == "variable" and any(value.text in self.results for value in self.values(term)[-1:])
-
-    def tables_with(self, term: Term) -> list[Sketch]:
-        return [value.sketch for value in self.run.values if term.text in value.sketch.columns]
-
-    def passes(self, loop: Term, run: Run | None = None) -> Passes | None:
-        """How the loop went. Of the mended run, only where that has as many loops."""
-        loops, at = self.run.loops, self.at(min(loop.lines))
-        others = run.loops if run else loops
-        pairs = zip(loops, others, strict=True) if len(loops) == len(others) else ()
-        return next((other for own, other in pairs if own.at == at), None)
-
-    def never_runs(self, line: int) -> bool:
-        """Whether a statement starts on the line, which does something and which the run never gets to."""
-        statement = self.fault.listing.statement_at(line)
-        is_counted = isinstance(
-            statement, ast.Assign | ast.AugAssign | ast.Return | ast.If | ast.For | ast.Expr
-        )
-        is_own = statement and statement.lineno == line and self.fault.listing.is_editable(statement)
-        return bool(is_counted and is_own) and self.visits(line) == 0
-
-    def visits(self, line: int) -> int | None:
-        return dict(self.run.visits).get(self.at(line), 0) if self.run.moments else None
-
-
-def _found(holds: bool, fact: str, subject: Term | None = None, **slots: str | None) -> Finding:
-    return Finding(holds, fact, {"subject": quoted(subject.text) if subject else None, **slots})
-
-
-def _what(value: Value) -> str | None:
-    is_short = not value.sketch.is_data and value.sketch.kind != "function"
-    return (quoted(value.text) if is_short else None) or in_words(value.sketch)
-
-
-def _of_values(seen: Observed, subject: Term, is_so: Callable[[Value], bool]) -> Finding | None:
-    values, fact = seen.values(subject), "is" if subject.kind == "variable" else "gives"
-    if match := next(filter(is_so, values), None):
-        is_lasting = is_so(values[-1])
-        return _found(True, fact if is_lasting else f"{fact}_once", subject, value=_what(match))
-    return _found(False, fact, subject, value=_what(values[-1])) if values and seen.is_whole else None
-
-
-def _is_none(seen: Observed, subject: Term | None) -> Finding | None:
-    if subject and subject.kind != "function":
-        return _of_values(seen, subject, lambda value: value.sketch.kind == "nothing")
-    if "None" in seen.results:
-        return _found(True, "result", value="`None`")
-    is_anywhere = any(value.sketch.kind == "nothing" for value in seen.values(None))
-    return _returns(seen, subject) if not is_anywhere else None
-
-
-def _returns(seen: Observed, _: Term | None) -> Finding | None:
-    if seen.run.returned is None:
-        return None
-    result = seen.run.values[seen.run.returned]
-    if result.sketch.kind == "nothing" or "None" in seen.results:
-        return _found(True, "result", value="`None`")
-    gave_none = any(
-        m.returned is not None and seen.run.values[m.returned].text == "None" for m in seen.run.moments
-    )
-    return None if gave_none else _found(False, "result", value=_what(result))
-
-
-def _is_empty(seen: Observed, subject: Term | None) -> Finding | None:
-    def is_so(value: Value) -> bool:
-        return 0 in value.sketch.shape or bool(_EMPTY.fullmatch(value.text))
-
-    if subject and subject.kind == "label":
-        return None
-    if subject and subject.kind != "function":
-        return _of_values(seen, subject, is_so)
-    if empty := next(filter(_EMPTY.fullmatch, seen.results), None):
-        return _found(True, "result", value=quoted(empty))
-    if any(_EMPTY.search(check.call) for check in seen.fault.diagnosis.outcome.failures if not check.hidden):
-        return None
-    given = seen.run.named(seen.run.arguments).values()
-    has_none = not any(map(is_so, seen.values(None)))
-    return (
-        _found(False, "nothing_empty") if seen.is_whole and has_none and (given or seen.run.pieces) else None
-    )
-
-
-def _is_text(seen: Observed, subject: Term | None) -> Finding | None:
-    if subject is None or subject.kind not in ("label", "variable"):
-        return None
-    if subject.kind == "variable":
-        if any(value.sketch.kind == "table" or "'" in "".join(value.items) for value in seen.values(subject)):
-            return None
-        return _of_values(
-            seen,
-            subject,
-            lambda value: value.sketch.type.startswith("str") or "text" in value.sketch.contents,
-        )
-    held = [table.contents_of(subject.text) for table in seen.tables_with(subject)]
-    if not held or "other" in held or ("text" in held and held[-1] != "text"):
-        return None if "text" not in held else _found(True, "held_once", subject, value="text")
-    return _found("text" in held, "holds", subject, value=held[-1])
-
-
-def _has_gaps(seen: Observed, subject: Term | None) -> Finding | None:
-    column = subject.text if subject and subject.kind == "label" else None
-    sketches = seen.tables_with(subject) if subject and column else [v.sketch for v in seen.values(subject)]
-    data = [sketch for sketch in sketches if sketch.is_data]
-    if not data or not all(sketch.missing for sketch in data):
-        return None
-    if most := max(sketch.missing_in(column) for sketch in data):
-        return _found(True, "gaps", subject, value=count_of(most, "missing value"))
-    # A mark such as "?" or -999 is a gap to a student, and none to pandas.
-    has_marks = any(
-        "text" in sketch.contents and (not column or sketch.contents_of(column) == "text") for sketch in data
-    )
-    return (
-        None if has_marks and subject else _found(False, "no_gaps" if subject else "no_gaps_at_all", subject)
-    )
-
-
-def _is_unknown(seen: Observed, subject: Term | None) -> Finding | None:
-    """Whether a name or a label is one that Python does not find."""
-    if subject is None or not seen.run.values:
-        return None
-    if seen.error and re.search(rf"""['"`]{re.escape(subject.text)}['"`]""", seen.error.message):
-        return _found(True, "not_found", subject) if not seen.values(subject) else None
-    if subject.kind == "label":
-        return _found(False, "column_is_there", subject) if seen.tables_with(subject) else None
-    return _found(False, "is_known", subject) if seen.values(subject) else None
-
-
-def _is_not_imported(seen: Observed, _: Term | None) -> Finding | None:
-    if not seen.run.values or (seen.error and re.search("Name|Import|Module|Attribute", seen.error.kind)):
-        return None
-    return _found(False, "imports_work")
-
-
-def _is_not_loaded(seen: Observed, _: Term | None) -> Finding | None:
-    if seen.error and seen.error.kind == "FileNotFoundError":
-        return _found(True, "no_file")
-    read = next((piece for piece in seen.run.pieces if _READERS.search(piece.link or "")), None)
-    return _found(False, "loaded", value=_what(seen.run.values[read.value])) if read else None
-
-
-def _is_not_split(seen: Observed, _: Term | None) -> Finding | None:
-    tables = [seen.run.values[p.value].sketch for p in seen.run.pieces if _READERS.search(p.link or "")]
-    if not tables or not all(len(table.shape) == 2 for table in tables):
-        return None
-    narrowest = min(tables, key=lambda table: table.shape[1])
-    return _found(narrowest.shape[1] == 1, "loaded", value=in_words(narrowest))
-
-
-def _is_out_of_order(seen: Observed, _: Term | None) -> Finding | None:
-    submission = seen.fault.submission
-    is_replayed = bool(seen.run.values) and not (
-        submission.lapses or submission.variables or submission.stale
-    )
-    return _found(False, "same_from_the_top") if is_replayed else None
-
-
-def _is_not_kept(seen: Observed, subject: Term | None) -> Finding | None:
-    listing = seen.fault.listing
-    calls = [call for call in listing.find(ast.Call) if subject and called_name(call) == subject.text]
-    statements = [listing.statement(call) for call in calls]
-    keepers = [statement for statement in statements if isinstance(statement, ast.Assign)]
-    if calls and keepers == statements:
-        target = listing.of(keepers[0].targets[0])
-        return _found(False, "kept", subject, value=quoted(target))
-    return None
-
-
-def _are_one_object(seen: Observed, subject: Term | None) -> Finding | None:
-    for moment in reversed(seen.run.moments):
-        named = {
-            name: value for frame in moment.stack for name, value in seen.run.named(frame.variables).items()
-        }
-        for name, value in named.items():
-            twins = [other for other in named if other != name and named[other].identity == value.identity]
-            if subject and name == subject.text and value.identity is not None and twins:
-                return _found(True, "one_object", subject, value=quoted(twins[0]))
-    return None
-
-
-def _have_other_lengths(seen: Observed, _: Term | None) -> Finding | None:
-    named = dict.fromkeys(m.term for m in seen.sentence.mentions if m.is_exact and m.term.kind == "variable")
-    sized = [
-        (term, values[-1].sketch)
-        for term in named
-        if (values := seen.values(term)) and values[-1].sketch.shape
-    ]
-    if len(sized) != 2:
-        return None
-    (one, first), (other, second) = sized
-    slots = {"value": in_words(first), "other": quoted(other.text), "other_value": in_words(second)}
-    return _found(first.shape != second.shape, "both", one, **slots)
-
-
-def _has_the_value(seen: Observed, subject: Term | None) -> Finding | None:
-    """Tests such as "total is 0" and "it has 3 columns"."""
-    stated = subject and re.search(
-        rf"(?<!\S){re.escape(subject.text.lower())} {_STATED}", " ".join(seen.sentence.prose.words)
-    )
-    if not (subject and stated):
-        return None
-    number, unit = stem(stated["number"]).replace(" ", ""), stated["unit"]
-    if not re.fullmatch(r"-?[\d.]+", number) or (stated["verb"] in ("has", "had") and not unit):
-        return None
-
-    def is_so(value: Value) -> bool:
-        if unit:
-            return float(number) in (value.sketch.shape[1:2] if unit == "column" else value.sketch.shape[:1])
-        return bool(re.fullmatch(r"-?\d+(?:\.\d+)?", value.text)) and round(
-            float(value.text), len(number.partition(".")[2])
-        ) == float(number)
-
-    is_comparable = all(bool(value.sketch.shape) == bool(unit) for value in seen.values(subject))
-    return _of_values(seen, subject, is_so) if is_comparable else None
-
-
-def _divides_by_zero(seen: Observed, _: Term | None) -> Finding | None:
-    if seen.error and seen.error.kind == "ZeroDivisionError":
-        return _found(True, "divides_by_zero")
-    return None
-
-
-def _is_not_fitted(seen: Observed, _: Term | None) -> Finding | None:
-    is_fitted = any((piece.link or "").startswith(".fit") for piece in seen.run.pieces)
-    return _found(False, "fitted") if is_fitted and "NotFitted" not in repr(seen.error) else None
-
-
-def _does_not_work(seen: Observed, subject: Term | None) -> Finding | None:
-    if subject is None or subject.kind != "call" or not seen.pieces(subject):
-        return None
-    line, finished = seen.error.line if seen.error else None, {piece.at for piece in seen.pieces(subject)}
-    if line and line in subject.lines and seen.at(line) not in finished:
-        return None
-    return _found(False, "gets_through", subject)
-
-
-def _is_endless(seen: Observed, _: Term | None) -> Finding | None:
-    outcome = seen.fault.diagnosis.outcome
-    errors = [outcome.error, *(check.error for check in outcome.failures)]
-    if any(error and error.kind in (ENDLESS, "RecursionError") for error in errors):
-        return _found(True, "endless")
-    return _found(False, "ends") if outcome.failed else None
-
-
-def _passes_found(holds: bool, passes: Passes) -> Finding:
-    return _found(holds, "passes", value=count_of(passes.count, "time"))
-
-
-def _compare_passes(seen: Observed, loop: Term | None, sign: int) -> Finding | None:
-    """Whether the loop makes more passes than it should, or with a negative sign fewer."""
-    own = seen.passes(loop) if loop else None
-    other = seen.passes(loop, seen.fault.mended_run) if loop and seen.fault.mended_run else None
-    if own is None or other is None or seen.error or seen.run.was_stopped:
-        return None
-    return _passes_found((own.count - other.count) * sign > 0, own)
-
-
-def _goes_through_all(seen: Observed, loop: Term) -> bool:
-    """Whether the loop is over a whole collection, or over all its positions, which it leaves as it is."""
-    statement = seen.fault.listing.statement_at(min(loop.lines))
-    if not isinstance(statement, ast.For):
-        return False
-    over = ast.unparse(statement.iter)
-    whole = re.fullmatch(
-        r"(\w+)(?:\.(?:items|split)\(\))?|enumerate\((\w+)\)|range\((?:0, )?len\((\w+)\)\)", over
-    )
-    name = next(filter(None, whole.groups())) if whole else ""
-    return len({value.text for value in seen.values(Term("variable", name, loop.lines))}) == 1
-
-
-def _too_few_passes(seen: Observed, loop: Term | None) -> Finding | None:
-    passes = seen.passes(loop) if loop else None
-    if loop and passes and passes.ran_out and passes.count and _goes_through_all(seen, loop):
-        return _found(False, "reaches_the_last")
-    return _compare_passes(seen, loop, -1)
-
-
-def _too_many_passes(seen: Observed, loop: Term | None) -> Finding | None:
-    return _compare_passes(seen, loop, 1)
-
-
-def _skips_the_first(seen: Observed, loop: Term | None) -> Finding | None:
-    passes = seen.passes(loop) if loop else None
-    if loop and passes and passes.count and _goes_through_all(seen, loop):
-        return _found(False, "starts_at_the_first")
-    return None
-
-
-def _makes_one_pass(seen: Observed, loop: Term | None) -> Finding | None:
-    passes = seen.passes(loop) if loop else None
-    return _passes_found(passes.count == 1, passes) if passes and passes.count else None
-
-
-def _is_reset(seen: Observed, subject: Term | None) -> Finding | None:
-    if subject is None or not seen.values(subject):
-        return None
-    listing = seen.fault.listing
-    setters = [statement for statement in listing.find(ast.Assign) if subject.text in assigns(statement)]
-    is_in_a_loop = any(map(listing.loops, setters))
-    is_set_once = sum(seen.visits(statement.lineno) or 0 for statement in setters) == 1
-    return _found(False, "set_once", subject) if is_set_once and not is_in_a_loop else None
-
-
-def _never_changes(seen: Observed, subject: Term | None) -> Finding | None:
-    values = seen.values(subject) if subject and seen.run.moments else []
-    if not values or any(value.sketch.is_data for value in values):
-        return None
-    if len({value.text for value in values}) == 1:
-        return (
-            _found(True, "stays", subject, value=_what(values[0]))
-            if not seen.run.is_cut or seen.run.was_stopped
-            else None
-        )
-    changed = next(value for value in values if value.text != values[0].text)
-    return _found(False, "changes", subject, value=_what(values[0]), other=_what(changed))
-
-
-def _is_never_reached(seen: Observed, subject: Term | None) -> Finding | None:
-    if subject is None or len(subject.lines) > 1:
-        return None
-    statement = seen.fault.listing.statement_at(min(subject.lines))
-    if statement is None:
-        return None
-    line = statement.lineno
-    if subject.text in ("if", "elif", "for", "while") and isinstance(statement, ast.If | ast.For | ast.While):
-        line = statement.body[0].lineno
-    if (visits := seen.visits(line)) is None:
-        return None
-    return _found(not visits, "runs" if visits else "never_runs", value=count_of(visits, "time"))
-
-
-def _is_always_true(seen: Observed, subject: Term | None) -> Finding | None:
-    places = {seen.at(line) for line in subject.lines} if subject else set()
-    choices = {
-        moment.chose for moment in seen.run.moments if moment.at in places and moment.chose is not None
-    }
-    if len(places) != 1 or not choices:
-        return None
-    return _found(False not in choices, "is_false" if False in choices else "is_true")
-
-
-@dataclass(frozen=True)
-class Test:
-    check: Callable[[Observed, Term | None], Finding | None]
-    subjects: tuple[Kind, ...] = ()
-    """The kinds of term that the claim can be about."""
-
-
-_VALUES: tuple[Kind, ...] = ("variable", "label", "call", "function")
-TESTS = {
-    "none": Test(_is_none, ("variable", "call", "function")),
-    "returns": Test(_returns),
-    "empty": Test(_is_empty, _VALUES),
-    "text": Test(_is_text, ("variable", "label")),
-    "gaps": Test(_has_gaps, ("variable", "label", "call")),
-    "known": Test(_is_unknown, _VALUES),
-    "imported": Test(_is_not_imported),
-    "loaded": Test(_is_not_loaded),
-    "split": Test(_is_not_split),
-    "state": Test(_is_out_of_order),
-    "kept": Test(_is_not_kept, ("call", "function")),
-    "shared": Test(_are_one_object, ("variable",)),
-    "lengths": Test(_have_other_lengths),
-    "zero_division": Test(_divides_by_zero),
-    "value": Test(_has_the_value, ("variable",)),
-    "fitted": Test(_is_not_fitted),
-    "works": Test(_does_not_work, ("call",)),
-    "endless": Test(_is_endless),
-    "too_few_passes": Test(_too_few_passes, ("loop",)),
-    "too_many_passes": Test(_too_many_passes, ("loop",)),
-    "skips_first": Test(_skips_the_first, ("loop",)),
-    "one_pass": Test(_makes_one_pass, ("loop",)),
-    "reset": Test(_is_reset, ("variable",)),
-    "unchanging": Test(_never_changes, ("variable",)),
-    "reached": Test(_is_never_reached, ("keyword", "loop", "call")),
-    "always_true": Test(_is_always_true, ("keyword",)),
+_REACH = 3
+"""How many words may stand between a claim and its subject."""
+_BY_POSITION = {"outer": slice(1), "first": slice(1), "second": slice(1, 2), "inner": slice(-1, None)}
+_TYPES_BY_NOUN = {
+    "list": ("list",),
+    "string": ("str",),
+    "array": ("ndarray",),
+    "dict|dictionary": ("dict",),
+    "table|dataframe": ("DataFrame", "Table"),
 }
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement, with what the run says of each thing that it could be about."""
+
+    statement: Statement
+    findings: tuple[tuple[Mention | None, Finding], ...]
+
+    @property
+    def holds(self) -> bool | None:
+        """None where that depends on which is meant."""
+        answers = {finding.holds for _, finding in self.findings}
+        return answers.pop() if len(answers) == 1 else None
+
+
+def claims_in(seen: Observed, lines: set[int]) -> list[Claim]:
+    """`lines` are those that the student has given, which may tell two loops apart."""
+    found: dict[tuple[tuple[Mention | None, Finding], ...], Claim] = {}
+    for statement in filter(lambda one: _is_plain(seen, one), seen.sentence.statements):
+        test = TESTS[str(ideas()[statement.idea].test)]
+        subjects = _subjects(seen, statement.span, test, lines)
+        checked = ((mention, test.check(seen, mention.term if mention else None)) for mention in subjects)
+        if findings := tuple((mention, finding) for mention, finding in checked if finding):
+            found.setdefault(findings, Claim(statement, findings))
+    return list(found.values())
+
+
+def _is_plain(seen: Observed, statement: Statement) -> bool:
+    """Whether it is asserted, is no name from the code, and is not narrowed by the words after it."""
+    idea, sentence, span = ideas()[statement.idea], seen.sentence, statement.span
+    if not (idea.test and statement.strength == "claims" and statement.is_asserted):
+        return False
+    is_narrowed = any(
+        after.start == span.stop for phrase in idea.unless_before for after in sentence.prose.spans(phrase)
+    )
+    return not is_narrowed and not any(m.is_literal and m.span == span for m in sentence.mentions)
+
+
+def _subjects(seen: Observed, span: range, test: Test, lines: set[int]) -> list[Mention | None]:
+    """All that the nearest name or noun can stand for. None stands for the program as a whole."""
+    words = seen.sentence.prose.words
+    mentions = [m for m in (*seen.sentence.mentions, *_nouns(seen)) if m.term.kind in test.subjects]
+    near = [m for m in mentions if m.term.kind == "loop" or _is_linked(words, m, span)]
+    if not near:
+        everyday = english().function_words | english().common_words
+        before = words[max(span.start - _REACH, 0) : span.start]
+        is_general = all(word in everyday or word.removesuffix("s") in everyday for word in before)
+        return [None] if is_general or not test.subjects else []
+    nearest = min(near, key=lambda m: (m.span.start >= span.stop, abs(m.span.start - span.start)))
+    rivals = list({m.term: m for m in near if m.span.start == nearest.span.start}.values())
+    word_before = words[nearest.span.start - 1]
+    for narrowed in (
+        [m for m in rivals if m.term.lines & lines],
+        [m for m in rivals if m.term.kind == {"column": "label"}.get(word_before, word_before)],
+        [m for m in rivals if m.is_exact],
+        sorted(rivals, key=lambda m: min(m.term.lines))[_BY_POSITION.get(word_before, slice(0))],
+        [m for m in rivals if seen.is_the_result(m.term)],
+    ):
+        rivals = narrowed or rivals
+    return [*rivals]
+
+
+def _is_linked(words: list[str], mention: Mention, claim: range) -> bool:
+    """Whether a name stands within the claim, or with only small words between them."""
+    if not (mention.is_literal or mention.term.kind == "keyword"):
+        return False
+    if mention.span.start in claim:
+        return mention.span.start not in (claim.start, claim.stop - 1)
+    is_before = mention.span.start < claim.start
+    between = words[mention.span.stop : claim.start] if is_before else words[claim.stop : mention.span.start]
+    links = set(map(stem, wordings_of("links_back" if is_before else "links_ahead")))
+    return len(between) <= _REACH and links.issuperset(map(stem, between))
+
+
+def _nouns(seen: Observed) -> Iterator[Mention]:
+    """The variables that words such as "the list" may mean."""
+    for noun, types in _TYPES_BY_NOUN.items():
+        for span in seen.sentence.prose.spans(f"the|my|this {noun}"):
+            for term in seen.fault.terms:
+                if term.kind == "variable" and any(v.sketch.type in types for v in seen.values(term)):
+                    yield Mention(term, range(span.start + 1, span.stop), is_exact=False, is_literal=True)

@@ -14,7 +14,7 @@ from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.edits import is_small
 from hinttutor_ext.hints.listening.contrasts import signs_of_runs
-from hinttutor_ext.hints.listening.ideas import Idea, ideas
+from hinttutor_ext.hints.listening.ideas import Idea, ideas, umbrellas
 from hinttutor_ext.hints.listening.signs import signs_of_changes
 from hinttutor_ext.hints.listening.terms import Term, listing_of, terms_of
 from hinttutor_ext.hints.meanings import key_of
@@ -39,7 +39,7 @@ class Fit(IntEnum):
 
     NONE = 0
     LOOSE = 1
-    """It is of the right family, but another of that family is the one."""
+    """It is of the right family, or describes another fix: that speaks neither for nor against it."""
     CLOSE = 2
 
 
@@ -89,28 +89,35 @@ class Fault:
     def signs(self) -> frozenset[str]:
         diagnosis, error = self.diagnosis, self.diagnosis.outcome.first_error
         signs = {f"pattern:{diagnosis.pattern}", f"error:{error and key_of(error)}"}
-        if (
-            diagnosis.pattern == "stale_state"
-        ):  # Its errors are those of any other bug, and say nothing of it.
-            signs = {"pattern:stale_state"}
-        if diagnosis.pattern == "stale_state" and diagnosis.cause:
-            signs |= {f"lapse:{diagnosis.cause.key.removesuffix('_as_saved')}", "edit:lapse"}
-        elif diagnosis.pattern == "stale_state":
-            signs |= {"lapse:never_ran", "lapse:ran_twice", "edit:lapse"}
+        if diagnosis.pattern == "stale_state":  # Its errors are those of any bug, and say nothing of it.
+            cause = diagnosis.cause
+            lapses = [cause.key.removesuffix("_as_saved")] if cause else ["never_ran", "ran_twice"]
+            signs = {"edit:lapse", *(f"lapse:{lapse}" for lapse in lapses)}
         signs.update(signs_of_changes(self.changes))
         signs.update(signs_of_runs(self.run, self.mended_run, diagnosis))
         return frozenset(signs)
+
+    @property
+    def is_a_crash(self) -> bool:
+        error = self.diagnosis.outcome.first_error
+        return error is not None and error.kind != "AssertionError"
 
     def fit(self, idea: Idea) -> Fit:
         if any(f"{kind}:{name}" in self.signs for name in idea.unless for kind in ("edit", "run")):
             return Fit.NONE
         met = idea.signs & self.signs
-        return Fit.NONE if not met else Fit.LOOSE if met <= self._refined else Fit.CLOSE
+        if not met:
+            return (
+                Fit.LOOSE
+                if idea.signs & self._other_fixes_signs or self.signs.intersection(idea.near)
+                else Fit.NONE
+            )
+        return Fit.LOOSE if met <= self._refined else Fit.CLOSE
 
     @cached_property
     def _refined(self) -> frozenset[str]:
         """The pattern and the error, where the change or the run picks out one of their ideas."""
-        broad = {sign for sign in self.signs if sign.startswith(("pattern:", "error:"))}
+        broad = {sign for sign in self.signs if sign in umbrellas() or sign.startswith("error:")}
         picked = [idea for idea in ideas().values() if idea.signs & (self.signs - broad)]
         return frozenset(sign for idea in picked for sign in idea.signs & broad)
 
@@ -129,6 +136,7 @@ class Fault:
             return Nearness.ON_THE_LINE
         is_affected = term.kind in ("variable", "label", "function") and term.text in self._affected
         is_affected |= term.text in self._added or not self._other_fixes_lines.isdisjoint(term.lines)
+        is_affected |= not self._governed_lines.isdisjoint(term.lines)
         return Nearness.AFFECTED if is_affected else Nearness.ELSEWHERE
 
     def is_at(self, line: int) -> bool:
@@ -136,9 +144,26 @@ class Fault:
         return line in self.lines or line in self._other_fixes_lines
 
     @cached_property
-    def _other_fixes_lines(self) -> set[int]:
+    def _other_fixes(self) -> tuple[Change, ...]:
         fix = None if self.is_over else self.diagnosis.fix
-        return changed_lines(fix.alternatives) if fix and self.diagnosis.basis == "proven" else set()
+        return fix.alternatives if fix and self.diagnosis.basis == "proven" else ()
+
+    @cached_property
+    def _other_fixes_lines(self) -> set[int]:
+        return changed_lines(self._other_fixes)
+
+    @cached_property
+    def _other_fixes_signs(self) -> set[str]:
+        return {sign for change in self._other_fixes for sign in signs_of_changes((change,))}
+
+    @cached_property
+    def _governed_lines(self) -> set[int]:
+        """Those whose running a faulty line decides, and those that a moved line passes."""
+        blocks: list[ast.stmt] = self.listing.find(ast.If, ast.For, ast.While)
+        spans = [(block.lineno, last_line(block)) for block in blocks if block.lineno in self.lines]
+        if "edit:moved" in self.signs:
+            spans.append((self.changes[0].line, self.changes[-1].line))
+        return {line for first, last in spans for line in range(first, last + 1)}
 
     @cached_property
     def _replacements(self) -> list[tuple[list[str], list[str]]]:

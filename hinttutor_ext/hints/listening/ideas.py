@@ -16,7 +16,9 @@ class Idea:
     cues: Phrases = ()
     """These only come near it."""
     test: str | None = None
-    """A key of `claims.TESTS`."""
+    """A key of `probes.TESTS`."""
+    unless_before: Phrases = ()
+    """Words after a claim that make it a narrower one, which the test would not answer."""
     patterns: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
@@ -28,6 +30,8 @@ class Idea:
     """Keys of `meanings.toml`."""
     runs: tuple[str, ...] = ()
     """How the failing run differs from the mended one."""
+    near: tuple[str, ...] = ()
+    """Signs, written in full, of faults that it neither describes nor misses."""
     unless: tuple[str, ...] = ()
     """Edits and runs that rule it out."""
 
@@ -53,6 +57,8 @@ class Idea:
 @dataclass(frozen=True)
 class _File:
     classes: dict[str, str]
+    umbrellas: Phrases
+    kindred: Phrases
     wordings: dict[str, Phrases]
     ideas: dict[str, Idea]
 
@@ -65,6 +71,20 @@ def _file() -> _File:
 def wordings_of(kind: str) -> Phrases:
     """The ways to say something that is no idea, such as the number of a line."""
     return _file().wordings[kind]
+
+
+def umbrellas() -> frozenset[str]:
+    """The patterns that cover several causes, as signs."""
+    return frozenset(f"pattern:{name}" for name in _file().umbrellas)
+
+
+def kindred_words() -> list[list[str]]:
+    return [group.split() for group in _file().kindred]
+
+
+@cache
+def examples() -> dict[str, Phrases]:
+    return read_data("language/examples.toml", dict[str, Phrases])
 
 
 @cache

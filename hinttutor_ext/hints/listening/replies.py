@@ -5,7 +5,7 @@ from functools import cache
 
 from hinttutor_ext.hints.catalog import Wordings
 from hinttutor_ext.hints.lexicon import read_data
-from hinttutor_ext.hints.listening.weighing import Tested
+from hinttutor_ext.hints.listening.claims import Claim
 from hinttutor_ext.hints.wording import fill
 
 
@@ -22,9 +22,9 @@ def replies() -> Replies:
     return read_data("listening/replies.toml", Replies)
 
 
-def fact_of(tested: Tested | None, case: str) -> str | None:
+def fact_of(claim: Claim | None, case: str) -> str | None:
     """What the run showed of a claim. `case` names the input, such as "`total([1, 2])`"."""
-    if tested is None:
+    if claim is None:
         return None
-    _, finding = tested.findings[0]
+    _, finding = claim.findings[0]
     return fill(replies().facts[finding.fact], {"case": case, **finding.slots})

@@ -2,17 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
 from typing import Literal
 
 from hinttutor_ext.hints.lexicon import english, everyday_forms
-from hinttutor_ext.hints.listening.ideas import ideas, wordings_of
+from hinttutor_ext.hints.listening.ideas import examples, ideas, wordings_of
 from hinttutor_ext.hints.listening.terms import Term
 from hinttutor_ext.hints.prose import Prose, spelled_out, stem, without_line_numbers
 
 Strength = Literal["claims", "said", "cues"]
 
+MAX_CHARACTERS = 1000
+_ALIKE = 0.88
 _SIGNS_IN_WORDS = {
     r"(?<![\w\])])\(\)": " parens ",
     "&": " ampersand ",
@@ -68,6 +72,8 @@ class Mention:
     span: range
     is_exact: bool
     """The term is named as the code has it, by a word that could hardly mean anything else."""
+    is_literal: bool = False
+    """It is named by its own word, in any form."""
 
 
 @dataclass(frozen=True)
@@ -75,25 +81,38 @@ class Statement:
     idea: str
     strength: Strength
     span: range
-    is_asserted: bool
-    """It is said to be so: neither denied, nor wished for, nor supposed."""
+    is_denied: bool
+    is_supposed: bool
+    """It is wished for, or follows an "if"."""
+
+    @property
+    def is_asserted(self) -> bool:
+        return not (self.is_denied or self.is_supposed)
 
 
 class Sentence:
-    def __init__(self, text: str, terms: Iterable[Term]) -> None:
-        self.text = without_dismissals(_with_lines_in_english(text))
-        plain = without_line_numbers(spelled_out(self.text))
-        for sign, words in _SIGNS_IN_WORDS.items():
-            plain = re.sub(sign, words, plain)
-        self.prose = Prose(plain)
+    def __init__(self, text: str, terms: Sequence[Term]) -> None:
+        self.text = without_dismissals(_with_lines_in_english(text[:MAX_CHARACTERS]))
+        self.prose = plain_prose(_respelt(self.text, terms))
+        self.effect = self._effect()
+        """The positions of the words that tell what came of the cause."""
         self.mentions = [mention for term in terms for mention in self._mentions(term)]
         self.statements = [
-            Statement(name, strength, span, self._is_asserted(span))
+            Statement(name, strength, span, self._is_denied(span), self._is_supposed(span))
             for name, idea in ideas().items()
             for strength, phrases in _by_strength(idea.claims, idea.said, idea.cues)
             for phrase in phrases
             for span in self.prose.spans(phrase)
         ]
+
+    def _effect(self) -> range:
+        words = self.prose.words
+        for position, word in enumerate(words[2:-1], 2):
+            if word in ("because", "since"):
+                return range(position)
+            if word in ("so", "therefore") and words[position + 1] not in ("many", "much", "far"):
+                return range(position, len(words))
+        return range(0)
 
     def _mentions(self, term: Term) -> Iterator[Mention]:
         written, found = Prose(term.text).words, set[int]()
@@ -101,11 +120,13 @@ class Sentence:
         for span in self.prose.spans(" ".join(written)):
             is_exact = self.prose.words[span.start : span.stop] == written
             if word in english().function_words and not (is_exact and self._is_a_name(span.start)):
+                if term.kind == "call":  # As with `are.between`.
+                    yield Mention(term, span, is_exact=False)
                 continue
             if word in english().common_words or word.isdigit():
                 is_exact = is_exact and self._is_written_as_code(word)
             found.add(span.start)
-            yield Mention(term, span, is_exact)
+            yield Mention(term, span, is_exact, is_literal=True)
         for phrase in everyday_forms(term.text, is_code=term.is_code):
             yield from (
                 Mention(term, span, False) for span in self.prose.spans(phrase) if span.start not in found
@@ -125,19 +146,48 @@ class Sentence:
         marked = rf"""[`'"\[(]{word}[`'"\])]|\.{word}\b|\b{word}(?:[(=]|[.\[]\w)"""
         return bool(re.search(marked, self.text, re.IGNORECASE))
 
-    def _is_asserted(self, span: range) -> bool:
+    def _is_denied(self, span: range) -> bool:
         words = self.prose.words
-        inside = words[span.start + 1 : span.stop - 1]
-        is_denied = _NEGATIONS.intersection(words[max(span.start - _REACH_OF_A_NEGATION, 0) : span.start])
-        if words[span.start] not in _NEGATIONS and stem(words[span.start]) in (
-            "be",
-            "have",
-            "return",
-            "give",
-        ):
-            is_denied |= _NEGATIONS.intersection(inside)
-        around = [*words[max(span.start - _REACH_OF_A_WISH, 0) : span.start], *inside]
-        return not is_denied and _WISHES.isdisjoint(map(stem, around))
+        around = words[max(span.start - _REACH_OF_A_NEGATION, 0) : span.start]
+        if stem(words[span.start]) in ("be", "have", "return", "give"):
+            around += words[span.start + 1 : span.stop - 1]
+        return not _NEGATIONS.isdisjoint(around)
+
+    def _is_supposed(self, span: range) -> bool:
+        words = self.prose.words
+        around = (
+            words[max(span.start - _REACH_OF_A_WISH, 0) : span.start] + words[span.start + 1 : span.stop - 1]
+        )
+        return not _WISHES.isdisjoint(map(stem, around))
+
+
+def plain_prose(text: str) -> Prose:
+    """The text with its signs in words, and without the numbers of lines."""
+    plain = without_line_numbers(spelled_out(text))
+    for sign, words in _SIGNS_IN_WORDS.items():
+        plain = re.sub(sign, words, plain)
+    return Prose(plain)
+
+
+def _respelt(text: str, terms: Sequence[Term]) -> str:
+    """The text with slips such as "seperator" mended. The student's own names stay as they are."""
+    own = " ".join(term.text for term in terms).lower()
+
+    def mended(word: re.Match[str]) -> str:
+        if word[0] in own or stem(word[0]) in _vocabulary():
+            return word[0]
+        known = (known for known in _vocabulary().values() if known[0] == word[0][0])
+        return next(iter(get_close_matches(word[0], known, 1, _ALIKE)), word[0])
+
+    return re.sub(r"\b[a-z]{7,20}\b(?!')", mended, text)
+
+
+@cache
+def _vocabulary() -> dict[str, str]:
+    """The words of the ideas, by their stems."""
+    phrases = [phrase for idea in ideas().values() for phrase in idea.claims + idea.said + idea.cues]
+    phrases += [text for texts in examples().values() for text in texts]
+    return {stem(word): word for word in re.findall(r"[a-z]+", " ".join(phrases))}
 
 
 def _by_strength(*phrases: tuple[str, ...]) -> Iterator[tuple[Strength, tuple[str, ...]]]:

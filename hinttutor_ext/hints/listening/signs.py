@@ -4,33 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from keyword import iskeyword
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.changes import Change
-from hinttutor_ext.hints.edits import is_small, read_edit, stop_shift
+from hinttutor_ext.hints.edits import is_small, read_edit
 from hinttutor_ext.notebook.text import tokens
 
 _ALIKE = 0.7
 """Two words that share this much are one word, spelt in two ways."""
 _ARITHMETIC = frozenset(("+", "-", "*", "/", "//", "%", "**", "^", "@", "+=", "-=", "*=", "/="))
 _STATISTICS = frozenset(
-    (
-        "sum",
-        "mean",
-        "average",
-        "median",
-        "mode",
-        "count",
-        "size",
-        "len",
-        "nunique",
-        "max",
-        "min",
-        "std",
-        "var",
-    )
-)
+    ("sum", "mean", "median", "mode", "count", "size", "len", "nunique", "max", "min", "std", "var")
+)  # fmt: skip
 _BRACKETS = frozenset("()[]{}")
 _BARE_CALL = re.compile(r"\s*[\w.]+(?:\[[^=]*?\])*[\w.]*\(")
 _SETS_A_CONSTANT = re.compile(r"""\s*[\w.\[\]'"]+ ?= ?(?:-?[\d.]+|\[\]|''|""|None|True|False)\s*(?:#.*)?""")
@@ -58,8 +45,6 @@ def signs_of_changes(changes: tuple[Change, ...]) -> Iterator[str]:
             put.update(re.findall(r"(\w+)\(", "".join(change.before)))
         was, now = (dict(re.findall(r"(\w+)=([^,()]+)", "".join(c))) for c in (change.before, change.after))
         yield from (f"token:~{option}" for option, value in was.items() if now.get(option) != value)
-        if shift := stop_shift(change):
-            yield "run:fewer_passes" if shift > 0 else "run:more_passes"
     for mark, changed in (("-", taken), ("+", put), ("~", taken | put)):
         yield from (f"token:{mark}{token}" for token in changed)
 
@@ -69,8 +54,9 @@ def _tokens(lines: tuple[str, ...]) -> list[str]:
 
 
 def _kinds_of_all(changes: tuple[Change, ...]) -> set[str]:
-    kinds, touched = set(read_edit(changes).kinds), [line for change in changes for line in change.before]
-    if {"moved", "swapped"} & kinds and any(map(_BRANCH.match, touched)):
+    kinds = set(read_edit(changes).kinds) - {"grouped"}
+    touched = [line for change in changes for line in change.before]
+    if {"moved", "swapped"} & kinds and sum(map(bool, map(_BRANCH.match, touched))) > ("moved" not in kinds):
         kinds.add("reordered_branches")
     if "moved" not in kinds:
         return kinds.union(*map(_kinds_of_change, changes))
@@ -140,7 +126,12 @@ def _kinds_of_edit(edit: _Edit) -> set[str]:
 
 def _kinds_of_word(edit: _Edit) -> Iterator[str]:
     was, now, is_text = edit.old[0].strip("'"), edit.new[0].strip("'"), edit.old[0][0] == "'"
-    if was == now or not any(map(str.isalpha, was)) or not any(map(str.isalpha, now)):
+    if (
+        was == now
+        or iskeyword(edit.old[0])
+        or not any(map(str.isalpha, was))
+        or not any(map(str.isalpha, now))
+    ):
         return
     if is_text and re.search(r"\.[a-z]{2,4}$|/", now):
         yield from _kinds_of_path(PurePosixPath(was.replace("\\", "/")), PurePosixPath(now))
@@ -178,16 +169,24 @@ def _kinds_of_bounds(old: str, new: str) -> Iterator[str]:
             yield "bound_shifted"
         if start != stop:
             yield "start_shifted" if start else "stop_shifted"
-        if stop and not start and was[1].isdecimal() and now[1].isdecimal():
-            yield "longer" if float(now[1]) > float(was[1]) else "shorter"
+        if not step and (growth := _shift(was[1], now[1]) - _shift(was[0], now[0])):
+            yield "longer" if growth > 0 else "shorter"
+        elif start and stop:
+            yield "slid"
     neighbours = [re.findall(r"\[[^\[\]:]*[-+]1\]", code) for code in (old, new)]
-    if neighbours[0] != neighbours[1] or old.startswith("while"):
+    if neighbours[0] != neighbours[1] or (old.startswith("while") and new.startswith("while")):
         yield "bound_shifted"
+
+
+def _shift(was: str, now: str) -> int:
+    """By how much a bound has grown, where only a number at its end has changed."""
+    old, new = (re.fullmatch(r"(.*?)((?:^|[-+])\d{1,9})?", bound, re.DOTALL) for bound in (was, now))
+    return int(new[2] or 0) - int(old[2] or 0) if old and new and old[1] == new[1] else 0
 
 
 def _bounds(code: str) -> Iterator[tuple[str, str, str]]:
     """The start, stop and step of each range and slice."""
-    for inside in re.findall(r"range\(((?:[^()]|\([^()]*\))*)\)", code):
+    for inside in re.findall(r"range\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", code):
         parts = re.split(r",(?![^(]*\))", inside)
         start, stop, step, *_ = ["0"] * (len(parts) == 1) + parts + ["1"]
         yield start, stop, step

@@ -1,43 +1,22 @@
 """Weighs a sentence against a fault: what speaks for it, what against, and what the run says of it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
-from hinttutor_ext.hints.listening.claims import TESTS, Finding, Observed
+from hinttutor_ext.hints.lexicon import read_data
+from hinttutor_ext.hints.listening.claims import Claim, claims_in
 from hinttutor_ext.hints.listening.fault import Fault, Fit, Nearness
 from hinttutor_ext.hints.listening.ideas import ideas, wordings_of
+from hinttutor_ext.hints.listening.observed import Observed
+from hinttutor_ext.hints.listening.resemblance import rarity_of, resemblances
 from hinttutor_ext.hints.listening.sentence import Mention, Sentence, Statement
 from hinttutor_ext.hints.prose import named_lines, stem
 
-_REACH_BACK, _REACH_AHEAD = 4, 3
-"""How many words may stand between a claim and its subject."""
 _WORDS_IN_A_CLAIM = 4
-_FOR_THE_CAUSE, _MOST_FOR_CUES, _FOR_CHANGED_CODE = 3, 2, 2
-_FOR_ANOTHER_CAUSE, _FOR_A_REFUTATION, _FOR_ANOTHER_LINE = 1, 1, 2
-_ENOUGH, _ASTRAY = 3, 1
-_BY_POSITION = {"outer": slice(1), "first": slice(1), "second": slice(1, 2), "inner": slice(-1, None)}
-_TYPES_BY_NOUN = {
-    "list": ("list",),
-    "string": ("str",),
-    "array": ("ndarray",),
-    **dict.fromkeys(("dict", "dictionary"), ("dict",)),
-    **dict.fromkeys(("table", "dataframe"), ("DataFrame", "Table")),
-}
-
-
-@dataclass(frozen=True)
-class Tested:
-    """A claim, with what the run says of each thing that it could be about."""
-
-    statement: Statement
-    findings: tuple[tuple[Mention | None, Finding], ...]
-
-    @property
-    def holds(self) -> bool | None:
-        """None where that depends on which is meant."""
-        answers = {finding.holds for _, finding in self.findings}
-        return answers.pop() if len(answers) == 1 else None
+_MOST_CUES, _MOST_WORDS = 3, 16
+_PLAIN_BLAME = ("blames_other_code", "is_about_something_else", "claims_another_cause")
+_LOOSE_BLAME = ("is_mostly_another_cause", "blames_other_data", "prescribes", "says_python_cannot")
+_NO_CAUSES = ("cannot", "value")
 
 
 class Weighing:
@@ -67,65 +46,17 @@ class Weighing:
         }
 
     @cached_property
-    def tested(self) -> list[Tested]:
-        found: dict[tuple[tuple[Mention | None, Finding], ...], Tested] = {}
-        for statement in self.sentence.statements:
-            key = ideas()[statement.idea].test
-            if key and statement.strength == "claims" and statement.is_asserted:
-                checked = (
-                    (m, TESTS[key].check(self.seen, m.term if m else None))
-                    for m in self._subjects(statement, key)
-                )
-                if findings := tuple((mention, finding) for mention, finding in checked if finding):
-                    found.setdefault(findings, Tested(statement, findings))
-        return list(found.values())
-
-    def _subjects(self, statement: Statement, key: str) -> list[Mention | None]:
-        """What the claim may be about: all that its nearest name or noun can stand for."""
-        span, kinds = statement.span, TESTS[key].subjects
-        mentions = [m for m in (*self.sentence.mentions, *self._nouns()) if m.term.kind in kinds]
-        mentions = [
-            m for m in mentions if m.term.kind == "loop" or m.span.start not in (span.start, span.stop - 1)
-        ]
-
-        def distance(mention: Mention) -> tuple[bool, int]:
-            before, after = span.start - mention.span.stop, mention.span.start - span.stop
-            is_near = mention.term.kind == "loop" or (before <= _REACH_BACK and after <= _REACH_AHEAD)
-            return not is_near, max(before, 2 * after + 2 * (after >= 0), 0) + 2 * (not mention.is_exact)
-
-        nearest = min(mentions, key=distance, default=None)
-        if nearest is None or distance(nearest)[0]:
-            return [None]
-        rivals = list({m.term: m for m in mentions if m.span.start == nearest.span.start}.values())
-        word_before = self.sentence.prose.words[nearest.span.start - 1]
-        for narrowed in (
-            [m for m in rivals if m.term.lines & self.lines],
-            [m for m in rivals if m.term.kind == {"column": "label"}.get(word_before, word_before)],
-            [m for m in rivals if m.is_exact],
-            sorted(rivals, key=lambda m: min(m.term.lines))[_BY_POSITION.get(word_before, slice(0))],
-            [m for m in rivals if self.seen.is_the_result(m.term)],
-        ):
-            rivals = narrowed or rivals
-        return [*rivals]
-
-    def _nouns(self) -> Iterator[Mention]:
-        """ "The list" may be any variable that holds one."""
-        for noun, types in _TYPES_BY_NOUN.items():
-            for span in self.sentence.prose.spans(f"the|my|this {noun}"):
-                for term in self.fault.terms:
-                    if term.kind == "variable" and any(
-                        v.sketch.type in types for v in self.seen.values(term)
-                    ):
-                        yield Mention(term, range(span.start + 1, span.stop), is_exact=False)
+    def claims(self) -> list[Claim]:
+        return claims_in(self.seen, self.lines)
 
     @cached_property
-    def refuted(self) -> Tested | None:
-        return next((tested for tested in self.tested if tested.holds is False), None)
+    def refuted(self) -> Claim | None:
+        return next((claim for claim in self.claims if claim.holds is False), None)
 
     @cached_property
-    def confirmed(self) -> Tested | None:
-        true = [tested for tested in self.tested if tested.holds]
-        return max(true, key=lambda tested: self._fit(tested.statement), default=None)
+    def confirmed(self) -> Claim | None:
+        true = [claim for claim in self.claims if claim.holds]
+        return max(true, key=lambda claim: self._fit(claim.statement), default=None)
 
     @cached_property
     def named(self) -> list[tuple[Nearness, Mention]]:
@@ -136,16 +67,23 @@ class Weighing:
             reverse=True,
         )
         found, taken = [], set[int]()
-        in_ideas = {position for statement in self._fitting for position in statement.span}
         for nearness, mention in ranked:
-            is_telling = nearness >= Nearness.CHANGED or mention.term.kind not in ("module", "number")
-            is_an_idea = (
-                nearness is Nearness.ELSEWHERE and not mention.is_exact and mention.span.start in in_ideas
-            )
-            if is_telling and not is_an_idea and taken.isdisjoint(mention.span):
+            if taken.isdisjoint(mention.span) and self._is_telling(nearness, mention):
                 found.append((nearness, mention))
             taken.update(mention.span)
         return found
+
+    def _is_telling(self, nearness: Nearness, mention: Mention) -> bool:
+        term = mention.term
+        if nearness >= Nearness.CHANGED:
+            return True
+        if term.kind in ("module", "number"):
+            return nearness is Nearness.ON_THE_LINE and term.kind == "number" and term.text not in ("0", "1")
+        if nearness > Nearness.ELSEWHERE or mention.is_exact:
+            return True
+        # Everyday words for an operator or a keyword, such as "same" or "returns", blame nothing.
+        is_an_idea = any(mention.span.start in statement.span for statement in self._fitting)
+        return term.kind not in ("operator", "keyword") and not is_an_idea
 
     @property
     def is_in_place(self) -> bool:
@@ -158,7 +96,8 @@ class Weighing:
     def suspects(self) -> list[Mention]:
         """What it names that has no part in the fault, the surest first."""
         elsewhere = [mention for nearness, mention in self.named if nearness is Nearness.ELSEWHERE]
-        return sorted(elsewhere, key=_weight, reverse=True)
+        blamed = [mention for mention in elsewhere if mention.span.start not in self.sentence.effect]
+        return sorted(blamed, key=lambda mention: (mention.is_exact, mention.term.is_code), reverse=True)
 
     @cached_property
     def is_english(self) -> bool:
@@ -169,66 +108,163 @@ class Weighing:
         prose = self.sentence.prose
         return len(prose.words) < _WORDS_IN_A_CLAIM or prose.mentions_any(wordings_of("vague"))
 
-    @cached_property
+    @property
     def states_the_cause(self) -> bool:
-        """A vague sentence that only names a piece of the code states nothing."""
-        names = [m.span for m in self.sentence.mentions if m.is_exact and self.is_vague]
-        return any(s.strength != "cues" and s.span not in names for s in self._fitting)
+        return bool(self._stated(Fit.CLOSE))
 
     @cached_property
-    def states_another_cause(self) -> bool:
-        said = {n for s in self._fitting if s.strength != "cues" for n in s.span}
-        return any(
-            s.strength == "claims"
-            and ideas()[s.idea].is_a_cause
-            and not self._fit(s)
-            and said.isdisjoint(s.span)
-            for s in self.sentence.statements
-        )
+    def clues(self) -> dict[str, float]:
+        """All that speaks for the sentence or against it. `weights.toml` says what each clue is worth."""
+        found = {**self._clues_in_ideas(), **self._clues_in_terms(), **self._clues_in_examples()}
+        effect = self.sentence.effect
+        found |= {
+            "is_refuted": bool(self.refuted),
+            "says_python_cannot": any(
+                s.idea == "cannot" and s.span.start not in effect for s in self.sentence.statements
+            ),
+            "prescribes": self.sentence.prose.mentions_any(wordings_of("prescribing")),
+            "contrasts": self.is_in_place and self.sentence.prose.mentions_any(wordings_of("contrast")),
+            "gives_a_reason": (self.is_in_place or self.states_the_cause)
+            and self.sentence.prose.mentions_any(wordings_of("reasoning")),
+        }
+        return {name: float(amount) for name, amount in found.items()}
 
     @cached_property
-    def support(self) -> int:
-        """Points for what bears on the cause."""
-        prose, said = self.sentence.prose, [s for s in self._fitting if s.strength != "cues"]
-        taken = {position for statement in said for position in statement.span}
-        cues = {stem(prose.words[s.span.start]) for s in self._fitting if taken.isdisjoint(s.span)}
-        points = min(len(cues), _MOST_FOR_CUES) + (
-            _FOR_THE_CAUSE + (len({s.idea for s in said}) > 1) if said else 0
-        )
-        changed = [(near, mention) for near, mention in self.named if near >= Nearness.CHANGED]
-        if any(mention.term.is_code for _, mention in changed):
-            points += _FOR_CHANGED_CODE
-        elif any(near is Nearness.PUT_IN for near, _ in changed):
-            points += 1
-        return points + (points > 0 and prose.mentions_any(wordings_of("reasoning")))
+    def score(self) -> float:
+        """How much speaks for it. A longer sentence meets more clues by chance, so it needs more."""
+        points = weights().start + sum(weights().clues[name] * amount for name, amount in self.clues.items())
+        return points - weights().for_each_word * min(len(self.sentence.prose.words), _MOST_WORDS)
 
-    @cached_property
-    def doubt(self) -> int:
-        """Points for what is beside the cause, or untrue."""
-        points = max(map(_weight, self.suspects), default=0)
-        points += _FOR_ANOTHER_CAUSE * self.states_another_cause + _FOR_A_REFUTATION * bool(self.refuted)
-        points += not self.states_the_cause and any(s.idea == "cannot" for s in self.sentence.statements)
-        return points + _FOR_ANOTHER_LINE * (bool(self.lines) and not any(map(self.fault.is_at, self.lines)))
+    def is_all_about(self, claim: Claim) -> bool:
+        return len(self.sentence.prose.words) <= len(claim.statement.span) + _WORDS_IN_A_CLAIM
 
     @property
-    def is_convincing(self) -> bool:
-        return self.support - self.doubt >= _ENOUGH
+    def says_something(self) -> bool:
+        """Whether it does more than point."""
+        return self.states_the_cause or not self.is_vague
+
+    @property
+    def is_near(self) -> bool:
+        only_points = not self.says_something and not self.suspects and not self._stated(Fit.NONE)
+        return (self.states_the_cause or self.is_in_place) and (only_points or self.score >= weights().near)
 
     @property
     def is_astray(self) -> bool:
-        is_specific = not self.is_vague or self.states_another_cause or any(m.is_exact for m in self.suspects)
-        return is_specific and not self.states_the_cause and self.doubt - self.support >= _ASTRAY
+        """Whether it plainly blames something else. A sentence that was merely not understood does not."""
+        clues = self.clues
+        is_plain = any(clues[name] for name in _PLAIN_BLAME)
+        is_loose = not self.is_vague and any(clues[name] for name in _LOOSE_BLAME)
+        # A crash has few causes, and the ideas cover them. A wrong value can be described in endless ways.
+        limit = weights().beside if is_plain or self.fault.is_a_crash else weights().loosely_beside
+        return (is_plain or is_loose) and not self.states_the_cause and self.score <= limit
+
+    @property
+    def falls_with_its_claim(self) -> bool:
+        """Whether the run refutes it, and it has nothing else to stand on."""
+        return bool(self.refuted) and not self.states_the_cause and self.score <= weights().refuted
+
+    def _clues_in_ideas(self) -> dict[str, float]:
+        stated, words = self._stated(Fit.CLOSE), self.sentence.prose.words
+        kinds = {sign.partition(":")[0] for s in stated for sign in ideas()[s.idea].signs & self.fault.signs}
+        taken = {position for statement in stated for position in statement.span}
+        rivals = [s for s in self._stated(Fit.NONE) if s.span.start not in self.sentence.effect]
+        near = self._stated(Fit.LOOSE)
+        apart = [s for s in rivals if taken.union(*(other.span for other in near)).isdisjoint(s.span)]
+        cues = {stem(words[s.span.start]) for s in self._fitting if taken.isdisjoint(s.span)}
+
+        def rarity(statement: Statement) -> float:
+            return rarity_of([words[statement.span[0]], words[statement.span[-1]]]) / 5
+
+        return {
+            "states_the_cause": bool(stated),
+            "states_the_pattern": bool(kinds & {"pattern", "lapse"}),
+            "states_the_edit": bool(kinds & {"edit", "swap", "token"}),
+            "states_it_in_a_phrase": any(len(s.span) > 1 for s in stated),
+            "states_it_twice": any(a.span.stop <= b.span.start for a in stated for b in stated),
+            "states_it_in_rare_words": max(map(rarity, stated), default=0),
+            "states_another_in_rare_words": max(map(rarity, apart), default=0),
+            "cues": min(len(cues), _MOST_CUES),
+            "is_mostly_another_cause": len({n for s in apart for n in s.span}) / max(len(words), 1),
+            "claims_another_cause": any(s.strength == "claims" for s in apart),
+        }
+
+    def _clues_in_terms(self) -> dict[str, float]:
+        def names(nearness: Nearness, *, is_code: bool | None = None) -> bool:
+            return any(near is nearness and is_code in (None, m.term.is_code) for near, m in self.named)
+
+        exact = [(near, mention) for near, mention in self.named if mention.is_exact]
+        subject = min(exact, key=lambda pair: pair[1].span.start, default=(None,))[0]
+        return {
+            "names_changed_code": names(Nearness.CHANGED, is_code=True),
+            "names_changed_data": names(Nearness.CHANGED, is_code=False),
+            "names_what_was_put_in": names(Nearness.PUT_IN),
+            "names_old_and_new": names(Nearness.PUT_IN) and names(Nearness.CHANGED),
+            "names_a_number_on_the_line": any(
+                near >= Nearness.ON_THE_LINE and m.term.kind == "number" for near, m in self.named
+            ),
+            "is_about_something_else": subject is Nearness.ELSEWHERE,
+            "blames_other_code": any(m.is_exact and m.term.is_code for m in self.suspects),
+            "blames_other_data": any(m.is_exact and not m.term.is_code for m in self.suspects),
+            "alludes_to_other_code": any(not m.is_exact and m.term.is_code for m in self.suspects),
+        }
+
+    def _clues_in_examples(self) -> dict[str, float]:
+        own = {n for m in self.sentence.mentions if m.is_exact and not m.term.is_code for n in m.span}
+        alike = resemblances(word for n, word in enumerate(self.sentence.prose.words) if n not in own)
+        best = dict.fromkeys(Fit, 0.0)
+        for name, resemblance in alike.items():
+            fit = self.fault.fit(ideas()[name])
+            best[fit] = max(best[fit], resemblance)
+        return {
+            # The fit shrinks each weight towards 0, so a clue that is seldom far from 0 is scaled up.
+            "resembles_the_cause": best[Fit.CLOSE] * 4,
+            "resembles_another_cause": best[Fit.NONE],
+        }
+
+    def _stated(self, fit: Fit) -> list[Statement]:
+        """Its plain statements of the causes that fit so well. To name a piece of the code states nothing."""
+        names = [
+            m.span
+            for m in self.sentence.mentions
+            if m.is_literal and (m.term.is_code or fit is not Fit.CLOSE)
+        ]
+        return [
+            statement
+            for statement in (self._fitting if fit is Fit.CLOSE else self.sentence.statements)
+            if statement.strength != "cues" and statement.span not in names
+            if self._fit(statement) is fit and statement.idea not in _NO_CAUSES
+        ]
 
     @cached_property
     def _fitting(self) -> list[Statement]:
-        """Its statements of ideas that describe the fault, unless the run has refuted them."""
-        untrue = {tested.statement.idea for tested in self.tested if tested.holds is False}
-        return [s for s in self.sentence.statements if self._fit(s) is Fit.CLOSE and s.idea not in untrue]
+        """Its statements of ideas that describe the fault, unless it denies them or the run refutes them."""
+        untrue = {claim.statement.idea for claim in self.claims if claim.holds is False}
+        return [
+            s
+            for s in self.sentence.statements
+            if self._fit(s) is Fit.CLOSE
+            and s.idea not in untrue
+            and not (s.is_denied and s.strength == "claims" and len(s.span) > 1)
+        ]
 
     def _fit(self, statement: Statement) -> Fit:
         return self.fault.fit(ideas()[statement.idea])
 
 
-def _weight(mention: Mention) -> int:
-    """How plainly a mention blames its term. Data may only be named as where the effect shows."""
-    return 2 * mention.is_exact + mention.term.is_code
+@dataclass(frozen=True)
+class Weights:
+    start: float
+    for_each_word: float
+    on_track: float
+    on_a_lead: float
+    explained: float
+    near: float
+    refuted: float
+    beside: float
+    loosely_beside: float
+    clues: dict[str, float]
+
+
+@cache
+def weights() -> Weights:
+    return read_data("listening/weights.toml", Weights)

@@ -16,13 +16,14 @@ from hinttutor_ext.hints.models.asking import Deadline, ask
 from hinttutor_ext.hints.models.drafting import hint_prompt, refusal_of, tidied
 from hinttutor_ext.hints.models.model import CUT_OFF, MALFORMED, Model, Trouble
 from hinttutor_ext.hints.models.names import open_model
+from hinttutor_ext.hints.models.refereeing import warmth_by_model
 from hinttutor_ext.hints.models.scoring import score_by_model
-from hinttutor_ext.hints.records import Hint, HintRequest, ScoredReply
+from hinttutor_ext.hints.records import Hint, HintRequest, ScoredReply, Warmth
 
 MAX_DRAFTS = 3
 UNSURE = "I am not sure of this one, so take it as a lead."
 """A model cannot be relied on to say so itself."""
-_ANALYSIS_SHARE = 0.5
+_ANALYSIS_SHARE, _VERDICT_SHARE = 0.5, 0.25
 """Of a hint's time. The rest is kept for wording it."""
 _ANALYSES_KEPT = 64
 _WOULD_RECUR = (CUT_OFF, MALFORMED)
@@ -49,10 +50,11 @@ class ModelCoach:
         if request.diagnosis.basis not in SURE:
             with watch.timing("analysis"):
                 request = replace(request, diagnosis=self._analyse(request, prove))
+        response = respond_to_hypothesis(request, lambda: self._referee(request, watch))
         draft, refused = self._draft(request, deadline, watch)
-        hint = writer.write_hint(request)
+        hint = writer.write_hint(request, response)
         if isinstance(draft, str):
-            opener = respond_to_hypothesis(request).text if request.diagnosis.basis in SURE else UNSURE
+            opener = response.text if request.diagnosis.basis in SURE else f"{response.text} {UNSURE}"
             mark = writer.mark_of(request, {"region": True})  # A model is asked to point at the region.
             hint = replace(hint, text=f"{opener} {draft}".strip(), source="model", mark=mark)
         return Advice(
@@ -77,6 +79,10 @@ class ModelCoach:
         if scored is None or (scored.score, plain.score) == ("explained", "not_yet"):
             return plain
         return scored
+
+    def _referee(self, request: HintRequest, watch: Stopwatch) -> Warmth | None:
+        with watch.timing("analysis"):
+            return warmth_by_model(self._model, request, Deadline(self._timeout * _VERDICT_SHARE))
 
     def _analyse(self, request: HintRequest, prove: Prove | None) -> Diagnosis:
         """The model's diagnosis. Recent ones are kept, so that all hints on an attempt are about one line."""

@@ -1,0 +1,99 @@
+"""How an explanation is judged against the student's own change, and how its cause is told."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from failing_cells import APPEND, GOALS, LARGEST, POWER, SCORES, SUM
+
+from hinttutor_ext.diagnosis.evidence.comparison import compare_runs
+from hinttutor_ext.exercises.submission import Cell
+from hinttutor_ext.hints.catalog import lesson_of
+from hinttutor_ext.hints.postmortem import cause_in_own_code, score_explanation
+
+RANGE = SUM, "range(1, n)", "range(1, n + 1)"
+LABEL = GOALS, '["Goal"]', '["Goals"]'
+START = LARGEST, "big = 0", "big = numbers[0]"
+
+
+@pytest.fixture(scope="module")
+def fixed(failing, worker):
+    """Call with a cell and the student's replacement in it, for all that a post-mortem is judged by."""
+
+    @cache
+    def run(code, old, new):
+        before, diagnosis = failing(code)
+        after = replace(before, cells=(Cell(code.replace(old, new)),))
+        return before, after, replace(diagnosis, fix=None), compare_runs(worker, before, after, None)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [
+        (RANGE, "range leaves out its end, so n was never added"),
+        ((POWER, "^", "**"), "^ is not power in python"),
+        ((APPEND, "out = out.", "out."), "append returns None"),
+        ((SCORES, "scores[i]", "i"), "i is already the score not the position"),
+        (LABEL, "The column is named Goals and I typed Goal"),
+        (START, "starting at 0 beats every negative number"),
+    ],
+)
+def test_the_cause_is_accepted_and_nonsense_is_not(fixed, change, text):
+    assert score_explanation(text, *fixed(*change)).score == "explained"
+    for nonsense in ("range is a banana because my cat said so", "there was a bug so I fixed it"):
+        assert score_explanation(nonsense, *fixed(*change)).score != "explained"
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("the loop", "partly"),
+        ("it was an infinite loop", "not_yet"),
+        ("the return was in the wrong place", "not_yet"),
+        ("because", "not_yet"),
+        ("", "not_yet"),
+        ("my staircase lacked its top tread", "unscored"),
+        ("el rango no incluye el final", "unscored"),
+    ],
+)
+def test_only_what_is_understood_is_marked_down(fixed, text, score):
+    assert score_explanation(text, *fixed(*RANGE)).score == score
+
+
+def test_the_opposite_of_the_cause_is_not_accepted(fixed):
+    for text in ("the loop went too far and counted one number too many", "it was not an off by one error"):
+        assert score_explanation(text, *fixed(*RANGE)).score != "explained"
+
+
+def test_an_explained_bug_earns_its_lesson(fixed):
+    assert (
+        lesson_of("off_by_one") in score_explanation("my range stopped one too early", *fixed(*RANGE)).reply
+    )
+
+
+def test_it_is_judged_against_the_change_that_was_really_made(fixed):
+    bug = fixed(SUM, "total = 0", "total = n")
+    assert score_explanation("total began at 0 so it was short by n at the end", *bug).score == "explained"
+    assert score_explanation("the range was off by one there", *bug).score != "explained"
+
+
+def test_an_explanation_of_a_rewrite_is_left_unscored(failing):
+    before, diagnosis = failing(SUM)
+    after = replace(before, cells=(Cell("".join(f"part_{n} = {n} * 2\n" for n in range(2000))),))
+    text = "I threw it away and did the whole thing again"
+    assert score_explanation(text, before, after, diagnosis).score == "unscored"
+
+
+@pytest.mark.parametrize(
+    ("change", "parts"),
+    [
+        (RANGE, ["On line 5 you changed", "ran 2 times for `sum_to_n(3)`; now it runs 3 times", "gave `3`"]),
+        (START, ["`big = 0` to `big = numbers[0]`", "`big` came out as `0`"]),
+        (LABEL, ["On line 3 you changed", "stopped with `KeyError` on line 3"]),
+    ],
+)
+def test_the_cause_is_told_in_the_students_own_code(fixed, change, parts):
+    told = cause_in_own_code(*fixed(*change))
+    assert [part for part in parts if part not in told] == []
