@@ -52,7 +52,8 @@ def server(no_model_environment):
 class ScriptedServer(ThreadingHTTPServer):
     """Each request takes the next step of `script`, and the last step repeats.
 
-    A step is a text, a dict to send as JSON text, an HTTP status, a raw body, or the name of a fault.
+    A step is a text, a dict to send as JSON text, an HTTP status, a raw body, the name of a fault, or a
+    function that makes one of these from the request. A request to load a model takes no step.
     """
 
     def __init__(self):
@@ -60,6 +61,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests = ["Hello."], []
         self.closing, self.hung_up = Event(), Event()
+        self.loads, self.is_loaded = [], Event()
+        self.is_loaded.set()
 
     def model(self, protocol="ollama"):
         return _served(protocol, "scripted", self.url)
@@ -68,10 +71,15 @@ class ScriptedServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/generate":
+            self.server.loads.append(request)
+            self.server.is_loaded.wait(60)
+            self._send(200, b'{"response": "", "done": true, "done_reason": "load"}')
+            return
         script = self.server.script
         step = script.pop(0) if len(script) > 1 else script[0]
         self.server.requests.append({"path": self.path, "headers": str(self.headers), **request})
-        match step:
+        match step := step(request) if callable(step) else step:
             case "<silence>":
                 self.server.closing.wait()
             case "<trickle>":
@@ -80,6 +88,10 @@ class _Handler(BaseHTTPRequestHandler):
                 pass
             case "<cut off>":
                 self._send(200, self._answer("What does", complete=False))
+            case "<only thought>":
+                self._send(200, self._answer("", complete=False))
+            case "<thought aloud>":
+                self._send(200, self._answer("<think>So the student", complete=False))
             case int():  # Real servers do quote the key that they refuse.
                 self._send(step, json.dumps({"error": str(self.headers)}).encode())
             case (status, body):

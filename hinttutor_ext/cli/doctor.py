@@ -16,9 +16,9 @@ from jupyter_core.paths import jupyter_path
 from jupyterlab_server.config import get_page_config
 
 from hinttutor_ext.cli.model import ModelSettings
-from hinttutor_ext.hints.models.asking import check_up
-from hinttutor_ext.hints.models.model import Trouble
+from hinttutor_ext.hints.models.model import ALL_REFUSED, Trouble
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+from hinttutor_ext.hints.models.trial import try_model
 from hinttutor_ext.hub.client.line import Line
 from hinttutor_ext.hub.client.tutor import HubTutor
 from hinttutor_ext.hub.wire import URL_VARIABLE
@@ -164,7 +164,9 @@ def _model(settings: KernelSettings | None) -> Checkup:
         return Checkup(
             "ok", f"None is set, so hints come from templates. For one: hinttutor model {SUGGESTED}"
         )
-    seconds = check_up(open_model(settings.model, settings.model_url), settings.model_timeout)
-    if isinstance(seconds, Trouble):
-        return Checkup("FAIL", f"{settings.model}: {seconds} Until then hints come from templates.")
-    return Checkup("ok", f"{settings.model} answered in {seconds:.1f} s.")
+    hint = try_model(open_model(settings.model, settings.model_url), settings.model_timeout)
+    if isinstance(hint, Trouble):
+        return Checkup("FAIL", f"{settings.model}: {hint} Until then hints come from templates.")
+    if hint.text is None:
+        return Checkup("note", f"{settings.model} answered in {hint.seconds:.1f} s. {ALL_REFUSED}")
+    return Checkup("ok", f"{settings.model} answered in {hint.seconds:.1f} s.")

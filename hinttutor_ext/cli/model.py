@@ -11,10 +11,16 @@ from IPython.paths import get_ipython_dir
 from tqdm import tqdm
 
 from hinttutor_ext.exercises.files.saving import write_whole
-from hinttutor_ext.hints.models.asking import check_up
 from hinttutor_ext.hints.models.clients import OllamaModel
-from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS, NO_SUCH_MODEL, Model, Trouble
+from hinttutor_ext.hints.models.model import (
+    ALL_REFUSED,
+    DEFAULT_TIMEOUT_SECONDS,
+    NO_SUCH_MODEL,
+    Model,
+    Trouble,
+)
 from hinttutor_ext.hints.models.names import SUGGESTED, open_model
+from hinttutor_ext.hints.models.trial import TrialHint, try_model
 
 _SECTION = "HintTutor"
 
@@ -84,26 +90,35 @@ def command(name: str | None, url: str) -> None:
         save_settings(model="", model_url="")
         click.echo("Kernels that start from now on take their hints from templates.")
     else:
-        _set_up(name.strip(), url.strip())
+        _set_up(name.strip(), url.strip(), saved.model_timeout)
 
 
-def _set_up(name: str, url: str) -> None:
+def _set_up(name: str, url: str, timeout: float) -> None:
     try:
         model = open_model(name, url)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="NAME") from error
-    click.echo(f"Trying {name} ...")
-    seconds = _try(model)
-    if isinstance(seconds, Trouble):
-        raise click.ClickException(f"{seconds} Nothing was saved.")
+    click.echo(f"Asking {name} for a hint ...")
+    hint = _try(model)
+    if isinstance(hint, Trouble):
+        raise click.ClickException(f"{hint} Nothing was saved.")
     save_settings(model=name, model_url=url)
-    click.echo(f"It answered in {seconds:.1f} s. Kernels that start from now on use it: see {config_file()}.")
+    if hint.text is None:
+        click.echo(f"Warning: {ALL_REFUSED} With this one, most hints will come from templates.")
+    else:
+        click.echo(f"In {hint.seconds:.1f} s it wrote: {hint.text}")
+    if hint.seconds > timeout:
+        click.echo(
+            f"Warning: a student waits only {timeout:g} s (`model_timeout`). This hint may have included"
+            " loading the model: `hinttutor doctor` times another."
+        )
+    click.echo(f"Kernels that start from now on use it: see {config_file()}.")
 
 
-def _try(model: Model) -> float | Trouble:
-    outcome = check_up(model, _FIRST_ANSWER_SECONDS)
+def _try(model: Model) -> TrialHint | Trouble:
+    outcome = try_model(model, _FIRST_ANSWER_SECONDS)
     if outcome == NO_SUCH_MODEL and isinstance(model, OllamaModel):
-        return _pull(model) or check_up(model, _FIRST_ANSWER_SECONDS)
+        return _pull(model) or try_model(model, _FIRST_ANSWER_SECONDS)
     return outcome
 
 

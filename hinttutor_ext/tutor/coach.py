@@ -14,6 +14,9 @@ Prove = Callable[[str, float], Diagnosis | None]
 
 
 class Coach(Protocol):
+    def wake(self) -> None:
+        """A cell has failed, so a hint may soon be asked for. This returns at once."""
+
     def advise(self, request: HintRequest, prove: Prove) -> Advice: ...
 
     def score_explanation(
@@ -28,6 +31,9 @@ class Coach(Protocol):
 
 class TemplateCoach:
     """Imports on first use, since a cell that passes needs neither templates nor guard."""
+
+    def wake(self) -> None:
+        pass
 
     def advise(self, request: HintRequest, prove: Prove) -> Advice:
         from hinttutor_ext.hints.writer import write_hint

@@ -67,7 +67,7 @@ class LocalTutor:
     ) -> None:
         self._store, self._rules, self._coach, self._clock = store, rules, coach, clock
         self._record = partial(record_diagnosis, store, clock)
-        self._searches = Searches(searcher or OwnWorker(), self._record)
+        self._searches = Searches(searcher or OwnWorker(), self._record, lambda: coach().wake())
 
     def identify(self, cell: AnswerCell) -> Assignment:
         with reading_files():

@@ -97,8 +97,14 @@ class BackgroundSearch:
 class Searches:
     """A newer attempt cancels the search of its own exercise; another exercise's search waits its turn."""
 
-    def __init__(self, searcher: Searcher, record: Callable[[Exercise, Ran, Diagnosis], object]) -> None:
-        self._searcher, self._record = searcher, record
+    def __init__(
+        self,
+        searcher: Searcher,
+        record: Callable[[Exercise, Ran, Diagnosis], object],
+        on_start: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_start` is called on each search's own thread, so the cell does not wait for it."""
+        self._searcher, self._record, self._on_start = searcher, record, on_start
         self._turn = Lock()
         self._latest: dict[Exercise, BackgroundSearch] = {}
 
@@ -142,6 +148,8 @@ class Searches:
             search.hurry()
 
     def _conduct(self, exercise: Exercise, search: BackgroundSearch) -> None:
+        with suppress(Exception):  # The hint meets the same fault, and reports it.
+            self._on_start()
         try:
             with _releasing(search.work):
                 self._search(exercise, search)

@@ -37,6 +37,7 @@ def test_a_fresh_installation_is_healthy_and_stays_without_a_store():
 
 
 def test_a_kernel_gets_the_model_that_was_saved(server):
+    server.script = ["Look at line 2. What does `count` hold before the loop?"]
     CliRunner().invoke(model.command, ["ollama:scripted", "--url", server.url])
     Store(default_path()).export()
     status, parts = examine()

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from hinttutor_ext.cli.model import command
 
+HINT = "Look at line 2. What does `count` hold before any word has been seen?"
 PULLED = b"""\
 {"status": "pulling manifest"}
 {"status": "pulling", "digest": "sha256:a", "total": 3000000, "completed": 1000000}
@@ -26,11 +27,28 @@ def run(*arguments):
 
 def test_a_real_model_is_tried_and_saved(real_model, protocol, config):
     served = real_model(protocol)
-    assert run(served.setting, "--url", served.url).exit_code == 0
-    assert json.loads(config.read_text()) == {"HintTutor": {"model": served.setting, "model_url": served.url}}
+    result = run(served.setting, "--url", served.url)
+    if "was cut off" in result.stderr:  # So small a model may ramble.
+        assert not config.exists()
+    else:
+        saved = {"model": served.setting, "model_url": served.url}
+        assert json.loads(config.read_text()) == {"HintTutor": saved}
+
+
+def test_the_model_is_asked_for_a_real_hint_which_is_shown(server):
+    server.script = [HINT]
+    assert f"it wrote: {HINT}" in run("ollama:scripted", "--url", server.url).output
+    assert "def count_long" in server.requests[0]["messages"][1]["content"]
+
+
+def test_a_model_whose_drafts_are_all_refused_is_saved_with_a_warning(server, config):
+    server.script = ["Write `count = 0`."]
+    assert "most hints will come from templates" in run("ollama:scripted", "--url", server.url).output
+    assert config.exists()
 
 
 def test_the_saved_model_is_shown_until_it_is_turned_off(server):
+    server.script = [HINT]
     assert "No model is saved" in run().output
     run("ollama:scripted", "--url", server.url)
     assert run().output == f"ollama:scripted at {server.url}\n"
@@ -40,7 +58,7 @@ def test_the_saved_model_is_shown_until_it_is_turned_off(server):
 
 
 def test_a_model_that_ollama_lacks_is_pulled_with_a_progress_bar(server):
-    server.script = [404, PULLED, "Hello."]
+    server.script = [404, PULLED, HINT]
     result = run("ollama:scripted", "--url", server.url)
     assert result.exit_code == 0
     assert "4.00M/4.00M" in result.stderr
@@ -53,6 +71,8 @@ def test_a_model_that_ollama_lacks_is_pulled_with_a_progress_bar(server):
         ([404, b'{"error": "pull model manifest: file does not exist"}\n'], "could not download"),
         ([404, "<hang up>"], "cannot be reached"),
         ([401], "refused the key"),
+        (["<only thought>"], "used up its answer on thinking"),
+        (["<cut off>"], "answers without thinking first"),
     ],
 )
 def test_a_model_that_does_not_work_is_not_saved(server, config, script, cause):

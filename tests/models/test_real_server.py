@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+import ollama
 import pytest
+from hub_servers import wait_until
 
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.models import model as troubles
 from hinttutor_ext.hints.models.asking import Deadline, ask, ask_for, schema_of
+from hinttutor_ext.hints.models.clients import CONTEXT_TOKENS
 from hinttutor_ext.hints.models.coach import open_coach
 from hinttutor_ext.hints.models.model import Prompt
 from hinttutor_ext.hints.models.names import open_model
@@ -50,3 +53,13 @@ def test_whatever_the_model_writes_the_hint_passes_the_guard(real_model, protoco
     advice = open_coach(served.setting, served.url, 120).advise(unproven)
     assert advice.drafts or advice.trouble == troubles.CUT_OFF.reason
     assert Guard(unproven.submission, advice.diagnosis, 2).refusal(advice.hint.text) is None
+
+
+def test_ollama_loads_the_model_although_the_hint_gave_up(real_model):
+    served = real_model("ollama")
+    with ollama.Client(served.url) as client:
+        client.generate("smollm2-test", keep_alive=0)
+        wait_until(lambda: not client.ps().models)
+        assert ask(model_of(served), Prompt(*CAPITAL, 50), Deadline(0.2)) == troubles.SLOW
+        loaded = wait_until(lambda: client.ps().models)
+    assert [model.context_length for model in loaded] == [CONTEXT_TOKENS]

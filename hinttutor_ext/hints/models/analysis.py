@@ -60,7 +60,7 @@ def analyse(
 
 def _prompt(submission: Submission, diagnosis: Diagnosis, lines: dict[int, str]) -> Prompt:
     # A small model finds the line far more often when it reasons first and then picks the line's text.
-    choices = [f"{number}: {lines[number].strip()}" for number in _code_lines(lines)]
+    choices = [_as_choice(number, lines[number]) for number in _code_lines(lines)]
     return Prompt(
         _INSTRUCTIONS.format(patterns=", ".join(_bug_types(diagnosis))),
         material.sections(
@@ -72,6 +72,12 @@ def _prompt(submission: Submission, diagnosis: Diagnosis, lines: dict[int, str])
         max_tokens=400,
         schema=schema_of(reason=None, line=choices, bug_type=_bug_types(diagnosis), replacement=None),
     )
+
+
+def _as_choice(number: int, line: str) -> str:
+    """OpenAI's strict schemas refuse an enum with a text that JSON has to escape. Only the number is read."""
+    plain = (c if c.isprintable() and c != "\\" else " " for c in line.strip().replace('"', "'"))
+    return f"{number}: {''.join(plain)}"
 
 
 def _bug_types(diagnosis: Diagnosis) -> list[str]:

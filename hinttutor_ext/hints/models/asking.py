@@ -3,13 +3,13 @@
 import asyncio
 from queue import Empty, SimpleQueue
 from threading import Thread
-from time import monotonic, perf_counter
+from time import monotonic
 from typing import Any, TypeVar
 
 import msgspec
 
 from hinttutor_ext.hints.models import model as troubles
-from hinttutor_ext.hints.models.model import CUT_OFF, Model, Prompt, Trouble
+from hinttutor_ext.hints.models.model import Model, Prompt, Trouble
 
 MAX_PROMPT_BYTES = 7500
 """A token is at least a byte, so this and an answer always fit the context that Ollama is asked for."""
@@ -24,8 +24,6 @@ _BY_STATUS = {
 }
 
 Record = TypeVar("Record")
-
-_CHECK_UP = Prompt("Answer in one short sentence.", "What is a loop in Python?", temperature=0, max_tokens=60)
 
 
 class Deadline:
@@ -87,10 +85,3 @@ async def _answer(model: Model, prompt: Prompt, deadline: Deadline) -> str | Tro
         return _BY_STATUS.get(status, troubles.SERVER_FAULT) if status else troubles.MALFORMED
     # Two of the libraries hand on whatever a server sent, without checking its type.
     return answer if isinstance(answer, str | Trouble) else troubles.MALFORMED
-
-
-def check_up(model: Model, seconds: float) -> float | Trouble:
-    """How long a short answer took. One that runs over its length still shows that the model works."""
-    started = perf_counter()
-    answer = ask(model, _CHECK_UP, Deadline(seconds))
-    return answer if isinstance(answer, Trouble) and answer != CUT_OFF else perf_counter() - started

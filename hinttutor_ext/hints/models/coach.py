@@ -14,7 +14,7 @@ from hinttutor_ext.hints.models.advice import Advice, Stopwatch
 from hinttutor_ext.hints.models.analysis import Prove, analyse
 from hinttutor_ext.hints.models.asking import Deadline, ask
 from hinttutor_ext.hints.models.drafting import hint_prompt, refusal_of, tidied
-from hinttutor_ext.hints.models.model import CUT_OFF, MALFORMED, Model, Trouble
+from hinttutor_ext.hints.models.model import ALL_REFUSED, CUT_OFF, MALFORMED, ONLY_THOUGHT, Model, Trouble
 from hinttutor_ext.hints.models.names import open_model
 from hinttutor_ext.hints.models.refereeing import warmth_by_model
 from hinttutor_ext.hints.models.scoring import score_by_model
@@ -26,9 +26,8 @@ UNSURE = "I am not sure of this one, so take it as a lead."
 _ANALYSIS_SHARE, _VERDICT_SHARE = 0.5, 0.25
 """Of a hint's time. The rest is kept for wording it."""
 _ANALYSES_KEPT = 64
-_WOULD_RECUR = (CUT_OFF, MALFORMED)
+_WOULD_RECUR = (CUT_OFF, MALFORMED, ONLY_THOUGHT)
 """At temperature 0 the same question gets the same useless answer."""
-_ALL_REFUSED = Trouble("none of the model's drafts passed the guard", "Choose a larger model.")
 
 
 def open_coach(name: str, url: str | None, timeout: float) -> "ModelCoach":
@@ -39,6 +38,9 @@ class ModelCoach:
     def __init__(self, model: Model, timeout: float) -> None:
         self._model, self._timeout = model, timeout
         self._analysed: deque[tuple[str, Diagnosis, Diagnosis]] = deque(maxlen=_ANALYSES_KEPT)
+
+    def wake(self) -> None:
+        self._model.wake()
 
     def write_hint(self, request: HintRequest, prove: Prove | None = None) -> Hint:
         return self.advise(request, prove).hint
@@ -51,7 +53,7 @@ class ModelCoach:
             with watch.timing("analysis"):
                 request = replace(request, diagnosis=self._analyse(request, prove))
         response = respond_to_hypothesis(request, lambda: self._referee(request, watch))
-        draft, refused = self._draft(request, deadline, watch)
+        draft, refused = self.draft(request, deadline, watch)
         hint = writer.write_hint(request, response)
         if isinstance(draft, str):
             opener = response.text if request.diagnosis.basis in SURE else f"{response.text} {UNSURE}"
@@ -96,7 +98,7 @@ class ModelCoach:
             self._analysed.append((submission.code, diagnosis, bettered))
         return bettered
 
-    def _draft(self, request: HintRequest, deadline: Deadline, watch: Stopwatch) -> tuple[str | Trouble, int]:
+    def draft(self, request: HintRequest, deadline: Deadline, watch: Stopwatch) -> tuple[str | Trouble, int]:
         """A draft that the student may see, and how many were refused before it."""
         with watch.timing("guard"):
             guard = Guard(request.submission, request.diagnosis, request.level)
@@ -112,4 +114,4 @@ class ModelCoach:
             if reason is None:
                 return draft, len(refusals)
             refusals.append(reason)
-        return _ALL_REFUSED, len(refusals)
+        return ALL_REFUSED, len(refusals)

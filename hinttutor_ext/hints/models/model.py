@@ -32,6 +32,9 @@ class Model(Protocol):
     async def answer(self, prompt: Prompt) -> str | Trouble:
         """May raise whatever its library does. Cancelling it closes the connection."""
 
+    def wake(self) -> None:
+        """Start whatever has to happen before a first answer, and return at once."""
+
 
 UNREACHABLE = Trouble("the model's server cannot be reached", "Start it, or check `model_url`.")
 SLOW = Trouble("the model did not answer in time", "Raise `model_timeout`, or choose a smaller model.")
@@ -41,6 +44,9 @@ NO_SUCH_MODEL = Trouble(
 )
 KEY_REFUSED = Trouble("the model's server refused the key", "Check the key in your environment.")
 SERVER_FAULT = Trouble("the model's server reported an error", "Look in the server's log.")
-CUT_OFF = Trouble("the model's answer was cut off", "Choose a model that is tuned to follow instructions.")
+_NO_THINKER = "Choose a model that answers without thinking first: its name often has `instruct` in it."
+CUT_OFF = Trouble("the model's answer was cut off", _NO_THINKER)
+ONLY_THOUGHT = Trouble("the model used up its answer on thinking", _NO_THINKER)
+ALL_REFUSED = Trouble("none of the model's drafts passed the guard", "Choose a larger model.")
 MALFORMED = Trouble("the model's answer could not be read", "Check `model_url`, or choose another model.")
 TOO_LONG = Trouble("the code is too long for the model", "Split the cell into smaller ones.")

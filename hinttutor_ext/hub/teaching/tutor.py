@@ -203,6 +203,9 @@ class BoundedCoach:
         self._model, self._health = model, health
         self._places = Semaphore(MODEL_REQUESTS)
 
+    def wake(self) -> None:
+        self._model.wake()
+
     def advise(self, request: HintRequest, prove: Prove) -> Advice:
         with self._free_coach() as coach:
             advice = coach.advise(request, prove)
