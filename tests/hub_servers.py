@@ -128,15 +128,15 @@ class Hub:
         browser.follow_redirects = False
         return browser
 
-    def start_service(self, folder, port, *options):
+    def start_service(self, folder, port, *options, before=()):
         """`hinttutor serve` in a process of its own. Returns that, and its address."""
         origin = f"http://127.0.0.1:{port}"
         process = subprocess.Popen(
-            [*HINTTUTOR, "serve", "--dir", folder, *options],
+            [*before, *HINTTUTOR, "serve", "--dir", folder, *options],
             env=os.environ | self.environment | {"JUPYTERHUB_SERVICE_URL": origin},
         )
         url = f"{origin}/services/hinttutor/"
-        wait_until(lambda: process.poll() is not None or httpx.get(f"{url}alive"))
+        wait_until(lambda: process.poll() is not None or httpx.get(f"{url}alive", timeout=60))
         assert process.poll() is None
         return process, url
 
@@ -161,6 +161,7 @@ class HubWithService(Hub):
     async def _listen(self):
         from jupyterhub.services.auth import HubOAuth
 
+        from hinttutor_ext.hub.startup import Startup
         from hinttutor_ext.hub.web.serving import make_server
 
         HubOAuth.instance(
@@ -170,7 +171,9 @@ class HubWithService(Hub):
             base_url=self.environment["JUPYTERHUB_SERVICE_PREFIX"],
             access_scopes=set(json.loads(self.environment["JUPYTERHUB_OAUTH_ACCESS_SCOPES"])),
         )
-        server = make_server(self.service)
+        startup = Startup(self.service.settings, self.service)
+        startup.begin()
+        server = make_server(startup)
         server.listen(self.service_port, "127.0.0.1")
         return server
 

@@ -22,8 +22,6 @@ from hinttutor_ext.hub.settings import SERVICE_NAME
 from hinttutor_ext.hub.teaching.courses import Courses
 
 PASSWORD_VARIABLE = "HINTTUTOR_INSTRUCTOR_PASSWORD"
-_MAX_PASSWORD_BYTES = 72
-"""bcrypt's own limit."""
 
 
 @click.command()
@@ -63,11 +61,8 @@ def command(folder: Path, port: int, demo: bool) -> None:
 
 def _password() -> str:
     password = os.environ.pop(PASSWORD_VARIABLE, "")
-    if password and (len(password) < MIN_PASSWORD_LENGTH or len(os.fsencode(password)) > _MAX_PASSWORD_BYTES):
-        raise click.ClickException(
-            f"{PASSWORD_VARIABLE} needs at least {MIN_PASSWORD_LENGTH} characters,"
-            f" and at most {_MAX_PASSWORD_BYTES} bytes."
-        )
+    if password and len(password) < MIN_PASSWORD_LENGTH:
+        raise click.ClickException(f"{PASSWORD_VARIABLE} needs at least {MIN_PASSWORD_LENGTH} characters.")
     return password
 
 

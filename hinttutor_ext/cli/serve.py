@@ -1,6 +1,7 @@
 """`hinttutor serve`: the JupyterHub service."""
 
 import os
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -32,12 +33,18 @@ def _check_model(_: click.Context, __: click.Parameter, name: str) -> str:
     return name
 
 
+def _check_url(_: click.Context, __: click.Parameter, url: str) -> str:
+    if url and not re.fullmatch(r"http://[^/]*:\d{1,5}/?", url):
+        raise click.BadParameter(f"{url!r} is not of the form http://ADDRESS:PORT.")
+    return url
+
+
 @click.command()
 @click.option(
     "--dir",
     "folder",
     required=True,
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    type=click.Path(readable=False, resolve_path=True, path_type=Path),
     help="Where the store and the cohorts' courses are kept.",
 )
 @click.option(
@@ -55,7 +62,14 @@ def _check_model(_: click.Context, __: click.Parameter, name: str) -> str:
 )
 @click.option("--model-url", default="", help="The address of the model's server.")
 @click.option("--scheduler", default="", help="The address of a Dask scheduler whose workers run the code.")
-def command(**options: Any) -> None:
+@click.option(
+    "--bind-url",
+    default="",
+    callback=_check_url,
+    help="Where to listen, if not at the service's URL: http://0.0.0.0:10101, say.",
+)
+@click.option("--cohort", "cohorts", multiple=True, help="A cohort to warn of if the Hub has no such group.")
+def command(bind_url: str, **options: Any) -> None:
     """Run the JupyterHub service. The Hub starts this itself."""
     require_hub_extra()
     if unset := [name for name in _FROM_THE_HUB if not os.environ.get(name)]:
@@ -65,7 +79,7 @@ def command(**options: Any) -> None:
         )
     from hinttutor_ext.hub.web.serving import serve
 
-    serve(ServiceSettings(**options), os.environ["JUPYTERHUB_SERVICE_URL"])
+    serve(ServiceSettings(**options), bind_url or os.environ["JUPYTERHUB_SERVICE_URL"])
 
 
 def require_hub_extra(*, with_classroom: bool = False) -> None:

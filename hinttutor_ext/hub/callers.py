@@ -23,6 +23,11 @@ class Student:
     cohorts: tuple[str, ...] = ()
     """Whose exercises and settings apply."""
 
+    @property
+    def account(self) -> str:
+        """The name on the Hub. For a test student, that of its instructor."""
+        return self.name.partition("/")[0]
+
 
 @dataclass(frozen=True)
 class Caller:

@@ -32,12 +32,12 @@ class Health:
 
     @contextmanager
     def counting(self, gauge: Gauge) -> Iterator[None]:
-        self._move(gauge, 1)
+        self.move(gauge, 1)
         try:
             yield
         finally:
-            self._move(gauge, -1)
+            self.move(gauge, -1)
 
-    def _move(self, gauge: Gauge, step: int) -> None:
+    def move(self, gauge: Gauge, step: int) -> None:
         with self._lock:
             setattr(self, gauge, getattr(self, gauge) + step)

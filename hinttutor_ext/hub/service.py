@@ -9,6 +9,7 @@ from typing import Any
 
 from cachetools import TTLCache
 
+from hinttutor_ext.exercises.files.spec import NO_FILE
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.models.model import DEFAULT_TIMEOUT_SECONDS
@@ -16,6 +17,7 @@ from hinttutor_ext.hub.callers import Allowances, Caller, Student, caller_of
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.insights.summaries import prepare_summaries
 from hinttutor_ext.hub.sandbox.queue import Sandbox
+from hinttutor_ext.hub.sandbox.tasks import KeyedSubmission
 from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, ServiceSettings
 from hinttutor_ext.hub.storage.cohorts import all_cohorts, enrol
 from hinttutor_ext.hub.storage.database import Database
@@ -23,7 +25,6 @@ from hinttutor_ext.hub.storage.students import StudentStore
 from hinttutor_ext.hub.teaching.courses import COHORTS, Courses
 from hinttutor_ext.hub.teaching.tutor import BoundedCoach, ClassServices, ClassTutor
 from hinttutor_ext.hub.wire import check_size
-from hinttutor_ext.instructor.executors import close_runners, open_cores
 from hinttutor_ext.notebook.magics import read_tutor_cell
 from hinttutor_ext.notebook.text import plain_source
 from hinttutor_ext.tutor.coach import choose_coach
@@ -48,9 +49,9 @@ class Service:
             self.database = parts.enter_context(closing(Database(settings.folder / "store.sqlite")))
             with self.database.writing() as connection:
                 prepare_summaries(connection)
-            parts.callback(close_runners, "sealed", "secret")
-            cores = parts.enter_context(open_cores(settings.scheduler, threads_per_core=2))
-            self.sandbox = Sandbox(cores, self.health, self.database.path)
+            self.sandbox = parts.enter_context(
+                closing(Sandbox(settings.scheduler, self.health, self.database.path))
+            )
             self.threads = parts.enter_context(ThreadPoolExecutor(_THREADS, "hinttutor-request"))
             self._parts = parts.pop_all()
         coach = choose_coach(settings.model, settings.model_url, DEFAULT_TIMEOUT_SECONDS)
@@ -59,6 +60,15 @@ class Service:
         self._enrolled: dict[str, tuple[Caller, bool]] = {}
         self._tutors: TTLCache[str, ClassTutor] = TTLCache(_TUTORS_KEPT, _IDLE_SECONDS)
         self._tutors_lock = Lock()
+
+    def recognise(self, user: Mapping[str, Any], *, by_login: bool) -> Caller | None:
+        """The caller, if that takes no look at the store: they were admitted, and nothing has changed."""
+        caller = caller_of(user, ())
+        is_known = INSTRUCTOR_SCOPE not in user["scopes"] and self._enrolled.get(caller.name) == (
+            caller,
+            by_login,
+        )
+        return caller if is_known else None
 
     def admit(self, user: Mapping[str, Any], *, by_login: bool) -> Caller:
         cohorts = []
@@ -90,6 +100,13 @@ class Service:
         submission = Submission((Cell("\n".join(cell.lines) + "\n" if cell else plain_source(source)),))
         check_size(submission)
         return self.tutor_of(student).submit(exercise, Work(submission))
+
+    def printed_by(self, student: Student, exercise: Exercise, cells: tuple[Cell, ...]) -> str:
+        """What an instructor's code prints as it runs with the exercise's visible checks."""
+        served = self.courses.look_up(student, exercise)
+        spec = (served.assignment.spec or NO_FILE).without_key()
+        case = KeyedSubmission(spec.applied_to(Submission(cells)), files=served.files, is_by_instructor=True)
+        return self.sandbox.printed_by(case)
 
     def forget(self, student: str) -> int:
         """Delete a student's records, and say how many there were."""

@@ -17,3 +17,5 @@ class ServiceSettings:
     model_url: str = ""
     scheduler: str = ""
     """The address of a Dask scheduler. If empty, code runs on this machine."""
+    cohorts: tuple[str, ...] = ()
+    """Those that the Hub's configuration names. Each should have a group."""

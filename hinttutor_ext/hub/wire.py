@@ -22,6 +22,14 @@ MAX_NAME_CHARACTERS = 500
 Made = TypeVar("Made", bound=Event)
 
 
+class Declined(Unavailable):
+    """The service is well, and it is the request that will not do."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 @dataclass(frozen=True)
 class Identified(Exercise):
     """An older kernel reads this as the exercise alone."""
@@ -120,6 +128,12 @@ def check_names(*names: str) -> None:
 
 def check_size(submission: Submission) -> None:
     if not submission.cells:
-        raise Unavailable("There is no code to look at.")
-    if len(submission.code) > MAX_CODE_CHARACTERS:
-        raise Unavailable(f"The service takes at most {MAX_CODE_CHARACTERS:,} characters of code at a time.")
+        raise Declined(400, "There is no code to look at.")
+    # A cell's last line end is not the student's.
+    if (
+        sum(len(cell.source.removesuffix("\n")) for cell in submission.cells if cell.is_run)
+        > MAX_CODE_CHARACTERS
+    ):
+        raise Declined(
+            413, f"The service takes at most {MAX_CODE_CHARACTERS:,} characters of code at a time."
+        )

@@ -20,6 +20,10 @@ PATIENCE_SECONDS = 6.0
 class Searcher(Protocol):
     """It is given one job at a time."""
 
+    @property
+    def patience(self) -> float:
+        """The seconds that a hint waits for a job before it hurries it."""
+
     def start_search(self, work: Work) -> Job[Diagnosis]: ...
 
     def start_proof(self, work: Work, program: str) -> Job[Diagnosis]: ...
@@ -29,6 +33,10 @@ class Searcher(Protocol):
 
 class OwnWorker:
     """Imports on first use, on the search's thread, so that the student's cell does not wait for it."""
+
+    @property
+    def patience(self) -> float:
+        return PATIENCE_SECONDS
 
     def __init__(self, hurry_after: float | None = None) -> None:
         """`hurry_after` is for results that go to someone who waits only so many seconds."""
@@ -54,8 +62,8 @@ class OwnWorker:
 
 
 class BackgroundSearch:
-    def __init__(self, run: Ran, work: Work, on_impatience: Callable[[], None]) -> None:
-        self.run, self.work = run, work
+    def __init__(self, run: Ran, work: Work, patience: float, on_impatience: Callable[[], None]) -> None:
+        self.run, self.work, self._patience = run, work, patience
         self.is_cancelled = self.is_hurried = False
         self.job: Job[Diagnosis] | None = None
         self.found: Diagnosis | None = None
@@ -74,7 +82,7 @@ class BackgroundSearch:
 
     def join(self) -> None:
         """Wait for its result, or after a while for the best that it has."""
-        if not self._has_answered.wait(PATIENCE_SECONDS):
+        if not self._has_answered.wait(self._patience):
             self._on_impatience()
             self._has_answered.wait()
 
@@ -113,7 +121,7 @@ class Searches:
             if (earlier.run, earlier.work) == (run, work) and not earlier.is_cancelled:
                 return
             earlier.cancel()
-        search = self._latest[exercise] = BackgroundSearch(run, work, self._hurry)
+        search = self._latest[exercise] = BackgroundSearch(run, work, self._searcher.patience, self._hurry)
         Thread(target=self._conduct, args=(exercise, search), name="hinttutor-search", daemon=True).start()
 
     def of(self, exercise: Exercise) -> BackgroundSearch | None:

@@ -25,6 +25,7 @@ from hinttutor_ext.hub.teaching.courses import Courses
 
 CELL = "%%tutor days_to_finish"
 PATIENCE = 120_000
+STUDENT, LONG_PASSWORD = "student+1@example.org", "long" * 20
 
 
 @contextmanager
@@ -77,23 +78,28 @@ def new_page(missing):
 def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_page):
     with closing(Database(tmp_path / "service/store.sqlite")) as database, database.writing() as connection:
         set_override(connection, Override("class", struggle_minutes=0))
-    (config := tmp_path / "homes/student/.jupyter/labconfig").mkdir(parents=True)
+    (config := tmp_path / f"homes/{STUDENT}/.jupyter/labconfig").mkdir(parents=True)
     (config / "page_config.json").write_text('{"exposeAppInBrowser": true}')
     with running_classroom(tmp_path) as (origin, printed):
         student, instructor = new_page(), new_page()
-        expect(sign_up(student, origin, "instructor", "a long password")).to_contain_text(
+        expect(sign_up(student, origin, "instructor", LONG_PASSWORD)).to_contain_text(
             "already", timeout=PATIENCE
         )
-        expect(sign_up(student, origin, "student", "a long password")).to_contain_text(
+        for name, password, cause in (
+            ("a#b", LONG_PASSWORD, "A name has"),
+            ("ab", "short", "A password needs"),
+        ):
+            expect(sign_up(student, origin, name, password)).to_contain_text(cause, timeout=PATIENCE)
+        expect(sign_up(student, origin, STUDENT, LONG_PASSWORD)).to_contain_text(
             "successful", timeout=PATIENCE
         )
         student.goto(f"{origin}/user-redirect/lab/tree/course/02_loops_and_lists.ipynb")
-        log_in(student, "student", "a wrong password")
+        log_in(student, STUDENT, LONG_PASSWORD[:-1])
         expect(student.locator("body")).to_contain_text("Invalid username or password", timeout=PATIENCE)
-        log_in(student, "student", "a long password")
-        student.wait_for_url("**/user/student/lab/**")
+        log_in(student, STUDENT, LONG_PASSWORD)
+        student.wait_for_url("**/user/*/lab/**")
         notebook = NotebookPage(student, "lab", None)
-        assert not (tmp_path / "homes/student/course/instructor-only").exists()
+        assert not (tmp_path / f"homes/{STUDENT}/course/instructor-only").exists()
         notebook.run("%load_ext")
         panel = notebook.run(CELL)
         answer(panel, THEORY, "the loop runs once too often")
@@ -110,6 +116,18 @@ def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_pa
         instructor.goto(f"{origin}/hub/logout")
         instructor.goto(f"{origin}/services/hinttutor/cohorts/class/questions")
         expect(instructor.locator("[name=password]")).to_be_visible(timeout=PATIENCE)
+
+
+def test_a_hub_that_cannot_start_leaves_no_proxy_behind(tmp_path):
+    (port,) = free_ports(1)
+    no_service = "from hinttutor_ext.hub import config; config.sys = type('sys', (), {'executable': 'false'})"
+    started = [*HINTTUTOR[:-1], f"{no_service}; {HINTTUTOR[-1]}", "classroom", "--dir", tmp_path]
+    with (tmp_path / "log").open("w") as log:
+        assert subprocess.run([*started, "--port", str(port)], stdout=log, stderr=log, timeout=120).returncode
+    assert "Service hinttutor exited" in (tmp_path / "log").read_text()
+    wait_until(
+        lambda: all(one.laddr.port != port or one.status != "LISTEN" for one in psutil.net_connections()), 30
+    )
 
 
 def test_the_simulated_class_goes_through_the_real_pipeline(tmp_path, sandbox, monkeypatch):

@@ -42,6 +42,7 @@ def test_the_service_searches_on_the_cluster(cluster, tmp_path, work, sandbox, m
     monkeypatch.setattr(executors, "Runner", None)  # So that none can start in this process.
     monkeypatch.setattr(executors, "_idle", {})
     with closing(Service(ServiceSettings(tmp_path, scheduler=cluster[0].scheduler.address))) as service:
+        wait_until(lambda: service.sandbox.works)
         write_exercise(service.courses.folder("red") / "course")
         tutor = service.tutor_of(Student("one", ("red",)))
         assert tutor.submit(TOTAL, work(total("1, min(n, 9) + 1"))).state == "failing"

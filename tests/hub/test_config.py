@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from click.testing import CliRunner
 from traitlets.config import Config
@@ -17,6 +19,8 @@ def test_what_the_hub_already_has_is_kept(address):
     c.JupyterHub.services.append({"name": "culler"})
     c.JupyterHub.load_roles = [{"name": "user", "scopes": ["self", "shares!user"]}]
     c.Spawner.environment.update({"TZ": "UTC"})
+    c.KubeSpawner.environment = {"LANG": "C"}
+    c.KubeSpawner.server_token_scopes = ["users:activity!user"]
     add_hinttutor(c, "/srv/hinttutor", {"red": ["teacher"], "Blue 2": []}, user="hinttutor")
     roles = {role["name"]: role["scopes"] for role in c.JupyterHub.load_roles}
     assert [(s["name"], s.get("user")) for s in c.JupyterHub.services] == [
@@ -29,14 +33,25 @@ def test_what_the_hub_already_has_is_kept(address):
         "TZ": "UTC",
         "HINTTUTOR_URL": "http://127.0.0.1:10101/jupyter/services/hinttutor/",
     }
+    assert set(c.KubeSpawner.environment) == {"LANG", "HINTTUTOR_URL"}
+    assert c.KubeSpawner.server_token_scopes == ["users:activity!user", ACCESS]
 
 
 def test_the_roles_keep_the_scopes_that_jupyterhub_gives_them():
     from jupyterhub.roles import get_default_roles
 
-    add_hinttutor(c := Config(), "/srv/hinttutor", {})
+    c = Config(JupyterHub={"extra_user_scopes": {"shares!user"}})
+    add_hinttutor(c, "/srv/hinttutor", {})
     defaults = {role["name"]: [*role["scopes"], ACCESS] for role in get_default_roles()}
-    assert [role["scopes"] for role in c.JupyterHub.load_roles] == [defaults["user"], defaults["server"]]
+    roles = {role["name"]: role["scopes"] for role in c.JupyterHub.load_roles}
+    assert ("user" in roles, roles["server"]) == (False, defaults["server"])
+    assert c.JupyterHub.extra_user_scopes == {"shares!user", ACCESS}
+
+
+def test_scopes_that_a_function_chooses_for_a_server_reach_the_service_too():
+    c = Config(Spawner={"server_token_scopes": lambda spawner: [f"self-of-{spawner}"]})
+    add_hinttutor(c, "/srv/hinttutor", {})
+    assert asyncio.run(c.Spawner.server_token_scopes("one")) == ["self-of-one", ACCESS]
 
 
 def test_one_name_is_not_taken_for_a_list_of_letters():

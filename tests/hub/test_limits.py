@@ -1,11 +1,13 @@
 """Too much, too fast, or nobody there."""
 
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import count
 from threading import Event
 
 import httpx
+import msgspec
 import pytest
 from hub.samples import THEORY, TOTAL, total
 from hub_servers import wait_until
@@ -20,7 +22,7 @@ from hinttutor_ext.hub import callers, wire
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.health import Health
-from hinttutor_ext.hub.sandbox import queue, tasks
+from hinttutor_ext.hub.sandbox import backlog, tasks
 from hinttutor_ext.hub.teaching.tutor import MODEL_REQUESTS, BoundedCoach
 from hinttutor_ext.runner.client import Failure
 from hinttutor_ext.tutor.events import Hinted
@@ -53,6 +55,26 @@ def test_too_much_code_is_refused_by_the_client_and_by_the_service(hub, classroo
         classroom.tutor.submit(TOTAL, work(source))
     with pytest.raises(Unavailable, match="at most 30,000 characters"):
         classroom.tutor.identify(AnswerCell("course", "work.ipynb", None, source))
+
+
+@pytest.mark.parametrize(("extra", "status"), [(0, 200), (1, 413)])
+def test_the_limit_on_code_is_exact(hub, classroom, extra, status):
+    cell = AnswerCell("course", "work.ipynb", None, "#" * (wire.MAX_CODE_CHARACTERS + extra))
+    headers = {"Authorization": f"token {hub.token(classroom.student)}"}
+    url = f"{hub.url}api/tutor/identify"
+    assert httpx.post(url, content=msgspec.json.encode(cell), headers=headers).status_code == status
+
+
+def test_a_token_never_goes_to_a_proxy(hub, classroom, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        proxy.setblocking(False)
+        for name in "http_proxy", "all_proxy":
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        with closing(classroom.connect()) as tutor:
+            assert tutor.status(TOTAL).attempts == 0
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
 
 
 def test_code_that_is_too_deep_to_parse_is_refused(classroom):
@@ -91,21 +113,37 @@ def test_one_student_holds_only_a_few_threads():
     assert granted == [True] * callers.AT_ONCE + [False]
 
 
-def test_a_burst_gets_hints_from_rules_while_the_cores_are_taken(hub, work, sandbox, monkeypatch):
-    released = Event()
-    monkeypatch.setattr(tasks, "find_fix", lambda *_: released.wait(120) and Failure("released"))
-    monkeypatch.setattr(queue, "SEARCH_WAIT_SECONDS", 0.2)
+def test_in_a_burst_a_search_keeps_its_place_until_its_hint_is_asked_for(hub, work, sandbox, monkeypatch):
+    released, budgets = Event(), []
+
+    def find_fix(_, seconds):
+        budgets.append(seconds)
+        return released.wait(120) and Failure("released")
+
     health, shed_before = hub.service.health, hub.service.health.counts["shed"]
     wait_until(lambda: not health.searches)
+    monkeypatch.setattr(tasks, "find_fix", find_fix)
+    monkeypatch.setattr(backlog, "_THINKING_SECONDS", 1)
     tutors = [hub.service.tutor_of(Student(f"burst/{number}")) for number in range(health.slots + 30)]
     try:
-        for tutor in tutors:
+        for number, tutor in enumerate(tutors, 1):
             tutor.submit(TOTAL, work(total()))
-        wait_until(lambda: health.counts["shed"] - shed_before == 30)
+            wait_until(lambda: len(budgets) == min(number, health.slots))  # noqa: B023
+        wait_until(lambda: health.searches == len(tutors))
+        hub.now += 120
+        assert all(isinstance(tutor.hint(TOTAL, THEORY), Hinted) for tutor in tutors[-10:])
+        assert (health.counts["shed"] - shed_before, health.searches) == (10, len(tutors) - 10)
     finally:
         released.set()
-    hub.now += 120
-    assert all(isinstance(tutor.hint(TOTAL, THEORY), Hinted) for tutor in tutors)
+    wait_until(lambda: not health.searches)
+    assert (len(budgets), min(budgets) < budgets[0]) == (len(tutors) - 10, True)
+
+
+def test_a_full_backlog_gives_up_its_oldest_and_starts_its_newest(monkeypatch):
+    monkeypatch.setattr(backlog, "SEARCHES_PER_CORE", 2)
+    waiting, searches = backlog.Backlog(1), [backlog.Search(None, None) for _ in range(3)]
+    assert [waiting.add(search) for search in searches] == [None, None, searches[0]]
+    assert waiting.take() is searches[2]
 
 
 def test_a_full_model_queue_gives_a_template_at_once(work):

@@ -103,7 +103,7 @@ def test_nobody_else_reads_or_changes_a_students_records(hub, owner, other):
             response = client.request(method, path, params=naming_the_owner, content=body)
             # An instructor is in no cohort, and so has no TA.
             refused = path.endswith("ask_ta") and other != "a classmate"
-            assert response.status_code == (503 if refused else 200), (path, response.text)
+            assert response.status_code == (409 if refused else 200), (path, response.text)
             assert ("you have no TA" in response.text) == refused
             assert THEORY not in response.text
             assert "found += i" not in response.text
@@ -119,7 +119,7 @@ def test_a_question_to_a_ta_is_the_callers_own_whoever_it_names(hub, owner, work
             return client.post("api/tutor/ask_ta", params=naming_the_owner, json=naming_the_owner | BODY)
 
         too_early = ask()
-        assert (too_early.status_code, "Run the exercise first" in too_early.text) == (503, True)
+        assert (too_early.status_code, "Run the exercise first" in too_early.text) == (409, True)
         tutor.submit(PRIVATE, work("mine = [][0]"))
         assert ask().status_code == 200
         (question,) = client.get("api/records").json()["questions"]

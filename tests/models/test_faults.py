@@ -149,7 +149,8 @@ def test_a_model_that_only_thinks_is_named(server, protocol, proven, step):
 
 def test_thoughts_are_no_part_of_a_hint(server, protocol, proven):
     server.script = [f"<think>It needs range(1, n + 1).</think>\n\n{FAIR}"]
-    assert advise(server.model(protocol), proven).hint.text.endswith(f". {FAIR}")
+    hint = advise(server.model(protocol), proven).hint
+    assert (hint.text.endswith(FAIR), "think>" in hint.text, hint.drafts_refused) == (True, False, 0)
 
 
 def test_no_choice_of_a_schema_needs_escaping(server, unproven):

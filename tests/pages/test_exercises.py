@@ -1,12 +1,16 @@
 import errno
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from hub_servers import wait_until
 from notebook_files import answer, graded, notebook_bytes
 
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.hub.callers import Student
+from hinttutor_ext.hub.sandbox import tasks
+from hinttutor_ext.hub.storage.cohorts import overrides_of
 
 LIST, EDITOR, TRIAL = (
     f"cohorts/red/{page}?course=intro&name=triple" for page in ("exercises", "editor", "try")
@@ -175,6 +179,75 @@ def test_timers_and_exemptions_hold_at_once(school):
     school.teacher.posts(LIST, action="unexempt", student=exempt)
     assert seconds_left(school, exempt) == 240
     assert "Is it spelt right?" in school.teacher.posts(LIST, action="exempt", student="nobody").text
+
+
+def form_of(page):
+    """The fields of the rules' form, as a browser would send them."""
+    form = page.text.partition('<form method="post" autocomplete="off">')[2].partition("</form>")[0]
+    fields = {"action": "rules"}
+    for name, rest in re.findall(r'<input type="\w+" name="([^"_]+)"([^>]*)>', form):
+        if value := re.search(r'value="([^"]*)"', rest):
+            fields[name] = value[1]
+        elif "checked" in rest:
+            fields[name] = "on"
+    return fields
+
+
+def test_a_tab_from_earlier_saves_only_what_was_changed_in_it(school):
+    def rules():
+        with school.hub.service.database.reading() as connection:
+            return [(one.exercise, one.struggle_minutes, one.exam) for one in overrides_of(connection, "red")]
+
+    def send(tab, **changes):
+        return form_of(school.teacher.posts(LIST, **tab | changes))
+
+    save(school)
+    before_the_exam = form_of(school.teacher.get(LIST))
+    in_the_exam = send(before_the_exam, exam0="on", exam2="on")
+    send(before_the_exam, minutes0="5")
+    assert rules() == [("", 5, True), ("triple", None, True)]
+    send(in_the_exam, exam0="")
+    assert rules() == [("", 5, None), ("triple", None, True)]
+    send(in_the_exam, minutes0="1")
+    assert rules() == [("", 1, None), ("triple", None, True)]
+
+
+def test_the_rules_of_a_very_long_course_can_be_saved(school):
+    rows = {f"{name}{row}": "" for row in range(1000) for name in ("course", "exercise", "minutes")}
+    assert "changes are saved" in school.teacher.posts(LIST, action="rules", **rows).text
+
+
+def test_a_cohort_with_no_group_on_the_hub_is_warned_of(school):
+    assert "has no group" not in school.other_teacher.reads("cohorts/blue/class")
+    school.hub.api.delete("groups/blue").raise_for_status()
+    try:
+        for page in "class", "exercises":
+            assert "The Hub has no group called blue" in school.other_teacher.reads(f"cohorts/blue/{page}")
+    finally:
+        school.hub.api.post("groups/blue", json={"users": school.blue}).raise_for_status()
+
+
+def test_try_shows_what_the_code_prints(school, sandbox):
+    save(school)
+    source = "print('<b>first</b>')\ndef triple(n):\n    print('n is', n)\n    return 3 * n\n"
+    page = school.teacher.words_of(school.teacher.posts(TRIAL, action="run", source=source))
+    assert "What it printed <b>first</b> n is 2 n is 5 The tutor" in page
+    page = school.teacher.words_of(school.teacher.posts(TRIAL, action="run", source="while 1: print('on')"))
+    assert "What it printed on on" in page
+
+
+def test_an_instructors_code_never_runs_in_the_students_workers(school, sandbox, monkeypatch, work):
+    kinds, borrow = [], tasks.borrowed_runner
+    wait_until(lambda: not school.hub.service.health.searches)
+    monkeypatch.setattr(tasks, "borrowed_runner", lambda kind: kinds.append(kind) or borrow(kind))
+    save(school)
+    for source in "def triple(n): return 3 * n", BUGGY:
+        school.teacher.posts(TRIAL, action="run", source=source)
+    with closing(school.hub.tutor(school.teacher.name)) as in_a_notebook:
+        in_a_notebook.submit(Exercise("intro", "triple"), work(f"{BUGGY}assert triple(2) == 6"))
+        in_a_notebook.weak_spots()
+    school.hub.service.forget(school.teacher.name)
+    assert set(kinds) == {"secret"}
 
 
 def test_the_test_student_meets_the_gates_and_counts_in_no_figure(school):

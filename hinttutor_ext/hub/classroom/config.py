@@ -22,6 +22,9 @@ HOST = "127.0.0.1"
 COHORT = "class"
 INSTRUCTOR = "instructor"
 MIN_PASSWORD_LENGTH = 8
+_NAME = r"\w[\w.@+-]{0,63}\Z"
+"""A name is also a folder's."""
+NAME_RULE = "A name has up to 64 letters, digits and the signs . _ - + @, and starts with a letter or digit."
 
 COURSE = "course"
 
@@ -57,7 +60,7 @@ def _with_passwords(c: Config) -> None:
     c.JupyterHub.template_vars = {"announcement_login": 'New here? <a href="signup">Sign up</a>.'}
     c.Authenticator.allow_all = True
     c.Authenticator.admin_users = {INSTRUCTOR}
-    c.Authenticator.username_pattern = r"\w[\w.-]{0,63}\Z"  # A name is also a folder's.
+    c.Authenticator.username_pattern = _NAME
     c.NativeAuthenticator.open_signup = True
     c.NativeAuthenticator.minimum_password_length = MIN_PASSWORD_LENGTH
     c.NativeAuthenticator.allowed_failed_logins = 10

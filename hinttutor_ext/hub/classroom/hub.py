@@ -9,13 +9,8 @@ import nativeauthenticator
 from jupyterhub.app import JupyterHub
 from traitlets.config import Config
 
+from hinttutor_ext.hub.classroom.accounts import Accounts
 from hinttutor_ext.hub.classroom.config import INSTRUCTOR
-
-
-class _Accounts(nativeauthenticator.NativeAuthenticator):  # type: ignore[misc]
-    def get_handlers(self, app: JupyterHub) -> list[tuple[str, type]]:
-        """Its own login page fails on JupyterHub 6, and the Hub's does the same job."""
-        return [route for route in super().get_handlers(app) if route[0] != "/login"]
 
 
 def run_hub(config: Config, folder: Path, password: str, announce: Callable[[str | None], None]) -> None:
@@ -25,22 +20,23 @@ def run_hub(config: Config, folder: Path, password: str, announce: Callable[[str
         async def start(self) -> None:
             # Before anyone can sign up, or they could take the instructor's name.
             made_up = self._set_password()
-            await super().start()
+            try:
+                await super().start()
+            except BaseException:  # JupyterHub gives up without stopping its proxy.
+                await self.cleanup()
+                raise
             announce(made_up)
 
         def _set_password(self) -> str | None:
-            accounts = self.authenticator
-            if not accounts.user_exists(INSTRUCTOR):
-                made_up = None if password else secrets.token_urlsafe(12)
-                accounts.create_user(INSTRUCTOR, password or made_up)
-                return made_up
-            if password:
-                accounts.change_password(INSTRUCTOR, password)
-            return None
+            is_needed = not (password or self.authenticator.user_exists(INSTRUCTOR))
+            made_up = secrets.token_urlsafe(12) if is_needed else None
+            if chosen := password or made_up:
+                self.authenticator.set_password(INSTRUCTOR, chosen)
+            return made_up
 
     folder.mkdir(mode=0o700, exist_ok=True)
     os.chdir(folder)  # The Hub keeps its database and its secrets in the current folder.
-    config.JupyterHub.authenticator_class = _Accounts
+    config.JupyterHub.authenticator_class = Accounts
     config.JupyterHub.template_paths = [str(Path(nativeauthenticator.__file__).with_name("templates"))]
     ClassroomHub.instance(config=config)
     ClassroomHub.launch_instance([])

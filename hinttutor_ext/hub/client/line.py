@@ -21,7 +21,10 @@ _DOWN = "The class's tutor service does not answer, and hints come only from the
 
 class Line:
     def __init__(self, url: str, token: str) -> None:
-        self._http = httpx.Client(base_url=url, headers={"Authorization": f"token {token}"})
+        # Given a transport, httpx ignores `http_proxy`, which would be shown the token.
+        self._http = httpx.Client(
+            base_url=url, headers={"Authorization": f"token {token}"}, transport=httpx.HTTPTransport()
+        )
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -18,6 +18,7 @@ from markupsafe import Markup
 
 from hinttutor_ext.hub.classroom.demo import DEMO_COHORT
 from hinttutor_ext.hub.web.base import BaseHandler, Refused, Result
+from hinttutor_ext.hub.web.groups import missing_group_warning
 from hinttutor_ext.instructor.charts import chart_styles, with_code
 from hinttutor_ext.tutor.replies import counted
 
@@ -30,6 +31,7 @@ class Page(BaseHandler):
     notices: ClassVar[dict[str, str]] = {}
     """What to say after each action. The address holds only the key, so a link cannot put words here."""
     cohort: str | None = None
+    warning = ""
 
     def set_default_headers(self) -> None:
         super().set_default_headers()
@@ -49,12 +51,12 @@ class Page(BaseHandler):
         value = self.decode_argument(self.request.body_arguments.get(name, [b""])[-1], name)
         return value.replace("\r\n", "\n")
 
-    def show(self, template: str, *, problem: str = "", **values: object) -> None:
+    def show(self, template: str, *, problem: str = "", notice: str = "", **values: object) -> None:
         """Send a page. With a `problem`, the template is to show the form again with all that was typed."""
         if problem:
             self.set_status(400)
-        notice = "" if problem else self.notices.get(self.get_query_argument("done", ""), "")
-        frame = _environment().get_template(template)
+        notice = "" if problem else notice or self.notices.get(self.get_query_argument("done", ""), "")
+        frame, service = _environment().get_template(template), self.startup.service
         html = frame.render(
             values,
             page=self,
@@ -63,8 +65,8 @@ class Page(BaseHandler):
             notice=notice,
             problem=problem,
             xsrf=lambda: Markup(self.xsrf_form_html()),
-            minimum=self.service.settings.min_group,
-            now=self.service.clock(),
+            minimum=(service.settings if service else self.startup.settings).min_group,
+            now=service.clock() if service else None,
         )
         self.finish(html)
 
@@ -107,6 +109,8 @@ class CohortPage(Page):
         if (cohort := self.path_args.pop(0)) not in self.caller.teaches:
             raise Refused(403, "You do not teach that cohort.")
         self.cohort = cohort
+        if cohort != DEMO_COHORT:
+            self.warning = await missing_group_warning(self.hub_auth, cohort)
 
 
 def unknown_action() -> Refused:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from hinttutor_ext.exercises.files.spec import as_code
 from hinttutor_ext.exercises.identity import Exercise
+from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.pages.exercises import CourseFiles, Texts
@@ -165,6 +166,12 @@ class TryPage(OneExercisePage):
             return str(trouble)
         return ""
 
+    def _printed(self, cells: tuple[Cell, ...]) -> str:
+        try:
+            return self.service.printed_by(self.student, self.exercise, cells)
+        except Unavailable:  # The run itself has met the same trouble, and said so.
+            return ""
+
     async def get(self, problem: str = "") -> None:
         entry = await self.in_thread(lambda: self.files.entry(self.name))
         if entry.spec is None:
@@ -178,6 +185,7 @@ class TryPage(OneExercisePage):
             course=self.files.course,
             spec=entry.spec,
             status=status,
+            printed=await self.in_thread(lambda: self._printed(run.cells)) if run else "",
             source=self.typed("source") or (run.cells[-1].source if run else starter),
             text=self.typed("text") or status.held,
             typo=word_typo(status) if run and run.typo else "",

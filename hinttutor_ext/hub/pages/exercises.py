@@ -1,10 +1,12 @@
 """A cohort's exercises: their files, and the page that lists them, imports them and sets their rules."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import ClassVar
@@ -21,17 +23,18 @@ from hinttutor_ext.exercises.identity import Exercise, assignment_of
 from hinttutor_ext.hub.pages.base import CohortPage, unknown_action
 from hinttutor_ext.hub.storage.cohorts import (
     Override,
+    change_overrides,
     exempt_students,
     is_member,
     name_on_the_hub,
     overrides_of,
     set_exempt,
-    set_override,
 )
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.notebook.files import NotebookError, parse_notebook
 
 MAX_NAME_CHARACTERS = 255
+_ROW_FIELD = re.compile(r"(?:minutes|exam)(\d*)")
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ def _checked(name: str) -> str:
 
 class ExercisesPage(CohortPage):
     notices: ClassVar[dict[str, str]] = {
-        "rules": "That row is saved. It holds from now on, with no restart.",
+        "rules": "Your changes are saved. They hold from now on, with no restart.",
         "exempt": "That student no longer waits for the timer.",
         "exempt-unknown": "Saved, but nobody of that name is in this cohort yet. Is it spelt right?",
         "unexempt": "That student has the timer again.",
@@ -144,17 +147,22 @@ class ExercisesPage(CohortPage):
                 raise unknown_action()
 
     async def _set_rules(self) -> None:
+        """The page may have been open for hours, so only what was changed on it is saved."""
+        rows = {match[1] for name in self.request.body_arguments if (match := _ROW_FIELD.fullmatch(name))}
         try:
-            typed = self.typed("minutes").strip()
-            minutes = float(typed) if typed else None
-            msgspec.convert({"struggle_minutes": minutes}, Settings)  # It holds the limits.
+            changes = [(self._rule(row, "shown-"), self._rule(row)) for row in rows]
         except (ValueError, msgspec.ValidationError):
             await self.get("A timer is a number of minutes, from 0 to a day. Nothing was changed.")
             return
-        exam = bool(self.typed("exam")) or None
-        override = Override(self.cohort, self.typed("course"), self.typed("exercise"), minutes, exam)
-        await self.in_store(set_override, override, writes=True)
+        await self.in_store(change_overrides, [pair for pair in changes if pair[0] != pair[1]], writes=True)
         self.done("rules")
+
+    def _rule(self, row: str, prefix: str = "") -> Override:
+        typed = self.typed(f"{prefix}minutes{row}").strip()
+        minutes = float(typed) if typed else None
+        msgspec.convert({"struggle_minutes": minutes}, Settings)  # It holds the limits.
+        exam = bool(self.typed(f"{prefix}exam{row}")) or None
+        return Override(self.cohort, self.typed(f"course{row}"), self.typed(f"exercise{row}"), minutes, exam)
 
     async def _set_exempt(self, action: str) -> None:
         student, exempt = self.typed("student").strip(), action == "exempt"
@@ -190,6 +198,7 @@ class ExercisesPage(CohortPage):
             "exercises.html",
             problem=problem,
             report=report,
+            next_row=count().__next__,
             courses=await self.in_thread(lambda: courses_in(self.service.courses.folder(self.cohort))),
             overrides={(override.course, override.exercise): override for override in overrides},
             exempt=await self.in_store(exempt_students, self.cohort),

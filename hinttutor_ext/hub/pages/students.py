@@ -1,6 +1,7 @@
 """The pages that show a named student's work: their records, and the questions that they hand to a TA."""
 
 import json
+from contextlib import suppress
 from functools import partial
 from sqlite3 import Connection
 from typing import Any, ClassVar
@@ -8,12 +9,20 @@ from typing import Any, ClassVar
 from hinttutor_ext.hub.pages.base import CohortPage, Page
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.storage.cohorts import is_member, name_on_the_hub
-from hinttutor_ext.hub.storage.students import View, log_view, questions_of, reply_to, views_of, waiting_in
+from hinttutor_ext.hub.storage.students import (
+    Question,
+    View,
+    log_view,
+    questions_of,
+    reply_to,
+    views_of,
+    waiting_in,
+)
 from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.instructor.charts import Bar, bar_chart
 from hinttutor_ext.tutor.bugs import weak_spots_of
 from hinttutor_ext.tutor.history import History
-from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, refuse_text
+from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable, refuse_text
 
 
 class OwnRecordsPage(Page):
@@ -36,8 +45,17 @@ class OwnRecordsPage(Page):
     async def _show(self, problem: str = "") -> None:
         name = self.caller.name
         records = await self.in_thread(lambda: _records(self.service, name))
+        records["questions"] = await self.in_thread(lambda: self._outside_exams(records["questions"]))
         views = await self.in_store(views_of, name)
         self.show("me.html", problem=problem, views=views, **records)
+
+    def _outside_exams(self, questions: list[Question]) -> list[Question]:
+        tutor = self.service.tutor_of(self.caller.student)
+        with suppress(
+            Unavailable
+        ):  # A mistake in a course's file must not keep a student from their records.
+            return [question for question in questions if not tutor.status(question.exercise).exam]
+        return questions
 
 
 class ViewAsPage(CohortPage):
@@ -85,17 +103,23 @@ class QuestionsPage(CohortPage):
     notices: ClassVar[dict[str, str]] = {"replied": "Your reply is on its way to the student's panel."}
 
     async def post(self) -> None:
-        number, text = self.typed("question"), self.typed("reply").strip()
+        """All the replies are in one form, so that those which are not sent come back as they were typed."""
+        number, names = self.typed("question"), self.request.body_arguments
+        drafts = {
+            name.removeprefix("reply-"): self.typed(name) for name in names if name.startswith("reply-")
+        }
+        text = drafts.setdefault(number, self.typed("reply")).strip()
         by, now = self.caller.name, self.service.clock()
         reply = partial(reply_to, cohort=self.cohort, question=number, text=text, by=by, now=now)
         if refuse_text(text):
-            problem = f"A reply needs between 1 and {MAX_TEXT_CHARACTERS:,} characters."
-            await self.get(problem, {number: text})
-        elif await self.in_store(reply, writes=True):
-            self.done("replied")
+            await self.get(f"A reply needs between 1 and {MAX_TEXT_CHARACTERS:,} characters.", drafts)
+        elif not await self.in_store(reply, writes=True):
+            await self.get("That question has been answered or withdrawn meanwhile.", drafts)
+        elif others := {other: draft for other, draft in drafts.items() if other != number and draft.strip()}:
+            await self.get(drafts=others, notice=self.notices["replied"])
         else:
-            await self.get("That question has been answered or withdrawn meanwhile.", {number: text})
+            self.done("replied")
 
-    async def get(self, problem: str = "", drafts: dict[str, str] | None = None) -> None:
+    async def get(self, problem: str = "", drafts: dict[str, str] | None = None, notice: str = "") -> None:
         questions = await self.in_store(waiting_in, self.cohort)
-        self.show("questions.html", problem=problem, questions=questions, drafts=drafts or {})
+        self.show("questions.html", problem=problem, notice=notice, questions=questions, drafts=drafts or {})

@@ -46,6 +46,13 @@ class KeyedSubmission:
     key: Key = field(default_factory=Key)
     files: Path | None = None
     """The folder of data files that the code may read."""
+    is_by_instructor: bool = False
+    """The code may be the reference itself."""
+
+    @property
+    def workers(self) -> Kind:
+        """Where it runs without the key."""
+        return "secret" if self.is_by_instructor else "sealed"
 
     @property
     def fails_in_sight(self) -> bool:
@@ -68,10 +75,10 @@ class KeyedSubmission:
 
 def find_fix(case: KeyedSubmission, seconds: float) -> Diagnosis | Failure:
     if case.is_only_doubted:
-        return _search("sealed", case.submission, case, seconds) or _NO_VERDICT
+        return _search(case.workers, case.submission, case, seconds) or _NO_VERDICT
     if not case.fails_in_sight:
         own = diagnose_without_running(case.submission)
-    elif found := _search("sealed", case.submission, case, seconds / 2 if case.key else seconds):
+    elif found := _search(case.workers, case.submission, case, seconds / 2 if case.key else seconds):
         own = found
     else:
         return _NO_VERDICT
@@ -90,13 +97,21 @@ def try_fix(case: KeyedSubmission, program: str) -> Diagnosis | Failure:
         return _NO_VERDICT
     if keyed and not case.fails_in_sight:
         return narrowed(keyed, diagnose_without_running(case.submission), case.submission)
-    return _proof("sealed", case.submission, case, program) or _NO_VERDICT
+    return _proof(case.workers, case.submission, case, program) or _NO_VERDICT
 
 
 def run_checks(case: KeyedSubmission) -> Outcome | Failure:
-    with borrowed_runner("sealed") as runner:
+    with borrowed_runner(case.workers) as runner:
         outcome = entry.run_checks(runner, case.submission, case.files)
     return outcome if isinstance(outcome, Outcome) else _NO_VERDICT
+
+
+def printed_by(case: KeyedSubmission) -> str:
+    with borrowed_runner(case.workers) as runner:
+        printed = runner.start(
+            jobs.printed_by, case.submission, str, folder=case.files, seconds=entry.BACKSTOP_SECONDS
+        ).wait()
+    return printed if isinstance(printed, str) else ""
 
 
 def passes_hidden_checks(case: KeyedSubmission) -> bool | Failure | None:

@@ -3,7 +3,8 @@
 The roll is as the Hub gave it when each student last called.
 """
 
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
 from sqlite3 import Connection
 
 from hinttutor_ext.hub.callers import Caller
@@ -16,10 +17,14 @@ def enrol(connection: Connection, caller: Caller, *, shows_all_scopes: bool) -> 
     elif shows_all_scopes:
         connection.execute("DELETE FROM instructors WHERE name = ?", [caller.name])
     connection.execute("DELETE FROM members WHERE student = ?", [caller.name])
-    if not connection.execute("SELECT 1 FROM instructors WHERE name = ?", [caller.name]).fetchone():
+    if not is_instructor(connection, caller.name):
         connection.executemany(
             "INSERT INTO members VALUES (?, ?)", [(cohort, caller.name) for cohort in caller.groups]
         )
+
+
+def is_instructor(connection: Connection, name: str) -> bool:
+    return connection.execute("SELECT 1 FROM instructors WHERE name = ?", [name]).fetchone() is not None
 
 
 def all_cohorts(connection: Connection) -> list[str]:
@@ -50,6 +55,16 @@ class Override:
 def set_override(connection: Connection, override: Override) -> None:
     connection.execute("INSERT OR REPLACE INTO overrides VALUES (?, ?, ?, ?, ?)", astuple(override))
     connection.execute("DELETE FROM overrides WHERE struggle_minutes IS NULL AND exam IS NULL")
+
+
+def change_overrides(connection: Connection, changes: Iterable[tuple[Override, Override]]) -> None:
+    """Each change is a rule as a form showed it, and as it was sent. What was left alone is not written."""
+    for shown, sent in changes:
+        stored = {(one.course, one.exercise): one for one in overrides_of(connection, sent.cohort)}
+        now = stored.get((sent.course, sent.exercise), Override(sent.cohort))
+        minutes = (now if sent.struggle_minutes == shown.struggle_minutes else sent).struggle_minutes
+        exam = (now if sent.exam == shown.exam else sent).exam
+        set_override(connection, replace(sent, struggle_minutes=minutes, exam=exam))
 
 
 def overrides_of(connection: Connection, cohort: str) -> list[Override]:

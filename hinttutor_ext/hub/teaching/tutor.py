@@ -21,16 +21,19 @@ from hinttutor_ext.hub.callers import Student
 from hinttutor_ext.hub.health import Health
 from hinttutor_ext.hub.sandbox.queue import Sandbox
 from hinttutor_ext.hub.sandbox.tasks import HIDDEN_FAILURE, Key, KeyedSubmission, is_sound
+from hinttutor_ext.hub.storage.cohorts import is_instructor
 from hinttutor_ext.hub.storage.database import Database
 from hinttutor_ext.hub.storage.students import Handed, StudentStore, ask, latest_question
 from hinttutor_ext.hub.teaching.courses import Courses, ServedExercise, rules_for
+from hinttutor_ext.hub.wire import Declined
 from hinttutor_ext.runner.job import LATE, Failure, Job
 from hinttutor_ext.tutor.coach import Coach, Prove, TemplateCoach
 from hinttutor_ext.tutor.events import Ran
 from hinttutor_ext.tutor.history import History
 from hinttutor_ext.tutor.local import LocalTutor
 from hinttutor_ext.tutor.records import ExerciseStatus, Referral, Rules, Work
-from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS, Unavailable
+from hinttutor_ext.tutor.refusals import MAX_TEXT_CHARACTERS
+from hinttutor_ext.tutor.replies import EXAM
 
 REPORT_SECONDS = BACKSTOP_SECONDS + 5
 
@@ -47,6 +50,9 @@ class ClassWork(Work):
 
 class ClassSearcher:
     """A `Searcher` that uses the sandbox or the student's own worker. Where a job fails, the rules decide."""
+
+    patience = 0.0
+    """The sandbox knows how busy it is, and so how long a student should wait."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
@@ -107,7 +113,12 @@ class ClassTutor(LocalTutor):
         """Take a run. Code that `is_live` needs the notebook's variables or files."""
         sandbox, served = self._shared.sandbox, self.look_up(exercise)
         spec = served.assignment.spec
-        case = case_of(work, served, sandbox, is_live=is_live, is_exam=self._rules_of(exercise).exam)
+        with self._shared.database.reading() as connection:
+            is_exam = rules_for(connection, self.student, served.assignment).exam
+            is_by_instructor = is_instructor(connection, self.student.account)
+        case = case_of(
+            work, served, sandbox, is_live=is_live, is_exam=is_exam, is_by_instructor=is_by_instructor
+        )
         needs_the_notebook = is_live and (case.fails_in_sight or case.is_only_doubted)
         report = Job[Diagnosis]() if needs_the_notebook or not sandbox.works else None
         work = replace(work, submission=case.submission)
@@ -128,12 +139,14 @@ class ClassTutor(LocalTutor):
 
     def ask_ta(self, exercise: Exercise, note: str) -> ExerciseStatus:
         history = self._history(exercise)
+        if self._rules_of(exercise).exam:
+            raise Declined(403, EXAM)
         if len(note) > MAX_TEXT_CHARACTERS:
-            raise Unavailable(f"A note to a TA may have at most {MAX_TEXT_CHARACTERS:,} characters.")
+            raise Declined(413, f"A note to a TA may have at most {MAX_TEXT_CHARACTERS:,} characters.")
         if not self.student.cohorts:
-            raise Unavailable("You are in no cohort, so you have no TA. Ask your instructor to add you.")
+            raise Declined(409, "You are in no cohort, so you have no TA. Ask your instructor to add you.")
         if history.last_run is None:
-            raise Unavailable("Run the exercise first, so that the TA has your code to look at.")
+            raise Declined(409, "Run the exercise first, so that the TA has your code to look at.")
         handed = Handed(note.strip(), history.last_run.cells, tuple(history.hints))
         with self._shared.database.writing() as connection:
             ask(connection, self.student.name, exercise, handed, self._clock())
@@ -145,9 +158,11 @@ class ClassTutor(LocalTutor):
     def _status(self, exercise: Exercise, history: History) -> ExerciseStatus:
         with self._shared.database.reading() as connection:
             asked = latest_question(connection, self.student.name, exercise)
-        referral = asked and Referral(asked.reply is None, asked.reply or "", asked.replied_by or "")
         status = super()._status(exercise, history)
-        return replace(status, referral=(referral or Referral()) if self.student.cohorts else None)
+        referral = Referral()
+        if asked and not status.exam:
+            referral = Referral(asked.reply is None, asked.reply or "", asked.replied_by or "")
+        return replace(status, referral=referral if self.student.cohorts else None)
 
     def _rules_of(self, exercise: Exercise) -> Rules:
         assignment = self.look_up(exercise).assignment
@@ -156,7 +171,13 @@ class ClassTutor(LocalTutor):
 
 
 def case_of(
-    work: Work, served: ServedExercise, sandbox: Sandbox, *, is_live: bool, is_exam: bool
+    work: Work,
+    served: ServedExercise,
+    sandbox: Sandbox,
+    *,
+    is_live: bool,
+    is_exam: bool,
+    is_by_instructor: bool = False,
 ) -> KeyedSubmission:
     """The work with the verdict of every check. A pickle or a key from a kernel is dropped unread."""
     sent, spec = work.submission, served.assignment.spec or NO_FILE
@@ -176,8 +197,8 @@ def case_of(
         )
     elif is_due and (missing or sent.observed is None):  # The Try page, or a kernel with an older copy.
         own = replace(own, checks=checks + missing, inputs=own.inputs or spec.sheet.inputs, observed=None)
-        outcome = sandbox.run_checks(KeyedSubmission(own, files=served.files))
-    case = KeyedSubmission(replace(own, observed=outcome), key, served.files)
+        outcome = sandbox.run_checks(KeyedSubmission(own, Key(), served.files, is_by_instructor))
+    case = KeyedSubmission(replace(own, observed=outcome), key, served.files, is_by_instructor)
     if hidden and is_due and not outcome.failed:
         passes = None if is_exam or work.recipe is None else sandbox.passes_hidden_checks(case)
         if passes is None:

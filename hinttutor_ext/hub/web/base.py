@@ -9,6 +9,8 @@ from tornado.web import HTTPError, RequestHandler
 
 from hinttutor_ext.hub.callers import Caller
 from hinttutor_ext.hub.service import Service
+from hinttutor_ext.hub.startup import Startup
+from hinttutor_ext.hub.wire import Declined
 from hinttutor_ext.tutor.refusals import Unavailable
 
 Result = TypeVar("Result")
@@ -31,9 +33,17 @@ class BaseHandler(HubOAuthenticated, RequestHandler):  # type: ignore[misc]
     sends_strangers_to_login = True
 
     @property
+    def startup(self) -> Startup:
+        startup: Startup = self.settings["startup"]
+        return startup
+
+    @property
     def service(self) -> Service:
-        service: Service = self.settings["service"]
-        return service
+        if service := self.startup.service:
+            return service
+        raise Refused(
+            503, f"The tutor service cannot start. Tell the Hub's administrator: {self.startup.fault}"
+        )
 
     @property
     def prefix(self) -> str:
@@ -57,14 +67,18 @@ class BaseHandler(HubOAuthenticated, RequestHandler):  # type: ignore[misc]
         if user["kind"] != "user" or self.current_user is None:
             raise Refused(403, "The Hub does not let you use Hint Tutor. Ask its administrator.")
         by_cookie = not getattr(self, "_token_authenticated", False)
-        self.caller = await self.in_thread(lambda: self.service.admit(user, by_login=by_cookie))
+        if not self.startup.service:
+            await asyncio.wrap_future(self.startup.first_try)
+        self.caller = self.service.recognise(user, by_login=by_cookie) or await self.in_thread(
+            lambda: self.service.admit(user, by_login=by_cookie)
+        )
 
     async def in_thread(self, work: Callable[[], Result]) -> Result:
         """For anything that touches the store or may wait."""
         try:
             return await asyncio.wrap_future(self.service.threads.submit(work))
         except Unavailable as trouble:
-            raise Refused(503, str(trouble)) from trouble
+            raise Refused(trouble.status if isinstance(trouble, Declined) else 503, str(trouble)) from trouble
 
     def error_message(self, **details: Any) -> str:
         """For `write_error`. An error that was not meant for the caller shows only its status."""

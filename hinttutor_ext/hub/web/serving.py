@@ -2,27 +2,33 @@
 
 import asyncio
 import logging
+import os
 import re
+import resource
 import secrets
 import signal
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
+from tornado import httputil
 from tornado.httpserver import HTTPServer
 from tornado.log import access_log
 from tornado.web import Application, RequestHandler
 
+from hinttutor_ext.hub.classroom.demo import DEMO_COHORT
 from hinttutor_ext.hub.pages.base import Page
 from hinttutor_ext.hub.pages.editor import EditorPage, TryPage
 from hinttutor_ext.hub.pages.exercises import ExercisesPage
 from hinttutor_ext.hub.pages.figures import BeliefsPage, ClassPage, HealthPage, LessonPage, TrendsPage
 from hinttutor_ext.hub.pages.students import OwnRecordsPage, QuestionsPage, ViewAsPage
-from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import ServiceSettings
+from hinttutor_ext.hub.startup import Startup
 from hinttutor_ext.hub.web import api
 from hinttutor_ext.hub.web.base import Refused, Route
+from hinttutor_ext.hub.web.groups import missing_group_warning
 from hinttutor_ext.notebook.files import MAX_NOTEBOOK_BYTES
+from hinttutor_ext.tutor.refusals import Unavailable
 
 _COHORT = "cohorts/([^/]+)"
 
@@ -30,6 +36,7 @@ MAX_BODY_BYTES = MAX_NOTEBOOK_BYTES * 5 // 4
 """Past this the connection is dropped, so there is room for an upload to be refused with its cause."""
 IDENTITY_CACHE_SECONDS = 30
 
+_MAX_FORM_FIELDS = 20_000
 _BACKLOG = 1024
 """A whole class may connect in the same moment."""
 
@@ -64,19 +71,28 @@ PAGES: list[Route] = [
 
 
 class Alive(RequestHandler):
-    def get(self) -> None:
-        self.set_status(204)
+    async def get(self) -> None:
+        startup: Startup = self.settings["startup"]
+        await asyncio.wrap_future(startup.first_try)
+        if startup.service:
+            self.set_status(204)
+        else:
+            self.set_status(503)
+            self.finish({"message": "The service cannot start. Its pages and the Hub's log say why."})
 
 
 ROUTES: list[Route] = [("alive", Alive), ("oauth_callback", HubOAuthCallbackHandler), *api.ROUTES, *PAGES]
 
 
-def make_server(service: Service) -> HTTPServer:
+def make_server(startup: Startup) -> HTTPServer:
     """The Hub's address, the service's token and its prefix come from the environment that the Hub sets."""
+    if hasattr(httputil, "ParseUrlEncodedConfig"):  # Newer tornados take 1,000 fields, and a row has five.
+        fields = httputil.ParseUrlEncodedConfig(max_arguments=_MAX_FORM_FIELDS)
+        httputil.set_parse_body_config(httputil.ParseBodyConfig(urlencoded=fields))
     auth = HubOAuth.instance(cache_max_age=IDENTITY_CACHE_SECONDS)
     application = Application(
         [(re.escape(auth.base_url) + pattern, handler) for pattern, handler in ROUTES],
-        service=service,
+        startup=startup,
         default_handler_class=NoSuchPage,
         # After a restart, a browser passes through the Hub's login again without being asked anything.
         cookie_secret=secrets.token_bytes(32),
@@ -88,17 +104,31 @@ def serve(settings: ServiceSettings, url: str) -> None:
     """Until an interrupt or SIGTERM."""
     logging.basicConfig(format="[%(levelname).1s %(asctime)s Hint Tutor] %(message)s", level=logging.WARNING)
     access_log.setLevel(logging.ERROR)
-    with closing(Service(settings)) as service:
-        if trouble := service.health.sandbox_trouble:
-            _log.warning("The service will run no code, as it has no sandbox: %s.", trouble)
-        asyncio.run(_listen(service, url))
+    with suppress(OSError, ValueError):  # Each kernel keeps a connection open, and the usual limit is 1,024.
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with closing(Startup(settings)) as startup:
+        asyncio.run(_listen(startup, url))
 
 
-async def _listen(service: Service, url: str) -> None:
-    address, server, stop = urlsplit(url), make_server(service), asyncio.Event()
-    server.listen(address.port or 80, address.hostname, backlog=_BACKLOG)
+async def _listen(startup: Startup, url: str) -> None:
+    address, server, stop = urlsplit(url), make_server(startup), asyncio.Event()
+    try:
+        server.listen(address.port or 80, address.hostname, backlog=_BACKLOG)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise Unavailable(f"Cannot listen at {url}: {cause}. Choose another `url` or `bind_url`.") from error
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    startup.begin()
+    warnings = asyncio.create_task(_warn_of_missing_groups(startup.settings.cohorts))
     await stop.wait()
+    warnings.cancel()
     server.stop()
     await server.close_all_connections()
+
+
+async def _warn_of_missing_groups(cohorts: tuple[str, ...]) -> None:
+    for cohort in cohorts:
+        if cohort != DEMO_COHORT and (warning := await missing_group_warning(HubOAuth.instance(), cohort)):
+            _log.warning("%s", warning)
