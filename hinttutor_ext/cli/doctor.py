@@ -26,7 +26,7 @@ from hinttutor_ext.runner.checkup import barriers_here
 from hinttutor_ext.runner.client import Failure
 from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.database import transaction
-from hinttutor_ext.tutor.store.log import Store, default_path
+from hinttutor_ext.tutor.store.log import Store, store_path
 
 _WAIT_SECONDS = 60
 _LOAD = """\
@@ -44,6 +44,7 @@ _FULL_BARRIERS = (["Landlock", "seccomp"], ["the macOS sandbox"])
 @dataclass(frozen=True)
 class KernelSettings(ModelSettings):
     python: str = ""
+    store_folder: str = ""
 
 
 class KernelTrouble(Exception):
@@ -101,7 +102,7 @@ def _examine() -> Iterator[tuple[str, Checkup]]:
     except KernelTrouble as trouble:
         yield "kernel", Checkup("FAIL", str(trouble))
     yield "widgets", _widgets()
-    yield "store", _store()
+    yield "store", _store(settings.store_folder if settings else "")
     if os.environ.get(URL_VARIABLE, "").strip():
         yield "service", _service()
     yield "confinement", _confinement()
@@ -118,11 +119,15 @@ def _widgets() -> Checkup:
     return Checkup("ok", "JupyterLab can show the panel.")
 
 
-def _store() -> Checkup:
-    path = default_path()
+def _store(chosen: str) -> Checkup:
+    try:
+        path = store_path(chosen)
+    except Unavailable as trouble:
+        return Checkup("FAIL", str(trouble))
     nearest = next(folder for folder in path.parents if os.access(folder, os.F_OK))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        return Checkup("FAIL", f"{nearest} is no folder that you can write to. Set JUPYTER_DATA_DIR to one.")
+        setting = "HintTutor.store_folder" if chosen else "JUPYTER_DATA_DIR"
+        return Checkup("FAIL", f"{nearest} is no folder that you can write to. Set {setting} to one.")
     if not path.exists():
         return Checkup("ok", f"Nothing is stored yet. Records will go to {path}.")
     try:

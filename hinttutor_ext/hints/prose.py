@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
-from Stemmer import Stemmer
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from hinttutor_ext.hints.lexicon import english
 
@@ -83,7 +83,7 @@ def spelled_out(text: str) -> str:
 def stem(word: str) -> str:
     word = english().same_as.get(word, word)
     # A stemmer must not be shared between threads, and costs little to make.
-    return str(Stemmer("english").stemWord(word)) if word.isalpha() else word
+    return str(EnglishStemmer().stemWord(word)) if word.isalpha() else word
 
 
 def named_lines(text: str) -> list[range]:

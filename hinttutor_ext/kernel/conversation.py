@@ -21,6 +21,7 @@ from hinttutor_ext.tutor.runs import failures_of
 from hinttutor_ext.tutor.stated import THE_CELL, read_statement
 
 PassedTest = tuple[RanCell, tuple[Check, ...]]
+_SECONDS_TO_GET_IN = 1
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ class Conversation:
         if unknown := sorted(filter(self.answer.roles.is_undefined, names_in(call).needed)):
             return f"Nothing is called `{unknown[0]}` yet. {STATE_A_CHECK}"
         self.answer.program.require(names_in(call).needed)
-        error = self.checker.run([check])[0].first_error
+        error = replace(self.checker, seconds=_SECONDS_TO_GET_IN).run([check])[0].first_error
         if error and error.line is None and error.kind not in (ENDLESS, "AssertionError"):
             return f"I have not kept that check, as `{call}` cannot be run: {error.kind}: {error.message}."
         return ""

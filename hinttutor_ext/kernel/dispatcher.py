@@ -40,7 +40,7 @@ from hinttutor_ext.tutor.records import ExerciseStatus, Rules
 from hinttutor_ext.tutor.refusals import Unavailable, reading_files
 from hinttutor_ext.tutor.runs import awaits_its_cell
 from hinttutor_ext.tutor.stated import read_statement
-from hinttutor_ext.tutor.store.log import Store, default_path
+from hinttutor_ext.tutor.store.log import Store, store_path
 
 Fail = Callable[[BaseException | None], None]
 
@@ -176,7 +176,7 @@ class Dispatcher:
             return Rules.of(self._on_disk(exercise).settings.over(own))
 
         return LocalTutor(
-            Store(default_path()),
+            Store(store_path(settings.store_folder)),
             rules,
             lambda: choose_coach(settings.model, settings.model_url, settings.model_timeout),
         )
@@ -200,9 +200,8 @@ class Dispatcher:
         return Checker(answer.program, assignment.spec or NO_FILE, self._runner, self._time_limit(assignment))
 
     def _roles(self, cell: RanCell) -> Roles:
-        return Roles(
-            self._journal, self._shell.user_global_ns, cell, saved_notebook(self._course), self._subjects
-        )
+        saved = saved_notebook(self._course, self._journal.notebook_file)
+        return Roles(self._journal, self._shell.user_global_ns, cell, saved, self._subjects)
 
     def _may_be_news(self, run: CellRun) -> bool:
         """Whether a watched cell holds a bug or a check, or could end a failure by working."""

@@ -80,6 +80,11 @@ class TutorMagics:
                 self._settings.watch = switch == "on"
                 if self._settings.watch:
                     self._hooks.prepare()
+            case "%", _:
+                raise UsageError(
+                    "%%tutor must be the first line of its cell, so nothing below it was run."
+                    " Move it to the top, or move the code above it to a cell of its own."
+                )
             case _:
                 raise UsageError(f"Use {_USAGE}. To have a cell checked, start it with %%tutor.")
 

@@ -11,9 +11,11 @@ class StandsBack(Exception):
     """The cell is one that the tutor does not take on. The message says why."""
 
 
-def describe_fault(fault: Exception) -> str:
+def describe_fault(fault: BaseException) -> str:
     from hinttutor_ext.tutor.refusals import Unavailable
 
+    if isinstance(fault, KeyboardInterrupt):  # Its traceback would be all the tutor's frames.
+        return "Hint Tutor was interrupted. Nothing was used up: try again when you like."
     if isinstance(fault, StandsBack):
         return f"Hint Tutor stands back from this cell: {fault}."
     if isinstance(fault, Unavailable):
@@ -26,10 +28,8 @@ def describe_fault(fault: Exception) -> str:
 def quietly() -> Iterator[None]:
     try:
         yield
-    except Exception as fault:
+    except (Exception, KeyboardInterrupt) as fault:
         print(describe_fault(fault))
-    except KeyboardInterrupt:  # Its traceback would be all the tutor's frames.
-        print("Hint Tutor was interrupted. Nothing was used up: try again when you like.")
 
 
 def silence_repeated_warnings() -> None:

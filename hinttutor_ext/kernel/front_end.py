@@ -27,6 +27,12 @@ def error_asked_about(shell: Any) -> str:
     return str(_metadata(shell).get(f"{_NAME}Asked", ""))
 
 
+def file_in_vs_code(shell: Any) -> str:
+    """VS Code puts the notebook's path in a variable as the kernel starts, where `%reset` deletes it."""
+    path = shell.user_ns.get("__vsc_ipynb_file__")
+    return path if isinstance(path, str) else ""
+
+
 def ask_for_cells(shell: Any) -> None:
     """The lab extension sends the cells only to a kernel whose last reply asked for them."""
     if "cellId" in _metadata(shell):  # A console would complain of a payload that it does not know.

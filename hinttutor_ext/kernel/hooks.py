@@ -13,13 +13,13 @@ from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, Intera
 
 from hinttutor_ext.exercises.files.finding import folders_up_to_settings
 from hinttutor_ext.kernel import front_end
-from hinttutor_ext.kernel.faults import StandsBack, quietly
+from hinttutor_ext.kernel.faults import StandsBack, describe_fault, quietly
 from hinttutor_ext.kernel.grading import is_grading
 from hinttutor_ext.kernel.journal import Journal, RanCell
 from hinttutor_ext.kernel.preloading import Preloader
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.kernel.stopwatch import timing
-from hinttutor_ext.notebook.cells import MAX_CELL_CHARACTERS, MAX_CELL_LINES, is_followed, is_too_long
+from hinttutor_ext.notebook.cells import is_followed, limit_passed_by
 from hinttutor_ext.notebook.importing import collector_paused
 
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ class Hooks:
         """The outermost first: `%%capture` and `run_cell_magic` run a cell within a cell."""
         self._captured_error: BaseException | None = None
         self._preloader = Preloader()
+        self._journal.notebook_file = front_end.file_in_vs_code(shell)
+        settings.observe(lambda _: self._drop_dispatcher(), "store_folder")
         for text in shell.history_manager.input_hist_raw if shell.history_manager else ():
             self._remember(RanCell(text), None)
 
@@ -59,8 +61,11 @@ class Hooks:
         self._preloader.pause()
         for *_, stopwatch in reversed(self._running):
             stopwatch.close()
-        if "dispatcher" in vars(self):
-            self.dispatcher.close()
+        self._drop_dispatcher()
+
+    def _drop_dispatcher(self) -> None:
+        if dispatcher := vars(self).pop("dispatcher", None):
+            dispatcher.close()
 
     def pre_run_cell(self, info: ExecutionInfo) -> None:
         self._preloader.pause()
@@ -69,6 +74,7 @@ class Hooks:
         cell, run = RanCell(info.raw_cell or "", info.cell_id or ""), None
         self._journal.delete(front_end.deleted_cells(self._shell))
         self._journal.in_editor = front_end.cells_in_editor(self._shell)
+        self._journal.notebook_file = front_end.file_in_vs_code(self._shell) or self._journal.notebook_file
         if cell.header and not any(outer.header for outer, *_ in self._running):
             with quietly():
                 run = self._start_tutored(cell)
@@ -104,6 +110,10 @@ class Hooks:
                 self.dispatcher.take(run, lambda failure: self._fail(result, failure))
         if run:
             run.let_go()
+        elif error and not is_grading() and (limit := limit_passed_by(cell.text)) and self._is_watched(cell):
+            if "dispatcher" in vars(self):
+                self.dispatcher.forget_last()
+            print(describe_fault(StandsBack(limit)))
 
     def _start_tutored(self, cell: RanCell) -> "CellRun":
         assert cell.header
@@ -112,15 +122,16 @@ class Hooks:
             raise StandsBack(f"it cannot check code under {cell.header.magics[-1].split()[0]}")
         if _COMMAND.fullmatch(cell.name) and not cell.header.has_code:
             raise StandsBack(f"it holds no code. The command has one percent sign: %tutor {cell.name}")
-        if is_too_long(cell.text):
-            raise StandsBack(
-                f"it is longer than {MAX_CELL_LINES:,} lines or {MAX_CELL_CHARACTERS:,} characters"
-            )
+        if limit := limit_passed_by(cell.text):
+            raise StandsBack(limit)
         return self.dispatcher.start(cell)
 
-    def _start_watched(self, cell: RanCell) -> "CellRun | None":
+    def _is_watched(self, cell: RanCell) -> bool:
         is_on = self._course_is_watched if self._settings.watch is None else self._settings.watch
-        if not is_on or _CELL_MAGIC.match(cell.text) or is_too_long(cell.text):
+        return is_on and not (cell.header or _CELL_MAGIC.match(cell.text))
+
+    def _start_watched(self, cell: RanCell) -> "CellRun | None":
+        if not self._is_watched(cell) or limit_passed_by(cell.text):
             return None
         from hinttutor_ext.kernel.capture.cell_run import CellRun
 

@@ -50,6 +50,8 @@ class Journal:
         """The names whose values came from an exercise's setup, each with that setup."""
         self.in_editor: list[CodeCell] = []
         """The notebook's cells as the latest run found them, where the lab extension tells."""
+        self.notebook_file = ""
+        """Where VS Code has said that the notebook is."""
         self._runs: deque[RanCell] = deque(maxlen=MAX_CELLS)
         self._outlined: set[str] = set()
 

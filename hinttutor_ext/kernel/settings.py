@@ -1,5 +1,6 @@
 """The settings. The reference page is generated from these traits."""
 
+import os
 from typing import Any
 
 from traitlets import Bool, CaselessStrEnum, Float, TraitError, Unicode, validate
@@ -35,6 +36,11 @@ class HintTutor(Configurable):
         help="Watch mode, as `%tutor on` and `%tutor off` set it."
         " If None, `watch` in the course's `hinttutor.toml` decides.",
     ).tag(config=True)
+    store_folder = Unicode(
+        "",
+        help="The folder that holds the store, such as one on a mounted drive."
+        " If empty, `hinttutor` in Jupyter's data folder.",
+    ).tag(config=True)
     model = Unicode(
         "",
         help="The model that words the hints: `ollama:NAME`, `anthropic:NAME` or `openai:NAME`."
@@ -49,6 +55,12 @@ class HintTutor(Configurable):
         max=60 * 60,
         help="Seconds that a model may take for one hint, retries included, before a template is used.",
     ).tag(config=True)
+
+    @validate("store_folder")
+    def _fix_folder(self, proposal: Any) -> str:
+        """A later `%cd` must not move the store."""
+        folder = proposal["value"].strip()
+        return folder and os.path.abspath(os.path.expanduser(folder))  # noqa: PTH100, PTH111 (never raise)
 
     @validate("model")
     def _check_model(self, proposal: Any) -> str:

@@ -4,27 +4,49 @@ import ast
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from hinttutor_ext.notebook.magics import TutorCell, as_python, read_tutor_cell
 from hinttutor_ext.notebook.statements import Statement, statements_of
-from hinttutor_ext.notebook.text import split_lines
+from hinttutor_ext.notebook.text import parse, split_lines
 
 MAX_CELL_LINES = 10_000
 MAX_CELL_CHARACTERS = 500_000
+MAX_CELL_DEPTH = 200
+"""`ast.dump` takes four frames for each level of a tree, and Python allows a thousand."""
+_MAY_NEST = re.compile(r"if\b|not\b|lambda|[-+*/%|&^~@.(\[{]|<<|>>")
 _NOT_PYTHON = re.compile(r"\s*%%(?!\s*tutor|time\b|capture|prun)", re.IGNORECASE)
 _SLOW_SECONDS = 0.5
 """The search runs a statement many times, so work that takes longer stands as its result."""
 
 
-def is_too_long(text: str) -> bool:
-    return len(text) > MAX_CELL_CHARACTERS or text.rstrip().count("\n") >= MAX_CELL_LINES
+@lru_cache(maxsize=1)
+def limit_passed_by(text: str) -> str:
+    """Why a cell is too much for the tutor, and what to do. Empty if it is not."""
+    if len(text) > MAX_CELL_CHARACTERS or text.rstrip().count("\n") >= MAX_CELL_LINES:
+        return f"it is longer than {MAX_CELL_LINES:,} lines or {MAX_CELL_CHARACTERS:,} characters. Split it"
+    if len(_MAY_NEST.findall(text)) > MAX_CELL_DEPTH // 2 and _is_too_deep(text):
+        return (
+            f"its code is more than {MAX_CELL_DEPTH} levels deep, where each `elif` or `+` of a chain is"
+            " a level. Split the longest chain"
+        )
+    return ""
+
+
+def _is_too_deep(text: str) -> bool:
+    try:
+        level: list[ast.AST] = [parse(as_python(text)) or ast.Pass()]
+    except (RecursionError, MemoryError):  # These are how Python's parser gives up.
+        return True
+    for _ in range(MAX_CELL_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return bool(level)
 
 
 def is_followed(text: str) -> bool:
-    """Whether the tutor reads a cell: it is Python, and not too long."""
-    return not (_NOT_PYTHON.match(text) or is_too_long(text))
+    """Whether the tutor reads a cell: it is Python, and within the limits."""
+    return not (_NOT_PYTHON.match(text) or limit_passed_by(text))
 
 
 @dataclass(eq=False)

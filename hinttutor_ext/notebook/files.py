@@ -10,6 +10,10 @@ import msgspec
 from hinttutor_ext.notebook.text import plain_source
 
 MAX_NOTEBOOK_BYTES = 50_000_000
+_OLD_FORMAT = (
+    "this notebook is older than Jupyter's format 4. Open it in Jupyter and save it,"
+    " or run: jupyter nbconvert --to notebook --inplace FILE"
+)
 
 
 class NotebookError(ValueError):
@@ -80,8 +84,13 @@ def parse_notebook(data: bytes) -> Notebook:
     if not data.strip():
         raise NotebookError("the file is empty")
     try:
-        stored = msgspec.convert(json.loads(data), _Stored)
+        content = json.loads(data)
+        if "worksheets" in content:
+            raise NotebookError(_OLD_FORMAT)
+        stored = msgspec.convert(content, _Stored)
         return Notebook(tuple(_cell(n, cell) for n, cell in enumerate(stored.cells, 1)), stored.metadata)
+    except NotebookError:
+        raise
     except UnicodeDecodeError:
         raise NotebookError("this is not UTF-8 text. Save it from Jupyter again") from None
     except (ValueError, TypeError, RecursionError, msgspec.ValidationError) as error:

@@ -21,7 +21,7 @@ _HEADER = re.compile(r"[\s\ufeff\u200b]*%%\s*tutor(?![\w?])(?P<name>[^#]*)", re.
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _MAGICS_THAT_RUN_PYTHON = ("time", "capture", "prun")
 
-_COMMAND = re.compile(r"\s*%\s*tutor(?=\s|$)", re.IGNORECASE)
+_COMMAND = re.compile(r"\s*%(?P<second>%?)\s*tutor(?=\s|$)", re.IGNORECASE)
 
 _TIMED = re.compile(r"(?P<target>[\w\s,]+=\s*)?%time\s+(?P<code>.+)")
 
@@ -102,7 +102,10 @@ def replace_magics(lines: list[str], choose: Callable[[str, str], str]) -> list[
 
 
 class TutorCommand(EscapedCommand):
-    """Passes a `%tutor` line on as typed. IPython would read a final `?` as a request for help."""
+    """Passes a `%tutor` line on as typed. IPython would read a final `?` as a request for help.
+
+    A `%%tutor` line gets here only from below other code, and is passed on with a `%` before its words.
+    """
 
     priority = 0
 
@@ -116,7 +119,7 @@ class TutorCommand(EscapedCommand):
 
     def transform(self, lines: list[str]) -> list[str]:
         line = lines[self.start_line]
-        words = _COMMAND.sub("", line, count=1).strip()
+        words = _COMMAND.sub(r"\g<second>", line, count=1).strip()
         call = f"{line[: self.start_col]}get_ipython().run_line_magic('tutor', {words!r})\n"
         return [*lines[: self.start_line], call, *lines[self.start_line + 1 :]]
 

@@ -31,8 +31,9 @@ def seconds_left(history: History, rules: Rules, now: float) -> int:
     """The struggle timer holds back an exercise's first hint and no other."""
     if history.first_failed_at is None or not history.open_episode or history.hints or history.has_passed:
         return 0
-    struggled = max(0, now - history.first_failed_at)  # A clock that was set back must not add to the wait.
-    return max(0, ceil(rules.struggle_minutes * 60 - struggled))
+    if now < history.first_failed_at:  # The clock was set back, so nobody can tell how long it has been.
+        return 0
+    return max(0, ceil(rules.struggle_minutes * 60 - (now - history.first_failed_at)))
 
 
 def next_level(history: History, rules: Rules) -> int:

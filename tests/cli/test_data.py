@@ -7,13 +7,13 @@ from hinttutor_ext.cli.data import command
 from hinttutor_ext.cli.main import main
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import Held
-from hinttutor_ext.tutor.store.log import Store, default_path
+from hinttutor_ext.tutor.store.log import Store, store_path
 
 
 @pytest.fixture
 def store(tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
-    return Store(default_path())
+    return Store(store_path())
 
 
 def exported():

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from hinttutor_ext.cli import doctor, model
-from hinttutor_ext.tutor.store.log import Store, default_path
+from hinttutor_ext.tutor.store.log import Store, store_path
 
 
 @pytest.fixture(autouse=True)
@@ -33,13 +33,13 @@ def test_a_fresh_installation_is_healthy_and_stays_without_a_store():
     assert (status, list(parts)) == (0, ["kernel", "widgets", "store", "confinement", "model"])
     assert parts["model"].startswith("ok None is set")
     assert "audit hook" in parts["confinement"]
-    assert not default_path().exists()
+    assert not store_path().exists()
 
 
 def test_a_kernel_gets_the_model_that_was_saved(server):
     server.script = ["Look at line 2. What does `count` hold before the loop?"]
     CliRunner().invoke(model.command, ["ollama:scripted", "--url", server.url])
-    Store(default_path()).export()
+    Store(store_path()).export()
     status, parts = examine()
     assert status == 0
     assert parts["model"].startswith("ok ollama:scripted answered")
@@ -49,7 +49,7 @@ def test_a_kernel_gets_the_model_that_was_saved(server):
 def test_each_fault_comes_with_its_remedy(server, tmp_path):
     CliRunner().invoke(model.command, ["ollama:scripted", "--url", server.url])
     server.script = [404]
-    write(default_path(), "These are notes, and no database.")
+    write(store_path(), "These are notes, and no database.")
     disabled = {"disabledExtensions": {"@jupyter-widgets/jupyterlab-manager": True}}
     write(tmp_path / "JUPYTER_CONFIG_DIR" / "labconfig" / "page_config.json", json.dumps(disabled))
     status, parts = examine()
@@ -58,7 +58,7 @@ def test_each_fault_comes_with_its_remedy(server, tmp_path):
     for part, remedy in remedies.items():
         assert parts[part].startswith("FAIL")
         assert remedy in parts[part]
-    assert default_path().read_text() == "These are notes, and no database."
+    assert store_path().read_text() == "These are notes, and no database."
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_otter_test_files_are_read_and_never_run(tmp_path):
     ("data", "cause"),
     [
         (b"print(1)", "not a notebook"),
-        (b'{"worksheets": []}', "format 4"),
+        (b'{"worksheets": []}', "older than Jupyter's format 4. Open it in Jupyter and save it"),
         (b"[" * 100_000, "not a notebook"),
         (b'{"cells": "\xe9"}', "not UTF-8"),
         (notebook_bytes("x = 1"), "neither nbgrader's marks nor otter's"),

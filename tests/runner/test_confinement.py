@@ -56,6 +56,16 @@ def test_a_write_that_goes_round_the_overlay_is_refused(trials, essay):
     assert trials(*programs) == [refusal("change files")] * len(programs)
 
 
+@pytest.mark.skipif(sys.platform != "win32" or sys.version_info < (3, 12), reason="tests Windows' own calls")
+def test_a_write_through_a_windows_call_is_refused(trials, essay):
+    programs = [
+        "import _winapi, sys; _winapi.CopyFile2.__wrapped__(sys.executable, 'essay.txt', 0)",
+        "import _winapi; _winapi.CreateFile('essay.txt', _winapi.GENERIC_WRITE, 0, 0, 3, 0, 0)",
+        "import os; os.open(b'essay.txt', os.O_RDONLY | os.O_TEMPORARY)",
+    ]
+    assert trials(*programs) == [refusal("change files")] * len(programs)
+
+
 def test_the_kernel_refuses_writes(below_python, essay):
     calls = [
         "open(b'essay.txt', os.O_WRONLY)",

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,15 @@ def files(tmp_path):
         "with tempfile.TemporaryFile() as f: seen = f.write(b't')",
         "with open(os.devnull, 'w') as f: seen = f.write('t')",
         "sqlite3.connect('db').execute('create table t(x)'); seen = os.path.getsize('db'); os.remove('db')",
+        "shutil.copy2('data/raw/a.txt', 'results.csv')",
+        "Path('new').write_text('n'); shutil.copy2('new', 'data'); shutil.move('new', 'data/raw')",
+        "shutil.copy2('missing', 'results.csv')",
+        *["Path('data/raw/a.txt').copy('results.csv'); Path('data').copy('copy')"] * hasattr(Path, "copy"),
+        "Path('new').touch(); os.remove('results.csv'); seen = [*map(str, Path().glob('new'))]",
+        "os.remove('results.csv'); seen = [*Path().glob('*.csv'), os.path.lexists('results.csv')]",
+        "import tarfile; t = tarfile.open('t', 'w'); t.add('data'); t.close(); os.remove('t')",
+        "db = sqlite3.connect(Path('a b').absolute().as_uri(), uri=True); db.execute('create table t(x)'); "
+        "seen = sqlite3.connect('file:a%20b?mode=ro', uri=True).execute('select * from t').fetchall()",
         "import bz2; bz2.open('z', 'w').close(); seen = bz2.open('z').read()",
     ],
 )

@@ -76,8 +76,10 @@ def test_levels_are_never_skipped(story, rules):
 def test_the_wait_never_grows_past_its_setting_whatever_the_clock_does(story, rules, jump):
     events, now = act_out(story, rules)
     history = History(events)
-    assert 0 <= seconds_left(history, rules, now + jump + 1) <= seconds_left(history, rules, now + jump)
-    assert seconds_left(history, rules, now + jump) <= rules.struggle_minutes * 60
+    left = seconds_left(history, rules, now + jump)
+    assert 0 <= left <= rules.struggle_minutes * 60
+    if left:  # A wait that is shown runs down, second by second.
+        assert seconds_left(history, rules, now + jump + 1) == left - 1
 
 
 @given(stories, all_rules)

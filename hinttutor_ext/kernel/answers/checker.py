@@ -20,7 +20,7 @@ from hinttutor_ext.exercises.running import compile_cell, execute, headline, run
 from hinttutor_ext.kernel.answers.program import Program
 from hinttutor_ext.kernel.capture.asserts import freeze
 from hinttutor_ext.kernel.capture.inputs import scripted_inputs
-from hinttutor_ext.kernel.capture.time_limit import TimeLimit
+from hinttutor_ext.kernel.capture.time_limit import TimeLimit, interruptible
 from hinttutor_ext.kernel.capture.variables import changes_undone
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.runner.client import Runner
@@ -48,7 +48,7 @@ class Checker:
         """How the checks went, and the first failure."""
         readings: list[Reading] = []
         elsewhere: list[list[Check]] = []
-        with TimeLimit(self.seconds if checks else 0, self.program.namespace).running():
+        with TimeLimit(self.seconds if checks else 0, self.program.namespace).running(), interruptible():
             for chain in chains_of(checks):
                 runs_the_cell = chain[0].kind == "output" or chain[0].inputs is not None
                 if runs_the_cell or not (found := self._in_kernel(chain)):

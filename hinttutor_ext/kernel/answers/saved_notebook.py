@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from hinttutor_ext.exercises.graders.importing import Imported, import_notebook
 from hinttutor_ext.exercises.running import code_of
@@ -51,9 +51,13 @@ class SavedNotebook:
             return Imported((), (), {}, {})
 
 
-def saved_notebook(folder: Path) -> SavedNotebook:
-    """Jupyter Server says which notebook a kernel serves; other front ends do not."""
-    file = folder / (name := Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+def saved_notebook(folder: Path, named: str) -> SavedNotebook:
+    """The one that the front end has `named`, or else Jupyter Server. Other front ends do not say."""
+    if named and os.path.isfile(named):  # noqa: PTH113 (`Path` raises for a folder that may not be read)
+        folder = Path(named).parent  # VS Code can start its kernels in the workspace's folder.
+    # The editor may be on Windows while the kernel is not.
+    name = PureWindowsPath(named).name or Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    file = folder / name
     return _read(folder, name, file.stat().st_mtime if file.is_file() else 0)
 
 

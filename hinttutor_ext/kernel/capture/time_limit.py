@@ -147,3 +147,16 @@ class TimeLimit:
             if is_tutors(frame):
                 break
         return None
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Between messages a kernel ignores interrupts, and that is when the panel runs a check."""
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -101,6 +101,15 @@ class Controls:
         for row in old:
             _close(row)
 
+    def focus(self) -> None:
+        if hasattr(self.box, "focus"):  # ipywidgets 7 cannot.
+            self.box.focus()
+
+    def view(self) -> dict[str, object]:
+        """What to display. ipywidgets 7 and 8 speak the same protocol, but have no common call for it."""
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.root.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view}
+
     def close(self) -> None:
         _close(self.root)
 

@@ -47,7 +47,7 @@ class Panel:
         self._conversation, self._status = conversation, status
         self._request: asyncio.Task[None] | None = None
         self._polling: asyncio.Task[None] | None = None
-        self._answered_at = 0.0
+        self._answered_at, self._loop = 0.0, asyncio.get_running_loop()
         controls = self.controls = Controls()
         self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
         for asker in controls.form, controls.side_form:
@@ -86,7 +86,7 @@ class Panel:
         if self._polling:  # Nothing that was fetched before this status may be shown after it.
             self._polling.cancel()
         self._polling = asyncio.ensure_future(self._await_ta_reply()) if awaits_ta(status) else None
-        controls.beacon.value = beacon(status)
+        controls.beacon.value = beacon(status) + self.saved.hider
         self.saved.update(status)
 
     def close(self) -> None:
@@ -111,24 +111,28 @@ class Panel:
 
     def _offer_check(self) -> None:
         self._ask(CHECK, "")
-        self.controls.box.focus()
+        self.controls.focus()
 
     async def _withdraw(self, call: str) -> None:
         self._show_reply(self._conversation.withdraw_check(call))
-        self.controls.box.focus()  # The button that had the focus is gone.
+        self.controls.focus()  # The button that had the focus is gone.
 
     def _say(self, notice: str, *, is_heard_only: bool = False) -> None:
         attributes = 'role="alert"' + ' class="ht-heard-only"' * is_heard_only
         self.controls.notice.value = notice and f"<div {attributes}>{as_html([Say(notice)])}</div>"
 
     def _start(self, request: Callable[[], Awaitable[None]]) -> None:
-        if self._request is None:
-            self._request = asyncio.ensure_future(self._guarded(request))
+        """A click may arrive on a subshell's thread, where nothing could stop the student's code."""
+
+        def begin() -> None:
+            self._request = self._request or asyncio.ensure_future(self._guarded(request))
+
+        self._loop.call_soon_threadsafe(begin)
 
     async def _guarded(self, request: Callable[[], Awaitable[None]]) -> None:
         try:
             await request()
-        except Exception as fault:
+        except (Exception, KeyboardInterrupt) as fault:
             self._say(describe_fault(fault))
         finally:
             self._request = None
@@ -148,7 +152,7 @@ class Panel:
             controls.pointer.value = ""
         self._show_reply(reply)
         if asker.form is None:
-            controls.box.focus()  # The box that had the focus is gone.
+            controls.focus()  # The box that had the focus is gone.
 
     async def _take(self, form: Form | None, text: str) -> Reply:
         """What runs the student's code stays on this thread."""
@@ -167,12 +171,12 @@ class Panel:
 
     async def _press(self, request: Callable[[], Reply]) -> None:
         self._show_reply(await asyncio.to_thread(request))
-        self.controls.box.focus()  # The button that had the focus is gone.
+        self.controls.focus()  # The button that had the focus is gone.
 
     async def _rate(self, *, helpful: bool) -> None:
         reply = await asyncio.to_thread(self._conversation.rate, helpful=helpful)
         self.show(reply.status, reply.refusal)
-        self.controls.box.focus()  # The button that had the focus is gone.
+        self.controls.focus()  # The button that had the focus is gone.
 
     async def _ask_ta(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
@@ -180,7 +184,7 @@ class Panel:
             tutor, exercise = self._conversation.tutor, self._conversation.exercise
             self.show(await asyncio.to_thread(tutor.ask_ta, exercise, self.controls.box.value))
             self._say("A TA has your question.", is_heard_only=True)
-            self.controls.box.focus()
+            self.controls.focus()
 
     async def _await_ta_reply(self) -> None:
         """The service cannot call a kernel, so the panel asks while a question is open."""
@@ -217,20 +221,22 @@ class SavedCopy:
     def __init__(self) -> None:
         self._id = uuid4().hex
         self._forms: dict[str, str] = {}
+        self.hider = f"<style>.ht-saved.ht-saved.ht-{self._id} {{ display: none !important; }}</style>"
+        """The live panel holds this, so on any page the copy is hidden for just as long as that is there."""
 
     def publish(self, status: ExerciseStatus) -> None:
         """It has to come straight after the widgets' output: panel.css finds one by the other."""
-        self._forms = _forms_of(status)
+        self._forms = _forms_of(status, self._id)
         publish_display_data(self._forms, transient={"display_id": self._id})
 
     def update(self, status: ExerciseStatus) -> None:
-        if self._forms and (forms := _forms_of(status)) != self._forms:
+        if self._forms and (forms := _forms_of(status, self._id)) != self._forms:
             self._forms = forms
             publish_display_data(forms, transient={"display_id": self._id}, update=True)
 
 
-def _forms_of(status: ExerciseStatus) -> dict[str, str]:
+def _forms_of(status: ExerciseStatus, key: str) -> dict[str, str]:
     page = as_page([*main_part(status), *run_as_table(status), *folded_part(status), CARRY_ON])
     # An untrusted notebook loses its style sheets, and shows the text of the widgets' own output.
-    html = f'<div class="ht-saved" style="display: none">{page}</div>'
+    html = f'<div class="ht-saved ht-{key}" style="display: none">{page}</div>'
     return {"text/plain": whole_text(status), "text/html": html}

@@ -31,7 +31,7 @@ class Panels:
         panel = self._panels.pop(status.exercise, None) or Panel(conversation, status)
         self._panels[status.exercise] = panel
         panel.take_run(conversation, status)
-        publish_display_data(panel.controls.root._repr_mimebundle_() | text)
+        publish_display_data(panel.controls.view() | text)
         if _was_run_in_an_editor():
             panel.saved.publish(status)
         if len(self._panels) > MAX_PANELS:

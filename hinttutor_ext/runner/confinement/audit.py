@@ -19,11 +19,13 @@ _REFUSED = {
     "use the network": "socket.getaddrinfo socket.gethostbyaddr socket.gethostbyname socket.getnameinfo "
     "socket.sendmsg socket.sendto",
     "change files": "os.chflags os.chmod os.chown os.link os.removexattr os.setxattr os.symlink os.utime "
-    "_winapi.CreateJunction winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.SetValue",
+    "_winapi.CreateJunction winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.SaveKey "
+    "winreg.SetValue",
     "change its limits": "resource.prlimit resource.setrlimit",
 }
 _PATHS_CHANGED = {"os.mkdir": 1, "os.remove": 1, "os.rename": 2, "os.rmdir": 1, "os.truncate": 1}
 """How many of an event's first arguments are paths that it changes."""
+_GENERIC_READ, _OPEN_EXISTING, _DELETE_ON_CLOSE = 0x80000000, 3, 0x04000000
 
 Arguments = tuple[Any, ...]
 
@@ -43,6 +45,11 @@ def add_audit_hook(writable: Path, ledger: Ledger) -> None:
         if args[2] & WRITING:
             check_paths(1, args)
 
+    def check_handle(args: Arguments) -> None:
+        _, access, _, disposition, flags = args
+        if access & ~_GENERIC_READ or disposition != _OPEN_EXISTING or flags & _DELETE_ON_CLOSE:
+            check_paths(1, args)
+
     def check_database(args: Arguments) -> None:
         if args[0] not in ("", ":memory:") and "mode=ro" not in os.fsdecode(args[0]):
             check_paths(1, args)
@@ -56,6 +63,8 @@ def add_audit_hook(writable: Path, ledger: Ledger) -> None:
         **{event: partial(_refuse, deed) for deed, events in _REFUSED.items() for event in events.split()},
         **{event: partial(check_paths, count) for event, count in _PATHS_CHANGED.items()},
         "open": check_open,
+        "_winapi.CreateFile": check_handle,
+        "_winapi.CopyFile2": lambda args: check_paths(1, args[1:]),
         "sqlite3.connect": check_database,
         "socket.bind": _check_socket,
         "socket.connect": _check_socket,

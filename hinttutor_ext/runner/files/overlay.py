@@ -105,7 +105,7 @@ class Overlay:
 
     def _copy_of(self, original: str) -> str:
         drive, rest = os.path.splitdrive(original)
-        return os.path.join(self._root, "drive" + drive.encode().hex()) + rest.rstrip(os.sep)
+        return os.path.join(self._root, "drive" + drive.upper().encode().hex()) + rest.rstrip(os.sep)
 
     def _copy_tree(self, path: str) -> str:
         copy = self.to_write(path)
@@ -117,4 +117,5 @@ class Overlay:
         return real.exists(self.to_read(original))
 
     def _is_removed(self, original: str) -> bool:
-        return any(original == gone or original.startswith(gone + os.sep) for gone in self._removed)
+        path = os.path.normcase(original) + os.sep
+        return any(path.startswith(os.path.normcase(gone) + os.sep) for gone in self._removed)

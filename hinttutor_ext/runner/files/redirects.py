@@ -10,12 +10,14 @@ from functools import cache, partial
 from importlib import reload
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from hinttutor_ext.runner.files.listing import Listing
 from hinttutor_ext.runner.files.overlay import Overlay
 from hinttutor_ext.runner.files.redirected import Function, Redirected
 
-WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND | getattr(os, "O_TEMPORARY", 0)
+_READING = ("stat", "lstat", "access", "listxattr", "getxattr")
 
 
 @cache
@@ -38,21 +40,24 @@ def redirected_files() -> Overlay:
         "chdir": overlay.enter,
         "chmod": _only_check,
         "utime": _only_check,
+        "setxattr": _only_check,
     }
     views: dict[str, Function] = {
-        "stat": reading(os.stat),
-        "lstat": reading(os.lstat),
-        "access": reading(os.access),
+        **{name: reading(getattr(os, name)) for name in _READING if hasattr(os, name)},
         "listdir": overlay.names_in,
         "scandir": lambda path: Listing(path, overlay.names_in(path)),
     }
 
+    stand_ins: dict[int, Redirected] = {}
+
     def redirect(module: object, name: str, replacement: Function, *, is_view: bool = False) -> None:
         applies = (lambda: not overlay.is_untouched) if is_view else (lambda: overlay.is_on)
-        setattr(module, name, Redirected(getattr(module, name), replacement, applies))
+        if original := getattr(module, name, None):
+            stand_ins[id(original)] = Redirected(original, replacement, applies)
+            setattr(module, name, stand_ins[id(original)])
 
     # From Python 3.12 on, Windows answers these without calling `os.stat`.
-    for name in ("exists", "isdir", "isfile"):
+    for name in ("exists", "lexists", "isdir", "isfile", "islink"):
         redirect(os.path, name, reading(getattr(os.path, name)), is_view=True)
     for name, replacement in (views | changes).items():
         redirect(os, name, replacement, is_view=name in views)
@@ -61,9 +66,25 @@ def redirected_files() -> Overlay:
     for module in (sqlite3, sqlite3.dbapi2):
         redirect(module, "connect", partial(_connect, overlay, module.connect))
     redirect(shutil, "rmtree", _remove_tree)
-    for name in sys.modules.keys() & {"bz2", "tempfile"}:  # These took the originals as they were imported.
-        reload(sys.modules[name])
+    if copy := getattr(sys.modules.get("_winapi"), "CopyFile2", None):  # For `copy2` and `Path.copy`.
+        redirect(sys.modules["_winapi"], "CopyFile2", partial(_copy, overlay, copy))
+    _replace_kept(stand_ins)
     return overlay
+
+
+def _replace_kept(stand_ins: dict[int, Redirected]) -> None:
+    """The standard library keeps some originals as it is imported, and which ones depends on its version."""
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] not in sys.stdlib_module_names or name.lstrip("_") in ("io", os.name):
+            continue
+        classes = [value for value in vars(module).values() if issubclass(type(value), type)]
+        for holder in (module, *(one for one in classes if one.__module__ == name)):
+            for attribute, value in list(vars(holder).items()):
+                kept = value.__func__ if type(value) is staticmethod else value
+                if id(kept) in stand_ins:
+                    setattr(holder, attribute, stand_ins[id(kept)])
+    if "tempfile" in sys.modules:  # It keeps one as a parameter's default.
+        reload(sys.modules["tempfile"])
 
 
 def has_changed_files() -> bool:
@@ -109,9 +130,23 @@ def _move(overlay: Overlay, move: Function, path: str, dst: str) -> None:
     overlay.move(path, os.fspath(dst), move)
 
 
+def _copy(overlay: Overlay, copy: Function, path: str, target: str, *args: Any) -> None:
+    Path(path).stat()
+    copy(overlay.to_read(path), overlay.to_write(target), *args)
+
+
 def _connect(overlay: Overlay, connect: Function, path: str, *args: Any, **options: Any) -> Any:
-    is_file = path != ":memory:" and not options.get("uri")
-    return connect(overlay.to_write(path) if is_file else path, *args, **options)
+    if options.get("uri") and path.startswith("file:"):  # As `shelve` does from Python 3.13 on.
+        uri = urlsplit(path)
+        file, mode = unquote(uri.path), parse_qs(uri.query).get("mode")
+        file = file[1:] if os.path.splitdrive(file[1:])[0] else file
+        if mode == ["ro"]:
+            path = f"{Path(overlay.to_read(file)).absolute().as_uri()}?{uri.query}"
+        elif mode != ["memory"] and file != ":memory:":
+            path = overlay.to_write(file)
+    elif path != ":memory:":
+        path = overlay.to_write(path)
+    return connect(path, *args, **options)
 
 
 def _remove_tree(path: str, ignore_errors: bool = False, *_: object, **__: object) -> None:

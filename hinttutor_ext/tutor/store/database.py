@@ -17,7 +17,11 @@ LOCK_WAIT_SECONDS = 3.0
 
 _LOCKED = "is locked by another program. Close that program, or try again in a moment"
 _FULL = "cannot grow: the disk or your quota is full. Free some space"
-_READ_ONLY = "is read-only. Check the permissions of the file and its folder"
+_MAKE_WRITABLE = (
+    "Give this account the right to write to the file and its folder."
+    " In a notebook, `%config HintTutor.store_folder = 'FOLDER'` starts one elsewhere"
+)
+_READ_ONLY = f"is read-only. {_MAKE_WRITABLE}"
 _DAMAGED = "is damaged, or is not a Hint Tutor store. Move it aside to start afresh"
 _NEWER = "was written by a newer Hint Tutor. Upgrade hinttutor-ext to use it"
 _SQLITE_TROUBLES = {
@@ -26,13 +30,14 @@ _SQLITE_TROUBLES = {
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_IOERR: "could not be read or written. The disk or your quota may be full",
     sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of the file and its folder",
+    sqlite3.SQLITE_CANTOPEN: f"cannot be opened. {_MAKE_WRITABLE}",
 }
 _SYSTEM_TROUBLES = {
     errno.ENOSPC: _FULL,
     errno.EDQUOT: _FULL,
     errno.EROFS: _READ_ONLY,
     errno.EACCES: _READ_ONLY,
+    errno.EPERM: _READ_ONLY,
 }
 
 

@@ -1,6 +1,7 @@
 """One student's events: added to, read back, exported and deleted."""
 
 import json
+import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from jupyter_core.paths import jupyter_data_dir
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.tutor.events import KINDS, Event, Ran
 from hinttutor_ext.tutor.history import History
+from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.store.database import damaged, transaction
 
 Stored = TypeVar("Stored", bound=Event)
@@ -26,8 +28,14 @@ _LATER = f"{OF_EXERCISE} AND kind IN ({', '.join(map(repr, KINDS))}) AND positio
 _HISTORIES_KEPT = 4
 
 
-def default_path() -> Path:
-    return Path(jupyter_data_dir(), "hinttutor", "store.sqlite")
+def store_path(folder: str = "") -> Path:
+    """A chosen folder's parent has to be there: making it would put the store under an unmounted drive."""
+    if folder and not os.path.isdir(parent := Path(folder).parent):  # noqa: PTH112 (`Path` can raise)
+        raise Unavailable(
+            f"The store cannot be in {folder}, as there is no folder {parent}."
+            " Mount its drive, or change HintTutor.store_folder."
+        )
+    return Path(folder or Path(jupyter_data_dir(), "hinttutor"), "store.sqlite")
 
 
 def key_of(exercise: Exercise) -> tuple[str, ...]:
