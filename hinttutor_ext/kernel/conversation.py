@@ -14,7 +14,7 @@ from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.names import names_in
 from hinttutor_ext.tutor.events import Event
 from hinttutor_ext.tutor.protocol import Tutor
-from hinttutor_ext.tutor.records import ExerciseStatus
+from hinttutor_ext.tutor.records import ExerciseStatus, Work
 from hinttutor_ext.tutor.refusals import KeepTrying, NeedsHypothesis, Refusal
 from hinttutor_ext.tutor.replies import STATE_A_CHECK, word_meaning, word_refusal
 from hinttutor_ext.tutor.runs import failures_of
@@ -49,14 +49,17 @@ class Conversation:
     def exercise(self) -> Exercise:
         return self.assignment.exercise
 
-    def submit(
+    def submit(self, before: ExerciseStatus, *, is_doubted: bool = False) -> ExerciseStatus:
+        return self.send(self.check(before, lambda _: None, is_doubted=is_doubted))
+
+    def check(
         self,
         before: ExerciseStatus,
-        fail: Callable[[BaseException | None], None] = lambda _: None,
+        fail: Callable[[BaseException | None], None],
         *,
         is_doubted: bool = False,
-    ) -> ExerciseStatus:
-        """Finish checking the answer, and send it. It runs code, so it belongs on the cells' thread."""
+    ) -> Work:
+        """Finish checking the answer. It runs code, so it belongs on the cells' thread."""
         others = [check for _, checks in self.other_tests for check in checks]
         # An edit that mends one test cell may have broken another.
         due = self.other_tests if before.state == "failing" else []
@@ -70,7 +73,10 @@ class Conversation:
             whole = self.answer.program.submission(self.checker.spec, (), with_values=True)
             work = replace(work, submission=replace(whole, observed=Outcome(), is_doubted=True))
         fail(failure)
-        status = self.tutor.submit(self.exercise, replace(work, deleted_tests=self._deleted_tests(before)))
+        return replace(work, deleted_tests=self._deleted_tests(before))
+
+    def send(self, work: Work) -> ExerciseStatus:
+        status = self.tutor.submit(self.exercise, work)
         # Only its search can say how a doubted run went.
         return self.tutor.status(self.exercise, wait=True) if work.submission.is_doubted else status
 

@@ -4,8 +4,10 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -25,9 +27,10 @@ from hinttutor_ext.kernel.capture.cell_run import CellRun
 from hinttutor_ext.kernel.conversation import Conversation, PassedTest, Reply
 from hinttutor_ext.kernel.display import views
 from hinttutor_ext.kernel.display.blocks import as_page, as_text
-from hinttutor_ext.kernel.display.panels import Panels
+from hinttutor_ext.kernel.display.panels import Outlet, Panels
 from hinttutor_ext.kernel.display.weak_spots import weak_spots
-from hinttutor_ext.kernel.faults import StandsBack
+from hinttutor_ext.kernel.errands import Errands, Steps, ask
+from hinttutor_ext.kernel.faults import StandsBack, describe_fault
 from hinttutor_ext.kernel.journal import Journal, RanCell
 from hinttutor_ext.kernel.settings import HintTutor
 from hinttutor_ext.notebook.names import names_in
@@ -45,6 +48,7 @@ from hinttutor_ext.tutor.store.log import Store, store_path
 Fail = Callable[[BaseException | None], None]
 
 _NOTHING_RAN = "There is no run to talk about. Run your cell first: your progress is kept."
+_RUN_AGAIN = "The class's tutor service answered too late for this run. Run the cell again."
 _TEST_CELLS_KEPT = 10
 
 
@@ -53,6 +57,12 @@ class Dispatcher:
         self._shell, self._settings, self._journal = shell, settings, journal
         self._course = Path(shell.starting_dir).resolve()  # The notebook's folder, whatever `%cd` does.
         self._panels, self._runner = Panels(has_widgets=hasattr(shell, "kernel")), Runner()
+        self._is_on_a_hub = bool(os.environ.get("HINTTUTOR_URL", "").strip())
+        self._errands = Errands(is_remote=self._is_on_a_hub)
+        self._named: dict[str, Assignment] = {}
+        """What the tutor last said of each name, for a cell that cannot wait to hear it again."""
+        self._started_with = NO_FILE
+        """The file whose setup and inputs the latest `%%tutor` cell got."""
         self._last: Conversation | Answer | None = None
         """What `%tutor` is about. An answer is one that the tutor could not be told of yet."""
         self._unexplained: Conversation | None = None
@@ -66,13 +76,18 @@ class Dispatcher:
     def start(self, cell: RanCell) -> CellRun:
         """Start the run of a `%%tutor` cell, with its exercise's setup, inputs and time limit."""
         run, exercise = CellRun(self._shell, cell), Exercise(str(self._course), cell.name)
-        assignment = None
+        self._errands.allow(self._settings.hub_wait)
         with suppress(Unavailable):  # The cell runs all the same, and the trouble is told afterwards.
-            named = AnswerCell(exercise.course, "-", cell.name, "")
-            assignment = self._tutor.identify(named) if cell.name else None
-        assignment = assignment or self._on_disk(exercise)
+            if cell.name:
+                named = AnswerCell(exercise.course, "-", cell.name, "")
+                if self._errands.comes_in_time(
+                    reply := self._errands.send(partial(self._tutor.identify, named))
+                ):
+                    self._named[cell.name] = reply.result()
+        assignment = self._last_known(cell.name)
+        self._started_with = assignment.spec or NO_FILE
         try:
-            run_setup((assignment.spec or NO_FILE).setup, self._shell.user_global_ns, self._journal.supplied)
+            run_setup(self._started_with.setup, self._shell.user_global_ns, self._journal.supplied)
         except Exception as error:
             cause = f"{type(error).__name__}: {show_error(error)}"
             raise StandsBack(f"the setup in the file of `{cell.name}` raised {cause}") from error
@@ -85,8 +100,10 @@ class Dispatcher:
             fail(run.failure)
             for notice in run.faulty_checks():
                 print(f"Hint Tutor: {notice}")
-        elif not self._may_be_news(run):
-            return
+        else:
+            self._errands.allow(self._settings.hub_wait)
+            if not self._may_be_news(run):
+                return
         if run.failed:
             self.forget_last()
         for answer in answers_in(run, self._roles(run.cell)):
@@ -112,7 +129,7 @@ class Dispatcher:
         status = self._doubt_latest_cell()
         if status and (last := self._conversation()):
             self._waiting.add(status.exercise)  # The student may state a check in the panel.
-            self._panels.show(last, status)
+            self._panels.show(last, status, Outlet())
         else:
             print(_NOTHING_RAN)
 
@@ -150,10 +167,12 @@ class Dispatcher:
             print(views.status_text(status) if status else _NOTHING_RAN)
 
     def weak_spots(self) -> None:
+        self._errands.finish()
         blocks = weak_spots(self._tutor.weak_spots())
         publish_display_data({"text/plain": as_text(blocks), "text/html": as_page(blocks)})
 
     def close(self) -> None:
+        self._errands.close()
         self._panels.close()
         self._runner.close()
         if "_tutor" in vars(self):
@@ -161,7 +180,7 @@ class Dispatcher:
 
     @cached_property
     def _tutor(self) -> Tutor:
-        if os.environ.get("HINTTUTOR_URL", "").strip():  # The service's settings then hold, and not these.
+        if self._is_on_a_hub:  # The service's settings then hold, and not these.
             from hinttutor_ext.hub.client.line import Line
             from hinttutor_ext.hub.client.tutor import HubTutor
 
@@ -182,11 +201,19 @@ class Dispatcher:
         )
 
     @cached_property
-    def _awaited(self) -> set[str]:
+    def _left_failing(self) -> Future[tuple[str, ...]]:
         """What was left failing before this kernel started. It is asked for once, whatever comes of that."""
-        with suppress(Unavailable):
-            return set(self._tutor.awaited(str(self._course)))
-        return set()
+        reply = self._errands.send(partial(self._tutor.awaited, str(self._course)))
+        self._errands.comes_in_time(reply)
+        return reply
+
+    def _was_left_failing(self, cell: RanCell) -> bool:
+        reply = self._left_failing
+        awaited = reply.result() if reply.done() and not reply.exception() else ()
+        return not {cell.id, *binds_of(cell.work)}.isdisjoint(awaited)
+
+    def _last_known(self, name: str) -> Assignment:
+        return self._named.get(name) or self._on_disk(Exercise(str(self._course), name))
 
     def _on_disk(self, exercise: Exercise) -> Assignment:
         with reading_files():
@@ -213,9 +240,7 @@ class Dispatcher:
             is_blank(cell.source) and not (only_imports or isinstance(run.error, ImportError))
         ):
             return False
-        return (
-            run.failed or bool(self._waiting) or not self._awaited.isdisjoint({cell.id, *binds_of(cell.work)})
-        )
+        return run.failed or bool(self._waiting) or self._was_left_failing(cell)
 
     def _doubt_latest_cell(self) -> ExerciseStatus | None:
         """Turn to the cell that ran last, which the tutor may have passed over because it worked."""
@@ -252,40 +277,76 @@ class Dispatcher:
 
     def _conversation(self) -> Conversation | None:
         """The last run's. If the tutor could not be reached then, the run is sent now."""
+        self._errands.finish()
         if isinstance(self._last, Answer):
             conversation = self._converse(self._last)
+            self._require_its_setup(conversation)
             conversation.submit(self._tutor.status(conversation.exercise))
             self._last = conversation
         return self._last
 
     def _submit(self, answer: Answer, fail: Fail) -> None:
+        """Whether the cell fails must not depend on whether the tutor answers, nor on how soon."""
+        outlet, is_judged = Outlet(), False
+
+        def judge(failure: BaseException | None) -> None:
+            nonlocal is_judged
+            if not is_judged:
+                is_judged = True
+                fail(failure)
+
+        def judge_alone() -> None:
+            if not is_judged:
+                checker = self._checker(answer, self._last_known(answer.roles.current.name))
+                judge(answer.check(checker, (), [], [])[1])
+
+        steps = self._exchange(answer, answer.describe(self._course), judge, outlet)
+        is_expected = self._last is answer
         try:
-            conversation = self._converse(answer)
-            before = self._tutor.status(conversation.exercise)
-        except Unavailable:  # Whether the cell fails must not depend on whether the tutor can be reached.
-            assignment = self._on_disk(Exercise(str(self._course), answer.roles.current.name))
-            checker = self._checker(answer, assignment)
-            fail(answer.check(checker, (), [], [])[1])
+            is_done = self._errands.run(steps, lambda fault: outlet.say(describe_fault(fault) * is_expected))
+        except Unavailable:
+            judge_alone()
             raise
-        unknown = conversation.assignment.unknown
-        if (
-            unknown
-            and answer.roles.current.name
-            and not answer.is_watched
-            and (unknown.nearest or not answer.has_own_checks)
-        ):
-            print(f"Hint Tutor: {unknown}")
+        if not is_done:
+            judge_alone()
+            self._panels.keep_place(outlet, is_expected=is_expected)
+
+    def _exchange(self, answer: Answer, described: AnswerCell, fail: Fail, outlet: Outlet) -> Steps[None]:
+        tutor, cell = self._tutor, answer.roles.current
+        assignment = yield from ask(lambda: tutor.identify(described))
+        before = yield from ask(lambda: tutor.status(assignment.exercise))
+        conversation, unknown = self._converse(answer, assignment), assignment.unknown
         if answer.is_watched and before.run is None and not (self._last is answer or answer.has_own_checks):
             return
-        status = conversation.submit(before, fail)
+        self._require_its_setup(conversation)
+        if outlet.is_kept and self._has_run_since(cell):  # The checks would judge that cell's work.
+            raise Unavailable(_RUN_AGAIN)
+        if unknown and cell.name and not answer.is_watched and (unknown.nearest or not answer.has_own_checks):
+            outlet.say(f"Hint Tutor: {unknown}")
+        work = conversation.check(before, fail)
+        status = yield from ask(lambda: conversation.send(work))
         is_shown = not answer.is_watched or _is_worth_showing(before, status, answer)
-        if is_shown or self._last is answer or status.run != before.run:
+        is_news = (is_shown or status.run != before.run) and not self._has_run_since(cell)
+        if is_news or self._last is answer:
             self._last = conversation
         self._note(conversation, status)
         if is_shown:
-            self._panels.show(conversation, status)
+            self._panels.show(conversation, status, outlet)
         else:
             self._panels.refresh(status)
+
+    def _has_run_since(self, cell: RanCell) -> bool:
+        """Whether a later cell has run code."""
+        since = takewhile(lambda other: other is not cell, reversed(self._journal.cells))
+        return any(not is_blank(other.source) for other in since)
+
+    def _require_its_setup(self, conversation: Conversation) -> None:
+        """A cell that ran before the service had sent its setup may have failed for that alone."""
+        cell, spec, had = conversation.answer.roles.current, conversation.checker.spec, self._started_with
+        if cell.name and not conversation.answer.is_watched:
+            self._named[cell.name] = conversation.assignment
+            if (spec.setup, spec.sheet.inputs) != (had.setup, had.sheet.inputs):
+                raise Unavailable(_RUN_AGAIN)
 
     def _note(self, conversation: Conversation, status: ExerciseStatus) -> None:
         answer, passed = conversation.answer, self._passed_tests[status.exercise]

@@ -36,6 +36,12 @@ class HintTutor(Configurable):
         help="Watch mode, as `%tutor on` and `%tutor off` set it."
         " If None, `watch` in the course's `hinttutor.toml` decides.",
     ).tag(config=True)
+    hub_wait = Float(
+        0.9,
+        min=0,
+        max=60 * 60,
+        help="Seconds that a cell waits for a Hub's service. Then the cell ends, and its panel follows.",
+    ).tag(config=True)
     store_folder = Unicode(
         "",
         help="The folder that holds the store, such as one on a mounted drive."
@@ -59,7 +65,7 @@ class HintTutor(Configurable):
     @validate("store_folder")
     def _fix_folder(self, proposal: Any) -> str:
         """A later `%cd` must not move the store."""
-        folder = proposal["value"].strip()
+        folder: str = proposal["value"].strip()
         return folder and os.path.abspath(os.path.expanduser(folder))  # noqa: PTH100, PTH111 (never raise)
 
     @validate("model")

@@ -85,7 +85,7 @@ class Deployment:
 
     @contextmanager
     def students_kernel(self, path):
-        """Start the student's server and a kernel in that folder. Gives what runs a cell and returns its text."""
+        """Start the student's server and a kernel in that folder. Gives what runs a cell there."""
         browser, server = self.log_in(self.student), f"/user/{self.student}"
         browser.get("/hub/spawn")
         wait_until(lambda: browser.get(f"{server}/lab").url.path == f"{server}/lab")

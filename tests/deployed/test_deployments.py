@@ -15,7 +15,8 @@ from jupyterhub.auth import DummyAuthenticator
 
 class Directory(DummyAuthenticator):
     async def authenticate(self, handler, data):
-        return (name := await super().authenticate(handler, data)) and {"name": name, "roles": [{"name": "user"}]}
+        name = await super().authenticate(handler, data)
+        return name and {"name": name, "roles": [{"name": "user"}]}
 
 def earlier_hook(authenticator, handler, login):
     print("The earlier hook saw", login["name"], flush=True)

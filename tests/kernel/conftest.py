@@ -78,7 +78,8 @@ class Kernel:
         return run
 
     def load(self):
-        return self.run("%load_ext hinttutor_ext\n%config HintTutor.struggle_minutes = 0")
+        patience = "%config HintTutor.hub_wait = 120"
+        return self.run(f"%load_ext hinttutor_ext\n%config HintTutor.struggle_minutes = 0\n{patience}")
 
     def status(self):
         return json.loads(self.run("%tutor status --json").printed)

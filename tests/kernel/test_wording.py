@@ -23,7 +23,7 @@ def test_a_check_that_raises_for_itself_expects_a_pass_and_its_message_is_quoted
     check = "try:\n    root(-1)\nexcept ValueError:\n    pass\nelse:\n    raise AssertionError('not refused')"
     (own.folder / "exercises/root.toml").write_text(f"checks = ['''{check}''']")
     panel = own.run("%%tutor root\ndef root(n):\n    return n ** 0.5").panel
-    assert "expected a pass, got AssertionError" in panel
+    assert "expected a pass (the test catches ValueError), got AssertionError: not refused" in panel
     assert "fails with the message `not refused`" in first_hint(own)
     crashed = own.run("%%tutor root\ndef root(n):\n    return n / 0").panel
     assert "expected no error, got ZeroDivisionError" in crashed

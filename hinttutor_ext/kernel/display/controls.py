@@ -14,6 +14,7 @@ from hinttutor_ext.kernel.display.views import CARRY_ON, WHICH, Form
 from hinttutor_ext.tutor.replies import countdown
 from hinttutor_ext.tutor.stated import StatedCheck
 
+_DRIFT_SECONDS = 5
 _WHAT_A_TA_GETS = Say(
     "A TA would see this code, your theories, your hints and what is in the box.", is_aside=True
 )
@@ -134,22 +135,33 @@ class Countdown:
     def __init__(self, widget: Any) -> None:
         self._widget = widget
         self._tick: asyncio.TimerHandle | None = None
+        self._end = 0.0
+
+    @property
+    def is_running(self) -> bool:
+        return monotonic() < self._end
+
+    def agrees(self, seconds: int) -> bool:
+        """Whether it shows about that much time, or none is being counted."""
+        return not self.is_running or abs(self._end - monotonic() - seconds) < _DRIFT_SECONDS
 
     def start(self, seconds: int) -> None:
         self._cancel()
-        self._show(monotonic() + seconds)
+        self._end = monotonic() + seconds
+        self._show()
 
     def stop(self) -> None:
         self._cancel()
+        self._end = 0.0
         self._widget.value = ""
 
     def _cancel(self) -> None:
         if self._tick:
             self._tick.cancel()
 
-    def _show(self, end: float) -> None:
-        seconds = ceil(end - monotonic())
+    def _show(self) -> None:
+        seconds = ceil(self._end - monotonic())
         role = "timer" if seconds > 0 else "alert"  # A screen reader is told of the end, not of each second.
         self._widget.value = f'<div role="{role}">{as_html([Say(countdown(seconds))])}</div>'
         if seconds > 0:
-            self._tick = asyncio.get_running_loop().call_later(1, self._show, end)
+            self._tick = asyncio.get_running_loop().call_later(1, self._show)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -33,20 +32,18 @@ from hinttutor_ext.kernel.display.views import (
 )
 from hinttutor_ext.kernel.faults import describe_fault
 from hinttutor_ext.tutor.records import ExerciseStatus
-from hinttutor_ext.tutor.refusals import Unavailable
 from hinttutor_ext.tutor.stated import read_statement
 
 _SETTLE_SECONDS = 0.1
 """A browser reports Enter just before it sends the text."""
 _DOUBLE_CLICK_SECONDS = 0.5
-_POLL_SECONDS = 10
 
 
 class Panel:
     def __init__(self, conversation: Conversation, status: ExerciseStatus) -> None:
         self._conversation, self._status = conversation, status
         self._request: asyncio.Task[None] | None = None
-        self._polling: asyncio.Task[None] | None = None
+        self.polled_at = 0.0
         self._answered_at, self._loop = 0.0, asyncio.get_running_loop()
         controls = self.controls = Controls()
         self._countdown, self.saved = Countdown(controls.countdown), SavedCopy()
@@ -83,16 +80,30 @@ class Panel:
             self._countdown.stop()
         may_refer = status.referral and status.state == "failing" and not status.exam
         set_visible(controls.referral, may_refer and not awaits_ta(status))
-        if self._polling:  # Nothing that was fetched before this status may be shown after it.
-            self._polling.cancel()
-        self._polling = asyncio.ensure_future(self._await_ta_reply()) if awaits_ta(status) else None
         controls.beacon.value = beacon(status) + self.saved.hider
         self.saved.update(status)
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether an instructor or a TA could change what it shows."""
+        return self._status.exam or awaits_ta(self._status) or self._countdown.is_running
+
+    async def poll(self) -> bool:
+        """Show what an instructor or a TA has changed, and say whether there was anything."""
+        shown, self.polled_at = self._status, monotonic()
+        status = await asyncio.to_thread(self._conversation.tutor.status, shown.exercise)
+        has_reply = awaits_ta(shown) and not (awaits_ta(status) or status.exam)
+        is_news = has_reply or status.exam != shown.exam or not self._countdown.agrees(status.seconds_left)
+        # Nothing that was fetched before a status may be shown after it.
+        if is_news and self._status is shown and not self._request:
+            self.show(status)
+            self._say("A TA has replied." * has_reply, is_heard_only=True)
+        return is_news
+
     def close(self) -> None:
         self._countdown.stop()
-        for task in filter(None, (self._request, self._polling)):
-            task.cancel()
+        if self._request:
+            self._request.cancel()
         self.controls.close()
 
     def _ask(self, form: Form | None, held: str) -> None:
@@ -186,16 +197,6 @@ class Panel:
             self._say("A TA has your question.", is_heard_only=True)
             self.controls.focus()
 
-    async def _await_ta_reply(self) -> None:
-        """The service cannot call a kernel, so the panel asks while a question is open."""
-        status = self._status
-        while awaits_ta(status):
-            await asyncio.sleep(_POLL_SECONDS)
-            with suppress(Unavailable):  # The student's own next request will say so.
-                status = await asyncio.to_thread(self._conversation.tutor.status, status.exercise)
-        self.show(status)
-        self._say("A TA has replied.", is_heard_only=True)
-
     def _show_reply(self, reply: Reply) -> None:
         self.show(reply.status, reply.refusal)
         if reply.is_early or not reply.refusal:
@@ -219,20 +220,20 @@ class SavedCopy:
     """A copy of the panel for the saved notebook, where Jupyter keeps no more of a widget than its id."""
 
     def __init__(self) -> None:
-        self._id = uuid4().hex
+        self._id = self._shown_in = uuid4().hex
         self._forms: dict[str, str] = {}
         self.hider = f"<style>.ht-saved.ht-saved.ht-{self._id} {{ display: none !important; }}</style>"
         """The live panel holds this, so on any page the copy is hidden for just as long as that is there."""
 
-    def publish(self, status: ExerciseStatus) -> None:
+    def publish(self, status: ExerciseStatus, kept_output: str) -> None:
         """It has to come straight after the widgets' output: panel.css finds one by the other."""
-        self._forms = _forms_of(status, self._id)
-        publish_display_data(self._forms, transient={"display_id": self._id})
+        self._forms, self._shown_in = _forms_of(status, self._id), kept_output or self._shown_in
+        publish_display_data(self._forms, transient={"display_id": self._shown_in}, update=bool(kept_output))
 
     def update(self, status: ExerciseStatus) -> None:
         if self._forms and (forms := _forms_of(status, self._id)) != self._forms:
             self._forms = forms
-            publish_display_data(forms, transient={"display_id": self._id}, update=True)
+            publish_display_data(forms, transient={"display_id": self._shown_in}, update=True)
 
 
 def _forms_of(status: ExerciseStatus, key: str) -> dict[str, str]:

@@ -31,8 +31,30 @@ Arguments = tuple[Any, ...]
 
 
 def add_audit_hook(writable: Path, ledger: Ledger) -> None:
-    inside = f"{writable}{os.sep}"
     imported: set[str] = set()
+
+    def note_import(args: Arguments) -> None:
+        imported.add(args[0])
+        ledger.imports = len(imported)
+        warmth.note_import(args[0], ledger)
+
+    handlers: dict[str, Callable[[Arguments], None]] = {
+        **{event: partial(_refuse, deed) for deed, events in _REFUSED.items() for event in events.split()},
+        **_file_checks(f"{writable}{os.sep}"),
+        "socket.bind": _check_socket,
+        "socket.connect": _check_socket,
+        "import": note_import,
+    }
+
+    def hook(event: str, args: Arguments) -> None:
+        if event in handlers:  # This runs for each `exec` and each look at a frame, so it does no more.
+            handlers[event](args)
+
+    sys.addaudithook(hook)
+
+
+def _file_checks(inside: str) -> dict[str, Callable[[Arguments], None]]:
+    """For each event that can change a file, what refuses it outside the one folder."""
 
     def check_paths(count: int, args: Arguments) -> None:
         for path in args[:count]:
@@ -54,28 +76,13 @@ def add_audit_hook(writable: Path, ledger: Ledger) -> None:
         if args[0] not in ("", ":memory:") and "mode=ro" not in os.fsdecode(args[0]):
             check_paths(1, args)
 
-    def note_import(args: Arguments) -> None:
-        imported.add(args[0])
-        ledger.imports = len(imported)
-        warmth.note_import(args[0], ledger)
-
-    handlers: dict[str, Callable[[Arguments], None]] = {
-        **{event: partial(_refuse, deed) for deed, events in _REFUSED.items() for event in events.split()},
+    return {
         **{event: partial(check_paths, count) for event, count in _PATHS_CHANGED.items()},
         "open": check_open,
         "_winapi.CreateFile": check_handle,
         "_winapi.CopyFile2": lambda args: check_paths(1, args[1:]),
         "sqlite3.connect": check_database,
-        "socket.bind": _check_socket,
-        "socket.connect": _check_socket,
-        "import": note_import,
     }
-
-    def hook(event: str, args: Arguments) -> None:
-        if event in handlers:  # This runs for each `exec` and each look at a frame, so it does no more.
-            handlers[event](args)
-
-    sys.addaudithook(hook)
 
 
 def _check_socket(_: Arguments) -> None:
