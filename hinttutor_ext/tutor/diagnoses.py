@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 
 from hinttutor_ext.diagnosis.changes import Change, changes_between
-from hinttutor_ext.diagnosis.records import Diagnosis, Place
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis, Place
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.submission import Submission
@@ -59,7 +59,8 @@ def has_moved_on(history: History, run: Ran, diagnosis: Diagnosis) -> bool:
     ):
         return False
     earlier = history.runs[hinted.run]
-    if diagnosis.pattern == hinted.pattern and run.failures and _results(run) == _results(earlier):
+    may_be_the_same = diagnosis.pattern == hinted.pattern or hinted.basis not in SURE
+    if may_be_the_same and run.failures and _results(run) == _results(earlier):
         return False
     before, after = Submission(earlier.cells), Submission(run.cells)
     old_line = _line_in(before, hinted.place)

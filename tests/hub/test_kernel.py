@@ -1,10 +1,12 @@
 """A real kernel with the environment that the Hub gives a student's server."""
 
 from contextlib import ExitStack
+from threading import Event
 
 import pytest
 from hub.samples import CHECKS, THEORY, total, write_exercise
 from kernel.conftest import Kernel
+from kernel.test_panel import PANEL
 from notebook_files import write_files
 
 from hinttutor_ext.hub.classroom.config import free_ports
@@ -153,3 +155,70 @@ def test_hidden_checks_of_a_function_that_reads_the_students_file_are_not_run(
     (kernel.folder / "rate.txt").write_text("0.2")
     panel = kernel.run("%%tutor tax\ndef tax(n):\n    return n * float(open('rate.txt').read())").panel
     assert "The hidden checks were not run, as your code needs" in panel
+
+
+@pytest.fixture
+def hung_service(classroom, monkeypatch):
+    """While the event is clear, the service takes requests and answers none."""
+    service, is_answering = classroom.hub.service, Event()
+    tutor_of = service.tutor_of
+    monkeypatch.setattr(service, "tutor_of", lambda student: is_answering.wait(120) and tutor_of(student))
+    yield is_answering
+    is_answering.set()
+
+
+def later_outputs(kernel):
+    """The text of each output that the kernel rewrites between cells."""
+    while True:
+        message = kernel.client.get_iopub_msg(timeout=120)
+        if message["msg_type"] == "update_display_data":
+            yield message["content"]["data"]["text/plain"]
+
+
+def test_a_cell_ends_before_a_hung_service_answers_and_its_panel_follows(start_kernel, hung_service, sandbox):
+    kernel = start_kernel()
+    kernel.run("%config HintTutor.hub_wait = 0.1")
+    run = kernel.run(f"%%tutor\n{total()}")
+    assert (run.errors, "slow to answer" in run.panel) == (["AssertionError"], True)
+    hung_service.set()
+    assert "total(3)" in next(later_outputs(kernel))
+    assert "Level 1" in kernel.run(f"%tutor hint {THEORY}").printed
+
+
+def test_a_late_answer_does_not_judge_the_work_of_a_later_cell(start_kernel, hung_service, sandbox):
+    kernel = start_kernel()
+    kernel.run("%config HintTutor.hub_wait = 0.1")
+    kernel.run(f"%%tutor\n{total()}")
+    kernel.run("%%tutor\ndef twice(n):\n    return n + 2\nassert twice(3) == 6")
+    hung_service.set()
+    outputs = later_outputs(kernel)
+    assert ("Run the cell again" in next(outputs), "twice(3)" in next(outputs)) == (True, True)
+    assert kernel.status()["exercise"] == "twice"
+
+
+def test_a_cell_that_missed_its_setup_is_not_blamed(classroom, start_kernel, hung_service, sandbox):
+    write_files(classroom.folder, {"exercises/area.toml": 'setup = "PI = 3"\nchecks = ["assert area == 12"]'})
+    kernel, cell = start_kernel(), "%%tutor area\narea = PI * 4"
+    kernel.run("%config HintTutor.hub_wait = 0.1")
+    assert kernel.run(cell).errors == ["NameError"]
+    hung_service.set()
+    assert "Run the cell again" in next(later_outputs(kernel))
+    assert "Run the cell again" in kernel.run(f"%tutor hint {THEORY}").printed
+    assert kernel.run(cell).errors == []
+    assert kernel.status()["state"] == "passing"
+
+
+def test_an_open_panel_follows_the_end_of_an_exam_and_of_its_timer(classroom, start_kernel, sandbox):
+    classroom.set_rules(exam=True, struggle_minutes=30)
+    kernel = start_kernel()
+    kernel.run("from hinttutor_ext.kernel.display import panels\npanels._POLL_SECONDS = 0.1")
+    assert "turned hints off" in kernel.run(f"%%tutor\n{total()}", cell="answer").panel
+    classroom.set_rules(exam=False, struggle_minutes=30)
+    assert "turned hints off" not in next(later_outputs(kernel))
+    assert "Keep trying" in kernel.run(f"%tutor hint {THEORY}").printed
+    classroom.set_rules(struggle_minutes=0)
+    kernel.run(
+        f"import asyncio\npanel = {PANEL}\nwhile 'alert' not in panel.countdown.value:\n"
+        "    await asyncio.sleep(0.05)"
+    )
+    assert "Level 1" in kernel.run("%tutor hint").printed

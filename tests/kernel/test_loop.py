@@ -112,7 +112,7 @@ def test_the_student_can_state_what_a_call_should_print(kernel):
     kernel.run(cell)
     assert "stars(2): expected **, got *" in kernel.run("%tutor hint stars(2) should print **").printed
     assert "1 of 1 check fails" in kernel.run(r"%tutor hint stars(2) should print '*\n**'").printed
-    assert kernel.diagnosed()[0] == "proven"
+    assert kernel.diagnosed()[0] == "rule"  # One stated value is only a lead.
     assert "These checks pass" in kernel.run(cell.replace("range(n)", "range(1, n + 1)")).panel
 
 

@@ -176,7 +176,7 @@ def test_a_locked_cell_is_not_searched(start_kernel, tmp_path):
     kernel = start_kernel(JPY_SESSION_NAME=str(tmp_path / "ps.ipynb"))
     kernel.load()
     run_all(kernel, "%tutor on", given, "def f(x):\n    return double(x)", "assert f(3) == 6")
-    assert bug_of(kernel) == ("proven", "return double(x)")
+    assert bug_of(kernel) == ("rule", "return double(x)")
 
 
 def test_a_fix_must_keep_the_other_test_cells_passing(watched):
@@ -206,7 +206,7 @@ def test_a_choice_or_a_hashed_answer_gets_no_search_and_no_hint(watched, cells):
 def test_a_plain_check_beside_a_hashed_one_is_helped_with_alone(watched):
     test = f"assert isinstance(answer, int)\nassert _hash(answer) == '{'f' * 64}'"
     run_all(watched, DIGEST, "n = 12", "answer = n / 4", test)
-    assert bug_of(watched) == ("proven", "answer = n / 4")
+    assert bug_of(watched) == ("rule", "answer = n / 4")
 
 
 def test_a_typo_is_explained_in_its_own_cell(watched):
@@ -257,11 +257,8 @@ def test_it_is_quiet_where_there_is_no_bug_to_find(watched, cell):
 def test_a_crashed_answer_keeps_its_diagnosis_when_a_later_cell_needs_it(watched, later):
     run_all(watched, "xs = [4, 7]", "first = xs[2]")
     crashed = watched.status()["exercise"]
-    run = watched.run(later)
-    assert (
-        "when it last ran"
-        in (run.printed + run.panel + watched.run("%tutor hint first was never made").panel).lower()
-    )
+    run, hint = watched.run(later), watched.run("%tutor hint first was never made")
+    assert "when it last ran" in (run.printed + run.panel + hint.printed).lower()
     rows = Store(watched.store).export()
     assert sum((row["kind"], row["exercise"]) == ("ran", crashed) for row in rows) == 1
 

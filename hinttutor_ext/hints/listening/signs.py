@@ -171,8 +171,8 @@ def _kinds_of_bounds(old: str, new: str) -> Iterator[str]:
             yield "start_shifted" if start else "stop_shifted"
         if not step and (growth := _shift(was[1], now[1]) - _shift(was[0], now[0])):
             yield "longer" if growth > 0 else "shorter"
-        elif start and stop:
-            yield "slid"
+        elif start and stop and _shift(was[1], now[1]) <= 0:
+            yield "slid_down"
     neighbours = [re.findall(r"\[[^\[\]:]*[-+]1\]", code) for code in (old, new)]
     if neighbours[0] != neighbours[1] or (old.startswith("while") and new.startswith("while")):
         yield "bound_shifted"

@@ -238,12 +238,12 @@ class Weighing:
     @cached_property
     def _fitting(self) -> list[Statement]:
         """Its statements of ideas that describe the fault, unless it denies them or the run refutes them."""
-        untrue = {claim.statement.idea for claim in self.claims if claim.holds is False}
+        untrue = [claim.statement for claim in self.claims if claim.holds is False]
         return [
             s
             for s in self.sentence.statements
             if self._fit(s) is Fit.CLOSE
-            and s.idea not in untrue
+            and not any(s.idea == other.idea or set(s.span) <= set(other.span) for other in untrue)
             and not (s.is_denied and s.strength == "claims" and len(s.span) > 1)
         ]
 

@@ -51,6 +51,13 @@ class Backlog:
                 self._waiting.remove(search)
             return is_waiting
 
+    def bring_forward(self, search: Search) -> bool:
+        """Make it the next, if it is still waiting."""
+        with self._changed:
+            if is_waiting := self.remove(search):
+                self._waiting.append(search)
+            return is_waiting
+
     def take(self) -> Search | None:
         """Wait for a search. None once it is closed."""
         with self._changed:

@@ -19,8 +19,8 @@ from hinttutor_ext.tutor.refusals import Unavailable
 
 Result = TypeVar("Result")
 
-SEARCH_WAIT_SECONDS = 6.0
-"""How long a hint waits for its search to start, unless the service is busy: then it does not wait."""
+SEARCH_WAIT_SECONDS, BUSY_WAIT_SECONDS = 6.0, 0.4
+"""How long a hint waits for its search to start."""
 _BUSY_BELOW_SECONDS = 2.0
 CHECK_WAIT_SECONDS = 20.0
 _TASK_SECONDS = 60
@@ -112,10 +112,9 @@ class Sandbox:
             if self._backlog.remove(search):
                 self._finish(search, _SHED)
 
-        if self._backlog.seconds_each() < _BUSY_BELOW_SECONDS:
-            shed()
-        elif not search.job.done():
-            deadline = Timer(SEARCH_WAIT_SECONDS, shed)
+        if self._backlog.bring_forward(search):
+            is_busy = self._backlog.seconds_each() < _BUSY_BELOW_SECONDS
+            deadline = Timer(BUSY_WAIT_SECONDS if is_busy else SEARCH_WAIT_SECONDS, shed)
             deadline.start()
             search.job.add_done_callback(lambda _: deadline.cancel())
 
