@@ -8,6 +8,12 @@ prefix=$cache/$(basename "$0")
 python=$prefix/bin/python
 arguments=("$@")
 runner=("$python")
+short_suite=(
+    tests/kernel/test_{loop,panel,front_ends}.py
+    tests/runner/test_{files,confinement}.py
+    tests/tutor/test_store.py
+    tests/diagnosis/test_search.py
+)
 
 # make_python VERSION [OPTION ...]
 make_python() {
@@ -20,7 +26,7 @@ install() {
         python3 -m venv "$cache/uv"
         "$cache/uv/bin/pip" install --quiet uv
     fi
-    "$cache/uv/bin/uv" pip install --quiet --system-certs --python "$python" "$@" pytest hypothesis
+    "$cache/uv/bin/uv" pip install --quiet --system-certs --python "$python" "$@" pytest hypothesis nbformat numpy
 }
 
 run_tests() {

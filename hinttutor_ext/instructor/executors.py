@@ -1,5 +1,6 @@
 """Where many jobs run side by side: on this machine's cores, or on a Dask cluster's."""
 
+import asyncio
 import os
 from collections import defaultdict
 from collections.abc import Iterator
@@ -66,6 +67,7 @@ def _cluster(scheduler: str) -> Iterator[Cores]:
     except ImportError as error:
         raise Unavailable('A Dask cluster needs the extra: pip install "hinttutor-ext[dask]"') from error
     try:
+        asyncio.run(_knock(scheduler))
         client = Client(scheduler, timeout=_CLUSTER_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise Unavailable(f"No Dask scheduler answers at {scheduler}.") from error
@@ -75,3 +77,11 @@ def _cluster(scheduler: str) -> Iterator[Cores]:
         except TimeoutError as error:
             raise Unavailable(f"The Dask scheduler at {scheduler} has no workers.") from error
         yield Cores(client.get_executor(pure=False), sum(client.nthreads().values()))
+
+
+async def _knock(scheduler: str) -> None:
+    """A `Client` that cannot connect leaves its thread running, and may then wait for it at exit."""
+    from distributed import Security, connect
+
+    comm = await connect(scheduler, _CLUSTER_SECONDS, **Security().get_connection_args("client"))
+    await comm.close()

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import shutil
 import zipfile
 from contextlib import chdir
 from html.parser import HTMLParser
@@ -278,3 +279,26 @@ def test_each_of_a_graders_test_cells_judges_the_code_above_it(shared, tmp_path,
         ("broken between.ipynb", "squares"): "10",
         ("broken between.ipynb", "sum_of_squares"): "10",
     }
+
+
+def test_the_reports_headings_stay_whole_on_a_phone(rows, folder, missing):
+    from playwright.sync_api import sync_playwright
+
+    broken_words = """headings => headings.flatMap(heading => [...heading.childNodes])
+        .filter(node => node.nodeType === Node.TEXT_NODE)
+        .flatMap(node => [...node.data.matchAll(/\\w+/g)].filter(word => {
+            const range = new Range();
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+        }).map(String))"""
+    chromium = shutil.which("chromium") or missing("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 340, "height": 700}
+        )
+        page.goto((folder / "review/report.html").as_uri())
+        page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
+        assert page.locator("thead th").count() > 3
+        assert page.locator("thead th, .rows th").evaluate_all(broken_words) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == 340

@@ -3,6 +3,7 @@
 import csv
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -14,9 +15,11 @@ from hub_servers import wait_until
 
 from hinttutor_ext.cli.review import command
 from hinttutor_ext.hub.callers import Student
+from hinttutor_ext.hub.classroom.config import free_ports
 from hinttutor_ext.hub.service import Service
 from hinttutor_ext.hub.settings import ServiceSettings
 from hinttutor_ext.instructor import executors
+from hinttutor_ext.tutor.refusals import Unavailable
 
 WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
 
@@ -64,3 +67,14 @@ def test_a_review_survives_a_worker_that_is_killed(cluster, tmp_path):
     assert len(client.nthreads()) == 1
     with (tmp_path / "out/report.csv").open(encoding="utf-8-sig") as report:
         assert [row["line"] for row in csv.DictReader(report)] == ["3"] * 8
+
+
+def test_a_scheduler_that_is_not_there_leaves_no_thread_to_wait_for(monkeypatch):
+    monkeypatch.setattr(executors, "_CLUSTER_SECONDS", 0.2)
+    before = set(threading.enumerate())
+    with (
+        pytest.raises(Unavailable, match="No Dask scheduler answers"),
+        executors.open_cores(f"tcp://127.0.0.1:{free_ports(1)[0]}"),
+    ):
+        pass
+    assert "IO loop" not in {thread.name for thread in set(threading.enumerate()) - before}
