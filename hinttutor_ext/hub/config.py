@@ -3,12 +3,11 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
+from inspect import isawaitable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from jupyterhub.app import JupyterHub
-from jupyterhub.utils import maybe_future
 from traitlets.config import Config
 
 from hinttutor_ext.hub.settings import INSTRUCTOR_SCOPE, SERVICE_NAME
@@ -79,7 +78,14 @@ def _sections_with(c: Config, name: str, base: str) -> list[Config]:
     return [c[title] for title in list(c) if title.endswith(base) and name in c[title]]
 
 
+async def _awaited(result: Any) -> Any:
+    """A hook in the configuration may be a coroutine."""
+    return await result if isawaitable(result) else result
+
+
 def _let_everyone_in(hub: Config) -> None:
+    from jupyterhub.app import JupyterHub  # `hinttutor --help` imports this module without the extra.
+
     roles = {role["name"]: role for role in _setting(hub, "load_roles", [])}
     for name, defaults in _DEFAULT_SCOPES.items():
         role = roles.get(name, {"name": name})
@@ -104,7 +110,7 @@ def _with_access(scopes: Any) -> Any:
         return [*scopes, _ACCESS] if scopes else []
 
     async def scopes_for(spawner: Any) -> Any:
-        return _with_access(await maybe_future(scopes(spawner)))
+        return _with_access(await _awaited(scopes(spawner)))
 
     return scopes_for
 
@@ -130,7 +136,7 @@ def _manages_roles(c: Config) -> bool:
 def _granting(roles: list[Role], earlier_hook: Callable[..., Any] | None) -> Callable[..., Any]:
     async def grant(authenticator: Any, handler: Any, login: dict[str, Any]) -> dict[str, Any]:
         if earlier_hook:
-            login = await maybe_future(earlier_hook(authenticator, handler, login))
+            login = await _awaited(earlier_hook(authenticator, handler, login))
         own = [
             role for role in roles if login["name"] in map(authenticator.normalize_username, role["users"])
         ]

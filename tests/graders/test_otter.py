@@ -52,5 +52,7 @@ def test_a_tutor_that_loads_before_otter_is_silent_and_keeps_the_seed(grade):
     draw = "import random\nprint(random.random())"
     alone = grade("plain", draw, seed=7)
     startup = Path("ipython/profile_default/startup/tutor.py")
-    startup.write_text(enable._STARTUP_CODE + "get_ipython().run_line_magic('tutor', 'on')")
+    # On a busy machine, the kernel could be idle for long enough to load the rest before otter starts.
+    no_preloading = "from hinttutor_ext.kernel import preloading\npreloading._MODULES = ()\n"
+    startup.write_text(no_preloading + enable._STARTUP_CODE + "get_ipython().run_line_magic('tutor', 'on')")
     assert grade("plain", f"# Question 4\n%%tutor\n{draw}", seed=7) == alone

@@ -12,7 +12,7 @@ from hinttutor_ext.diagnosis.records import Diagnosis, Evidence, Place, Region, 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
-from hinttutor_ext.hub.sandbox import queue, tasks
+from hinttutor_ext.hub.sandbox import backlog, tasks
 from hinttutor_ext.hub.sandbox.tasks import Key, KeyedSubmission, narrowed
 from hinttutor_ext.tutor.records import Work
 from hinttutor_ext.tutor.refusals import Unavailable
@@ -94,7 +94,7 @@ def test_a_cell_with_no_checks_gets_those_of_the_service(classroom, work):
     "ending", ["return seen", "raise ValueError(seen)", "return n * (n + 1) // 2 if n < 9 else seen"]
 )
 def test_code_that_finds_the_key_cannot_bring_it_back(hub, classroom, ending, monkeypatch):
-    monkeypatch.setattr(queue, "FULL_SEARCH_SECONDS", 0.2)
+    monkeypatch.setattr(backlog, "FULL_SEARCH_SECONDS", 0.2)
     source = PRYING.format(ending)
     keyed = KeyedSubmission(
         Submission((Cell(source),)), Key((Check(HIDDEN, hidden=True),), REFERENCE)

@@ -82,6 +82,7 @@ def test_without_its_scheduler_it_gives_hints_from_the_students_own_workers(hub,
     with serving(hub, tmp_path, "--scheduler", f"tcp://127.0.0.1:{port}") as (tutor, _):
         tutor.submit(TOTAL, work(total()))
         assert isinstance(tutor.hint(TOTAL, THEORY), Hinted)
+        tutor.submit(TOTAL, work(total("1, n + 1")))
         assert [spot.pattern for spot in tutor.weak_spots()] == ["off_by_one"]
 
 

@@ -94,7 +94,7 @@ def open_notebook(shared, start_kernel, tmp_path):
     return open_it
 
 
-def debug(kernel, answer, tests):
+def debug(kernel, answer, tests, basis="proven"):
     """Gets the answer wrong, is shown the line, and mends it."""
     right, old, new = answer
     wrong = right.replace(old, new)
@@ -102,7 +102,7 @@ def debug(kernel, answer, tests):
     assert kernel.run(wrong).panel == ""
     panels = [kernel.run(test).panel for test in tests]
     assert "I think the bug is because" in "".join(panels), wrong
-    assert kernel.diagnosed() == ("proven", line), wrong
+    assert kernel.diagnosed() == (basis, line), wrong
     cell = kernel.events("diagnosed")[-1]["place"]["cell"]
     assert (
         kernel.events("ran")[-1]["cells"][cell]["source"].split("\n")[line - 1] == wrong.split("\n")[line - 1]
@@ -147,13 +147,14 @@ def test_otter_release(open_notebook, graders):
         assert f"q{number}: Not started" in kernel.run(cells[index + 1]).panel
         if number == 1:  # Its released tests try only 0 and 1.
             answer = answer[0], "return result", "print(result)"
-        debug(kernel, answer, [cells[index + 1]])
+        # Many small changes make a generator start with 0 and 1.
+        debug(kernel, answer, [cells[index + 1]], "rule" if number == 2 else "proven")
 
 
 def test_otter_source(open_notebook, graders):
     """Its tests are plain cells, and only those that assert or raise can fail."""
     kernel, cells = open_notebook("otter/source.ipynb")
     kernel.run(cells[2])
-    debug(kernel, (OTTER[0][0], "return result", "return reslt"), [cells[9], cells[10]])
+    debug(kernel, (OTTER[0][0], "return result", "return reslt"), [cells[9], cells[10]], "rule")
     debug(kernel, OTTER[1], [cells[20], cells[21]])
     debug(kernel, OTTER[2], [cells[31], cells[32], cells[33]])

@@ -213,8 +213,12 @@ def test_a_tab_from_earlier_saves_only_what_was_changed_in_it(school):
 
 
 def test_the_rules_of_a_very_long_course_can_be_saved(school):
-    rows = {f"{name}{row}": "" for row in range(1000) for name in ("course", "exercise", "minutes")}
-    assert "changes are saved" in school.teacher.posts(LIST, action="rules", **rows).text
+    exercises = school.hub.service.courses.folder("red") / "intro/exercises"
+    exercises.mkdir(parents=True, exist_ok=True)
+    for number in range(400):
+        (exercises / f"q{number}.toml").write_text("")
+    fields = form_of(school.teacher.get(LIST)) | {"exam0": "on"}
+    assert "An exam switch is on" in school.teacher.posts(LIST, **fields).text
 
 
 def test_a_cohort_with_no_group_on_the_hub_is_warned_of(school):

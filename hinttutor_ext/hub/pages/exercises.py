@@ -34,6 +34,8 @@ from hinttutor_ext.hub.web.base import Refused
 from hinttutor_ext.notebook.files import NotebookError, parse_notebook
 
 MAX_NAME_CHARACTERS = 255
+_ROWS_IN_A_FORM = 150
+"""Tornado refuses a form of over 1,000 fields, and a row has up to six."""
 _ROW_FIELD = re.compile(r"(?:minutes|exam)(\d*)")
 
 
@@ -194,12 +196,14 @@ class ExercisesPage(CohortPage):
 
     async def get(self, problem: str = "", report: Sequence[str] = ()) -> None:
         overrides = await self.in_store(overrides_of, self.cohort)
+        courses = await self.in_thread(lambda: courses_in(self.service.courses.folder(self.cohort)))
         self.show(
             "exercises.html",
             problem=problem,
             report=report,
             next_row=count().__next__,
-            courses=await self.in_thread(lambda: courses_in(self.service.courses.folder(self.cohort))),
+            courses=courses,
+            is_one_form=len(courses) + sum(map(len, courses.values())) < _ROWS_IN_A_FORM,
             overrides={(override.course, override.exercise): override for override in overrides},
             exempt=await self.in_store(exempt_students, self.cohort),
         )

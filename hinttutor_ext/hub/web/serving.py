@@ -11,7 +11,6 @@ from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from jupyterhub.services.auth import HubOAuth, HubOAuthCallbackHandler
-from tornado import httputil
 from tornado.httpserver import HTTPServer
 from tornado.log import access_log
 from tornado.web import Application, RequestHandler
@@ -36,7 +35,6 @@ MAX_BODY_BYTES = MAX_NOTEBOOK_BYTES * 5 // 4
 """Past this the connection is dropped, so there is room for an upload to be refused with its cause."""
 IDENTITY_CACHE_SECONDS = 30
 
-_MAX_FORM_FIELDS = 20_000
 _BACKLOG = 1024
 """A whole class may connect in the same moment."""
 
@@ -86,9 +84,6 @@ ROUTES: list[Route] = [("alive", Alive), ("oauth_callback", HubOAuthCallbackHand
 
 def make_server(startup: Startup) -> HTTPServer:
     """The Hub's address, the service's token and its prefix come from the environment that the Hub sets."""
-    if hasattr(httputil, "ParseUrlEncodedConfig"):  # Newer tornados take 1,000 fields, and a row has five.
-        fields = httputil.ParseUrlEncodedConfig(max_arguments=_MAX_FORM_FIELDS)
-        httputil.set_parse_body_config(httputil.ParseBodyConfig(urlencoded=fields))
     auth = HubOAuth.instance(cache_max_age=IDENTITY_CACHE_SECONDS)
     application = Application(
         [(re.escape(auth.base_url) + pattern, handler) for pattern, handler in ROUTES],

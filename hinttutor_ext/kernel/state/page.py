@@ -6,7 +6,7 @@ from typing import Literal
 from hinttutor_ext.kernel.answers.saved_notebook import SavedNotebook
 from hinttutor_ext.kernel.journal import Journal, RanCell
 from hinttutor_ext.notebook.cells import CodeCell, is_followed
-from hinttutor_ext.notebook.statements import Statement
+from hinttutor_ext.notebook.statements import Statement, binds_of
 from hinttutor_ext.notebook.text import tokens
 
 _ALIKE = 0.6
@@ -66,9 +66,9 @@ def same_in(cell: CodeCell, statement: Statement) -> Statement | None:
 
 
 def _match(cells: list[PageCell], runs: list[RanCell]) -> list[RanCell]:
-    """Give each cell its run: by id, by text, or where an id is lacking by likeness. Returns the others."""
+    """Give each cell its run: by id, by text, or else by likeness or what it defines. Returns the others."""
     free = dict.fromkeys(runs)
-    for is_same in (_has_same_id, _has_same_text, _is_alike):
+    for is_same in (_has_same_id, _has_same_text, _is_alike, _defines_the_same):
         for cell in (cell for cell in cells if cell.run is None):
             cell.run = next((run for run in free if is_same(cell, run)), None)
             if cell.run:
@@ -89,3 +89,8 @@ def _is_alike(cell: CodeCell, run: CodeCell) -> bool:
         return False
     one, other = set(tokens(cell.text)), set(tokens(run.text))
     return len(one & other) > _ALIKE * len(one | other)
+
+
+def _defines_the_same(cell: CodeCell, run: CodeCell) -> bool:
+    one, other = (binds_of(s for s in each.statements if s.is_definition) for each in (cell, run))
+    return not (cell.id and run.id) and not one.isdisjoint(other)
