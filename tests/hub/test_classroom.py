@@ -25,7 +25,7 @@ from hinttutor_ext.hub.teaching.courses import Courses
 
 CELL = "%%tutor days_to_finish"
 PATIENCE = 120_000
-STUDENT, LONG_PASSWORD = "student.1@example.org", "long" * 20
+STUDENT, LONG_PASSWORD = "student+1@example.org", "long" * 20
 
 
 @contextmanager
@@ -86,7 +86,7 @@ def test_a_student_signs_up_gets_a_hint_and_asks_the_instructor(tmp_path, new_pa
             "already", timeout=PATIENCE
         )
         for name, password, cause in (
-            ("a+b@example.org", LONG_PASSWORD, "A name has"),
+            ("a#b", LONG_PASSWORD, "A name has"),
             ("ab", "short", "A password needs"),
         ):
             expect(sign_up(student, origin, name, password)).to_contain_text(cause, timeout=PATIENCE)

@@ -23,7 +23,7 @@ PRYING = """import gc
 def total(n):
     held = [o for o in gc.get_objects() if type(o).__name__ == "Submission"]
     seen = repr([(o.reference, o.checks) for o in held])
-    seen = seen[seen.find("tell" + "tale"):][:30]
+    seen = seen[seen.find("tellt"):][:30]
     print(seen)
     {}
 """

@@ -36,7 +36,8 @@ def test_the_kernel_and_the_panel_answer_while_a_model_works(kernel, sum_to_n):
         kernel.run(f"%config HintTutor.model_url = 'http://127.0.0.1:{silent_server.getsockname()[1]}'")
         kernel.run(sum_to_n())
         kernel.run(f"panel = {PANEL}\npanel.box.value = 'range stops early'\npanel.button.click()")
-        with silent_server.accept()[0], silent_server.accept()[0]:  # The first asks it to load the model.
+        with silent_server.accept()[0]:
+            kernel.run("import asyncio\nwhile not panel.notice.value:\n    await asyncio.sleep(0.05)")
             assert (
                 kernel.run("'Thinking' in panel.notice.value, panel.button.disabled").value == "(True, False)"
             )

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 PRELUDE = "import glob, os, shutil, sqlite3, tempfile\nfrom pathlib import Path\n"
+AS_WINE_CAN = "import _winapi; vars(_winapi).pop('CopyFile2', None)\n" * (sys.platform == "win32")
+"""Wine 8 aborts in that call, and Python can do without it."""
 LOOK = "sorted([p.as_posix(), p.is_file() and p.read_text('latin-1')] for p in Path().rglob('*'))"
 
 
@@ -66,8 +68,11 @@ def test_files_behave_as_they_do_unconfined_and_stay_untouched(trials, tmp_path,
         f"except OSError as error: seen = f'{{type(error).__name__}}: {{error}}'\n"
         f"result = repr([seen, {LOOK}])"
     )
-    copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("real"), dirs_exist_ok=True)
-    real = subprocess.check_output([sys.executable, "-c", f"{guarded}\nprint(result)"], cwd=copy, text=True)
+    copy = shutil.copytree(
+        tmp_path, tmp_path_factory.mktemp("real"), copy_function=shutil.copy, dirs_exist_ok=True
+    )
+    unconfined = f"{AS_WINE_CAN}{guarded}\nprint(result)"
+    real = subprocess.check_output([sys.executable, "-c", unconfined], cwd=copy, text=True)
     assert trials(guarded, guarded) == [real.strip()] * 2
     assert contents(tmp_path) == before
 

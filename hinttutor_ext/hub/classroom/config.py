@@ -22,9 +22,9 @@ HOST = "127.0.0.1"
 COHORT = "class"
 INSTRUCTOR = "instructor"
 MIN_PASSWORD_LENGTH = 8
-_NAME = r"\w[\w.@-]{0,63}\Z"
-"""A name is also a folder's, and the classroom's proxy loses a `+` in an address."""
-NAME_RULE = "A name has up to 64 letters, digits and the signs . _ - @, and starts with a letter or digit."
+_NAME = r"\w[\w.@+-]{0,63}\Z"
+"""A name is also a folder's."""
+NAME_RULE = "A name has up to 64 letters, digits and the signs . _ - + @, and starts with a letter or digit."
 
 COURSE = "course"
 

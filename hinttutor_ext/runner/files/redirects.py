@@ -66,8 +66,7 @@ def redirected_files() -> Overlay:
     for module in (sqlite3, sqlite3.dbapi2):
         redirect(module, "connect", partial(_connect, overlay, module.connect))
     redirect(shutil, "rmtree", _remove_tree)
-    if copy := getattr(sys.modules.get("_winapi"), "CopyFile2", None):  # For `copy2` and `Path.copy`.
-        redirect(sys.modules["_winapi"], "CopyFile2", partial(_copy, overlay, copy))
+    redirect(sys.modules.get("_winapi"), "CopyFile2", _copy)
     _replace_kept(stand_ins)
     return overlay
 
@@ -130,9 +129,9 @@ def _move(overlay: Overlay, move: Function, path: str, dst: str) -> None:
     overlay.move(path, os.fspath(dst), move)
 
 
-def _copy(overlay: Overlay, copy: Function, path: str, target: str, *args: Any) -> None:
-    Path(path).stat()
-    copy(overlay.to_read(path), overlay.to_write(target), *args)
+def _copy(path: str, target: str, *_: object) -> None:
+    """On Windows, `copy2` and `Path.copy` leave it all to one call of the system. This opens both files."""
+    shutil.copyfile(path, target)
 
 
 def _connect(overlay: Overlay, connect: Function, path: str, *args: Any, **options: Any) -> Any:
