@@ -15,5 +15,5 @@ if __name__ == "__main__":
 
     AsyncHTTPClient.configure(None, max_clients=_OPEN_REQUESTS)
     # It quotes each path anew. A server whose user has an email address as a name knows only the plain `@`.
-    urllib.parse.quote = partial(urllib.parse.quote, safe="/@")  # type: ignore[assignment]
+    urllib.parse.quote = partial(urllib.parse.quote, safe="/@")
     main()
