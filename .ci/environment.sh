@@ -17,16 +17,17 @@ short_suite=(
 
 # make_python VERSION [OPTION ...]
 make_python() {
-    [ -d "$prefix" ] || micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "python=$1" "${@:2}"
+    mkdir -p "$cache"
+    [ -d "$prefix" ] || flock "$cache/lock" micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "python=$1" "${@:2}"
 }
 
 # uv is several times quicker than pip, and can resolve for Windows from Linux.
 install() {
-    if [ ! -x "$cache/uv/bin/uv" ]; then
-        python3 -m venv "$cache/uv"
-        "$cache/uv/bin/pip" install --quiet uv
+    if [ ! -x "$prefix-uv/bin/uv" ]; then
+        python3 -m venv "$prefix-uv"
+        "$prefix-uv/bin/pip" install --quiet uv
     fi
-    "$cache/uv/bin/uv" pip install --quiet --system-certs --python "$python" "$@" pytest hypothesis nbformat numpy
+    "$prefix-uv/bin/uv" pip install --quiet --system-certs --python "$python" "$@" pytest hypothesis nbformat
 }
 
 run_tests() {

@@ -6,7 +6,7 @@ PANEL = (
     "get_ipython().find_line_magic('tutor').__self__._hooks.dispatcher"
     "._panels._panels.copy().popitem()[1].controls"
 )
-COUNT = "import threading, ipywidgets; len(ipywidgets.widgets.widget._instances), threading.active_count()"
+COUNT = "import threading, ipywidgets; len(ipywidgets.Widget.widgets), threading.active_count()"
 
 
 def test_a_hundred_runs_leave_no_pile_of_widgets_or_threads(kernel, sum_to_n):

@@ -8,6 +8,8 @@ import pytest
 PRELUDE = "import glob, os, shutil, sqlite3, tempfile\nfrom pathlib import Path\n"
 AS_WINE_CAN = "import _winapi; vars(_winapi).pop('CopyFile2', None)\n" * (sys.platform == "win32")
 """Wine 8 aborts in that call, and Python can do without it."""
+TOLD = "error.errno" if sys.platform == "win32" else "str(error)"
+"""Windows has messages of its own for the same errors."""
 LOOK = "sorted([p.as_posix(), p.is_file() and p.read_text('latin-1')] for p in Path().rglob('*'))"
 
 
@@ -65,7 +67,7 @@ def test_files_behave_as_they_do_unconfined_and_stay_untouched(trials, tmp_path,
     before = contents(tmp_path)
     guarded = (
         f"{PRELUDE}seen = None\ntry: exec({program!r})\n"
-        f"except OSError as error: seen = f'{{type(error).__name__}}: {{error}}'\n"
+        f"except OSError as error: seen = type(error).__name__, {TOLD}\n"
         f"result = repr([seen, {LOOK}])"
     )
     copy = shutil.copytree(
@@ -88,6 +90,8 @@ def test_a_restart_forgets_the_copies(trials):
 
 def test_a_link_leads_no_write_to_the_original(trials, tmp_path):
     (tmp_path / "link").symlink_to("results.csv")
+    if not (tmp_path / "link").is_symlink():
+        pytest.skip("Wine makes no links")
     assert trials("with open('link', 'a') as f: f.write('er')\nresult = open('link').read()") == ["older"]
     assert (tmp_path / "results.csv").read_text() == "old"
 

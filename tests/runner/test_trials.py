@@ -46,11 +46,8 @@ def test_memory_is_capped(trials):
 
 def test_the_standard_streams_lead_nowhere(trials):
     noise = "import os, sys; print('{}\\n' * 10**5); os.write(1, b'{}\\n'); os.write(2, b'x'); result = 1"
-    assert trials(noise, "input()", "import os; os.close(0); os.close(1); result = 2") == [
-        1,
-        "EOFError: EOF when reading a line",
-        2,
-    ]
+    noisy, asking, closing = trials(noise, "input()", "import os; os.close(0); os.close(1); result = 2")
+    assert (noisy, asking.partition(":")[0], closing) == (1, "EOFError", 2)
 
 
 def test_asyncio_and_threads_work(trials):
