@@ -53,7 +53,7 @@ def select(
     likeliest = max(found, key=lambda suspect: suspect.weight).line if found else None
     last_seen = (error and error.line) or likeliest or result_line(listing, outcome, reached)
     if error:
-        suspects.append(suspect_from(error, last_seen, on_data=slips is not None))
+        suspects.append(suspect_from(error, listing, last_seen, on_data=slips is not None))
     is_far_off = reached is not None and 2 * len(outcome.failures) > len(outcome.checks) > 1
     pattern, weight = ("wrong_approach", _RETHINK) if is_far_off else ("unclassified", 0.2)
     suspects.append(Suspect(pattern, last_seen, "guess", weight))

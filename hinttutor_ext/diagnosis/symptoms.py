@@ -46,9 +46,11 @@ _DATA_SYMPTOMS = (
 )
 
 
-def suspect_from(error: Raised, line: int, *, on_data: bool = False) -> Suspect:
+def suspect_from(error: Raised, listing: Listing, line: int, *, on_data: bool = False) -> Suspect:
     quoted = re.match(r"(?:name|cannot access local variable) '(\w+)'", error.message)
     name = quoted[1] if quoted else None
+    if error.kind == "UnboundLocalError" and name and name not in listing.text:  # A library's own variable.
+        return Suspect("wrong_arguments", line, "guess", 0.35)
     if error.line is None and "truth value of" in error.message:  # The check's own `==`, on an array.
         return Suspect("unclassified", line, "guess", 0.25)
     for pattern in symptom_patterns(error.kind, error.message):

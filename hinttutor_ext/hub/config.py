@@ -1,6 +1,9 @@
 """The one call that adds Hint Tutor to a `jupyterhub_config.py`."""
 
+import os
+import shutil
 import sys
+import sysconfig
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
 from inspect import isawaitable
@@ -60,6 +63,7 @@ def add_hinttutor(
     hub.custom_scopes = _setting(hub, "custom_scopes", {}) | {
         INSTRUCTOR_SCOPE: {"description": "See a cohort's figures in Hint Tutor, and manage its exercises"}
     }
+    _keep_the_hubs_proxy(c)
     _let_everyone_in(hub)
     hub.load_roles += [dict(_SERVICE_ROLE), *_instructor_roles(c, cohorts)]
     base_url = hub.get("base_url", urlsplit(hub.get("bind_url", "")).path)
@@ -76,6 +80,14 @@ def _setting(section: Config, name: str, empty: Any) -> Any:
 def _sections_with(c: Config, name: str, base: str) -> list[Config]:
     """A setting on a subclass, such as `c.KubeSpawner`, replaces that on its base."""
     return [c[title] for title in list(c) if title.endswith(base) and name in c[title]]
+
+
+def _keep_the_hubs_proxy(c: Config) -> None:
+    """The `hub` extra installs a proxy with the name of JupyterHub's own, and that one has no HTTPS."""
+    own = Path(sysconfig.get_path("scripts")).resolve()
+    elsewhere = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder).resolve() != own)
+    if found := shutil.which("configurable-http-proxy", path=elsewhere):
+        c.ConfigurableHTTPProxy.setdefault("command", [found])
 
 
 async def _awaited(result: Any) -> Any:

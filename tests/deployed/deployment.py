@@ -63,7 +63,7 @@ class Deployment:
             _CONFIG.format(password=self.password, student=self.student, **self.ports)
             + f"{config}\nadd_hinttutor(c, {str(self.service_folder)!r}, {cohorts!r}, **{arguments!r})\n"
         )
-        environment = {"PATH": f"{PROGRAMS}:{os.defpath}", "LANG": "C.UTF-8"}
+        environment = {"PATH": f"{PROGRAMS}:{os.environ['PATH']}", "LANG": "C.UTF-8"}
         with (self._hub_folder / "hub.log").open("w") as log:
             hub = subprocess.Popen(
                 ["jupyterhub"], cwd=self._hub_folder, env=environment, stdout=log, stderr=log
