@@ -44,6 +44,7 @@ def _is_disproved(listing: Listing, finding: Finding, profile: "Profile") -> boo
     if finding.pattern not in _ABOUT_A_METHOD or not isinstance(owner, ast.Name):
         return False
     seen = profile.types.get((function.name if function else "<module>", owner.id), set())
+    seen = seen - {type(None)}  # That is what `x = x.sort()` leaves in it.
     is_own_method = called_name(finding.node) in defined_functions(listing)
     is_known = (issubclass(kind, Sized) or is_from_a_library(kind) for kind in seen)
     return bool(seen) and not is_own_method and not any(is_known)

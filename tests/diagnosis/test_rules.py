@@ -22,6 +22,7 @@ CASES = [
     ("discarded_result", "def f(s):\n {}\n return s", "s.strip()", ["s = s.strip()", "s.sort()", "print(s)"]),
     ("discarded_result", "t = load()\nt.dropna({})\nprint(t)", "", ["inplace=True"]),
     ("in_place_result", "ys = {}", "xs.sort()", ["sorted(xs)", "xs.pop()", "np.append(xs, 1)"]),
+    ("missing_call", "xs.sort{}\nprint(xs)", "", ["()"]),
     ("print_for_return", "def f(x):\n print(x)\n {}", "pass", ["return x"]),
     ("missing_return", "def f(x):\n if x:\n  return 1\n {}", "x += 1", ["return 2", "raise ValueError"]),
     ("early_return", "def f(xs):\n for x in xs:\n  {}", "return x", ["if x: return x"]),

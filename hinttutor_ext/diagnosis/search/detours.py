@@ -15,6 +15,8 @@ from hinttutor_ext.notebook.text import tokens
 COST = Rows("detours")
 
 _REVERSAL = re.compile(r"\[::-1\]|\breversed?\(")
+_SORTING = re.compile(r"\b(?:sort|sorted|set)\(")
+"""A set of small numbers happens to come in order."""
 
 
 def detours(original: Listing, fixed: Listing) -> Costing:
@@ -22,10 +24,22 @@ def detours(original: Listing, fixed: Listing) -> Costing:
     cost = COST.at_each_use * any(gained > 1 for gained in (_wrapped(fixed) - _wrapped(original)).values())
     if _REVERSAL.search(fixed.text) and not _REVERSAL.search(original.text) and original.find(*LOOPS):
         cost += COST.reversal_after_other_changes if len(changes) > 1 else COST.reversal
+    if _SORTING.search(fixed.text) and not _SORTING.search(original.text) and _ranks_by_hand(original):
+        cost += COST.sort_beside_own_ranking
     for change in changes:
         cost += COST.line_written_twice * _repeats_its_neighbour(original, change)
         cost += COST.given_value if _is_to_a_given_value(original, change) else FREE
     return cost
+
+
+def _ranks_by_hand(listing: Listing) -> bool:
+    """Whether a loop within a loop asks which of two values is the greater."""
+    orderings = (
+        one
+        for one in listing.find(ast.Compare)
+        if isinstance(one.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+    )
+    return any(len(listing.loops(one)) > 1 for one in orderings)
 
 
 def _wrapped(listing: Listing) -> Counter[str]:

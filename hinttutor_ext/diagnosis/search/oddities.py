@@ -44,6 +44,12 @@ def _idle(listing: Listing) -> Iterator[str]:
             case ast.BinOp(op=operator, right=other) | ast.AugAssign(op=operator, value=other):
                 if integer(other) in _WITH_NO_EFFECT.get(type(operator), ()):
                     yield "a step with no effect"
+            case ast.Compare(
+                left=ast.BinOp(op=ast.Add() | ast.Sub() as sign, right=term), comparators=[other]
+            ) if (amount := integer(term)) and integer(other) == (
+                amount if isinstance(sign, ast.Add) else -amount
+            ):
+                yield "the same number on both sides"
             case ast.Compare() if not reads(node):
                 yield "a condition that never changes"
 
