@@ -133,7 +133,7 @@ def fit(cases):
 
     clues, is_right = [], []
     for texts, case in cases:
-        if case is None or texts.is_held_out:
+        if case is None or texts.is_held_out or case.diagnosis.pattern == "syntax_error":
             continue
         faults = {}
         if case.diagnosis.basis in SURE:

@@ -163,3 +163,19 @@ def test_no_fact_comes_from_a_hidden_check(worker):
 )
 def test_a_referee_is_heard_only_on_a_sure_cause_and_an_unread_theory(respond, theory, changes, warmth):
     assert respond(SUM, theory, referee=lambda: "warm", **changes).warmth == warmth
+
+
+TOO_SOON = """\
+def total(prices):
+    result = 0
+    for price in prices:
+        result += price
+        return result
+assert total([2, 3]) == 5
+assert total([4, 1, 6]) == 11
+"""
+
+
+def test_a_theory_that_is_the_wrong_way_round_is_not_on_the_track(respond):
+    assert respond(TOO_SOON, "the return is inside the loop so it stops early").warmth == "warm"
+    assert respond(TOO_SOON, "the return is indented wrong and should be inside the loop").warmth != "warm"

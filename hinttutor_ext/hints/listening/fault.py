@@ -158,9 +158,11 @@ class Fault:
 
     @cached_property
     def _governed_lines(self) -> set[int]:
-        """Those whose running a faulty line decides, and those that a moved line passes."""
+        """Those whose running a faulty line decides, the one that decides its own, and those it passes."""
         blocks: list[ast.stmt] = self.listing.find(ast.If, ast.For, ast.While)
         spans = [(block.lineno, last_line(block)) for block in blocks if block.lineno in self.lines]
+        around = (b for b in blocks if any(b.lineno < line <= last_line(b) for line in self.lines))
+        spans += [(header, header) for header in sorted(block.lineno for block in around)[-1:]]
         if "edit:moved" in self.signs:
             spans.append((self.changes[0].line, self.changes[-1].line))
         return {line for first, last in spans for line in range(first, last + 1)}

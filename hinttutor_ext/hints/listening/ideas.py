@@ -55,17 +55,31 @@ class Idea:
 
 
 @dataclass(frozen=True)
+class Direction:
+    said: Phrases
+    signs: tuple[str, ...]
+    """Those of a fault that lies the other way."""
+    unless_after: Phrases = ()
+    """Words just before it that turn it round again."""
+
+
+@dataclass(frozen=True)
 class _File:
     classes: dict[str, str]
     umbrellas: Phrases
     kindred: Phrases
     wordings: dict[str, Phrases]
+    directions: tuple[Direction, ...]
     ideas: dict[str, Idea]
 
 
 @cache
 def _file() -> _File:
     return read_data("language/ideas.toml", _File)
+
+
+def directions() -> tuple[Direction, ...]:
+    return _file().directions
 
 
 def wordings_of(kind: str) -> Phrases:

@@ -60,8 +60,14 @@ def _kinds_of_all(changes: tuple[Change, ...]) -> set[str]:
         kinds.add("reordered_branches")
     if "moved" not in kinds:
         return kinds.union(*map(_kinds_of_change, changes))
+    if deeper := sum(_indentation(change.after) - _indentation(change.before) for change in changes):
+        kinds.add("moved_in" if deeper > 0 else "moved_out")
     is_an_answer = all(re.fullmatch(r"\s*return (?:True|False)", line) for line in touched)
     return kinds - {"swapped"} | ({"flipped"} if is_an_answer and "swapped" in kinds else set())
+
+
+def _indentation(lines: tuple[str, ...]) -> int:
+    return sum(len(line) - len(line.lstrip()) for line in lines)
 
 
 def _keeps_a_result(change: Change) -> bool:

@@ -6,14 +6,14 @@ from functools import cache, cached_property
 from hinttutor_ext.hints.lexicon import read_data
 from hinttutor_ext.hints.listening.claims import Claim, claims_in
 from hinttutor_ext.hints.listening.fault import Fault, Fit, Nearness
-from hinttutor_ext.hints.listening.ideas import ideas, wordings_of
+from hinttutor_ext.hints.listening.ideas import directions, ideas, wordings_of
 from hinttutor_ext.hints.listening.observed import Observed
 from hinttutor_ext.hints.listening.resemblance import rarity_of, resemblances
 from hinttutor_ext.hints.listening.sentence import Mention, Sentence, Statement
 from hinttutor_ext.hints.prose import named_lines, stem
 
 _WORDS_IN_A_CLAIM = 4
-_MOST_CUES, _MOST_WORDS = 3, 16
+_MOST_CUES, _USUAL_WORDS, _REACH_OF_A_TURN = 3, 18, 3
 _PLAIN_BLAME = ("blames_other_code", "is_about_something_else", "claims_another_cause")
 _LOOSE_BLAME = ("is_mostly_another_cause", "blames_other_data", "prescribes", "says_python_cannot")
 _NO_CAUSES = ("cannot", "value")
@@ -113,14 +113,26 @@ class Weighing:
         return bool(self._stated(Fit.CLOSE))
 
     @cached_property
+    def is_backwards(self) -> bool:
+        """Whether it has the fault the wrong way round, as "inside the loop" has for a line outside."""
+        prose = self.sentence.prose
+        for direction in (one for one in directions() if not self.fault.signs.isdisjoint(one.signs)):
+            turns = [span.start for phrase in direction.unless_after for span in prose.spans(phrase)]
+            for span in (span for phrase in direction.said for span in prose.spans(phrase)):
+                if not any(span.start - _REACH_OF_A_TURN <= turn < span.stop for turn in turns):
+                    return True
+        return False
+
+    @cached_property
     def clues(self) -> dict[str, float]:
         """All that speaks for the sentence or against it. `weights.toml` says what each clue is worth."""
         found = {**self._clues_in_ideas(), **self._clues_in_terms(), **self._clues_in_examples()}
-        effect = self.sentence.effect
+        # "`and` does not work on a column" is the cause itself.
+        excused = {*self.sentence.effect, *(n for s in self._stated(Fit.CLOSE) for n in s.span)}
         found |= {
             "is_refuted": bool(self.refuted),
             "says_python_cannot": any(
-                s.idea == "cannot" and s.span.start not in effect for s in self.sentence.statements
+                s.idea == "cannot" and excused.isdisjoint(s.span) for s in self.sentence.statements
             ),
             "prescribes": self.sentence.prose.mentions_any(wordings_of("prescribing")),
             "contrasts": self.is_in_place and self.sentence.prose.mentions_any(wordings_of("contrast")),
@@ -131,9 +143,10 @@ class Weighing:
 
     @cached_property
     def score(self) -> float:
-        """How much speaks for it. A longer sentence meets more clues by chance, so it needs more."""
+        """How much speaks for it. A very long sentence meets more clues by chance, so it needs more."""
         points = weights().start + sum(weights().clues[name] * amount for name, amount in self.clues.items())
-        return points - weights().for_each_word * min(len(self.sentence.prose.words), _MOST_WORDS)
+        points -= weights().for_each_word * max(len(self.sentence.prose.words) - _USUAL_WORDS, 0)
+        return min(points, weights().near) if self.is_backwards else points
 
     def is_all_about(self, claim: Claim) -> bool:
         return len(self.sentence.prose.words) <= len(claim.statement.span) + _WORDS_IN_A_CLAIM
@@ -202,6 +215,8 @@ class Weighing:
             "names_a_number_on_the_line": any(
                 near >= Nearness.ON_THE_LINE and m.term.kind == "number" for near, m in self.named
             ),
+            "names_what_it_affects": names(Nearness.AFFECTED),
+            "other_things_named": min(sum(near is Nearness.ELSEWHERE for near, _ in self.named), 3) / 2,
             "is_about_something_else": subject is Nearness.ELSEWHERE,
             "blames_other_code": any(m.is_exact and m.term.is_code for m in self.suspects),
             "blames_other_data": any(m.is_exact and not m.term.is_code for m in self.suspects),
