@@ -1,9 +1,9 @@
 """A class at work on a real Hub and service, with real wrong submissions.
 
-    python benchmarks/hub_load.py ../shared/bugs/refactory.jsonl [--students 300] [--rounds 2]
+    python benchmarks/hub_load.py ../shared/bugs/refactory.jsonl [--students 1000] [--burst 300]
 
 Each student fails an attempt, and asks for a hint ten seconds later. First a few do so alone, as the
-baseline; then all, spread over each period; then all in the same moment. They share the service's cores.
+baseline; then all, spread over each period; then a class in the same moment. They share the service's cores.
 """
 
 import os
@@ -37,7 +37,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from hub_servers import Hub
 
 THINKING_SECONDS = 10
-ALONE_SECONDS = 2
+ALONE_SECONDS = 1
 """Between the students of the baseline."""
 
 
@@ -104,7 +104,7 @@ def p95(seconds):
     return quantiles(seconds, n=20, method="inclusive")[-1]
 
 
-def measure(tutors, works, store, rounds, period):
+def measure(tutors, works, store, rounds, period, burst):
     chance = random.Random(0)
     unmet = {student: iter(chance.sample(works, rounds + 2)) for student in tutors}
 
@@ -122,7 +122,7 @@ def measure(tutors, works, store, rounds, period):
     steady = phase(
         "Steady", [(s, offset + n * period) for s, offset in offsets.items() for n in range(rounds)]
     )
-    phase("Burst", [(student, 0) for student in tutors])
+    phase("Burst", [(student, 0) for student in islice(tutors, burst)])
     print(
         f"\nThe steady p95 is {steady / alone:.1f} times that of a student alone, on {os.cpu_count()} cores."
     )
@@ -130,11 +130,12 @@ def measure(tutors, works, store, rounds, period):
 
 @click.command(help=__doc__)
 @click.argument("case_file", type=click.Path(exists=True, path_type=Path))
-@click.option("--students", default=300, type=click.IntRange(2), show_default=True)
-@click.option("--rounds", default=2, type=click.IntRange(1), show_default=True)
+@click.option("--students", default=1000, type=click.IntRange(2), show_default=True)
+@click.option("--burst", default=300, type=click.IntRange(2), show_default=True)
+@click.option("--rounds", default=1, type=click.IntRange(1), show_default=True)
 @click.option("--period", default=120.0, show_default=True, help="Seconds between a student's attempts.")
 @click.option("--submissions", default=100, show_default=True, help="How many different ones to draw from.")
-def main(case_file, students, rounds, period, submissions):
+def main(case_file, students, burst, rounds, period, submissions):
     cases = [case for case in read_cases(case_file) if isinstance(case, Case)]
     random.Random(0).shuffle(cases)
     with TemporaryDirectory() as scratch, closing(Hub(Path(scratch))) as hub:
@@ -145,7 +146,7 @@ def main(case_file, students, rounds, period, submissions):
             try:
                 hub.wait()
                 tutors = {name: hub.tutor(name, url) for name in (hub.new_student() for _ in range(students))}
-                measure(tutors, works, folder / "store.sqlite", rounds, period)
+                measure(tutors, works, folder / "store.sqlite", rounds, period, burst)
             finally:
                 process.terminate()
 

@@ -27,6 +27,14 @@ def place_of(submission: Submission, suspect: Suspect, listing: Listing | None) 
     region = (
         _region(listing, statement) if listing and statement else Region("cell", offset + 1, offset + size)
     )
+    if (
+        suspect.pattern == "missing_return"
+        and listing
+        and statement
+        and (whole := listing.function(statement))
+    ):
+        is_after_all = suspect.line == last_line(whole)  # It is missing below that line, not in its loop.
+        region = Region("function", whole.lineno, last_line(whole), whole.name) if is_after_all else region
     first, last = max(min(region.first - offset, line), 1), min(max(region.last - offset, line), size)
     is_part = suspect.expression and suspect.expression in code and suspect.expression != code
     return Place(

@@ -12,6 +12,7 @@ from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Wordings, lesson_of
 from hinttutor_ext.hints.listening.fault import Fault, mended_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
+from hinttutor_ext.hints.listening.observed import is_one_call
 from hinttutor_ext.hints.listening.replies import fact_of, replies
 from hinttutor_ext.hints.listening.weighing import Weighing, weights
 from hinttutor_ext.hints.records import Score, ScoredReply
@@ -130,7 +131,9 @@ def _differing_parts(change: Change) -> tuple[str | None, str | None]:
 
 
 def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
-    error = fault.diagnosis.outcome.first_error
+    # The two runs may be on another check than the one that crashed.
+    went_through = runs and runs.old.returned is not None and not runs.old.was_stopped
+    error = None if went_through else fault.diagnosis.outcome.first_error
     is_error = error is not None and error.kind != "AssertionError"
     facts: dict[str, str | bool | None] = dict.fromkeys(
         ("loop", "old_passes", "new_passes", "name", "old_value", "new_value", "old_result", "new_result")
@@ -151,7 +154,7 @@ def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
     for name, texts in _differences(old, new):
         facts |= {"name": quoted(name), "old_value": texts[0], "new_value": texts[1]}
         break
-    if old.returned is not None and new.returned is not None:
+    if old.returned is not None and new.returned is not None and is_one_call(old.call):
         results = _told_apart(old.values[old.returned], new.values[new.returned])
         facts["old_result"], facts["new_result"] = results or (None, None)
     return facts

@@ -26,15 +26,13 @@ _PRONOUN_ONE = re.compile(
 
 class Prose:
     def __init__(self, text: str) -> None:
-        plain = _PRONOUN_ONE.sub(r"\1 ", _HYPHEN.sub(" ", spelled_out(text)))
-        self.words: list[str] = _WORD.findall(plain)
-        self._stems = [stem(word) for word in self.words]
-        self._vocabulary = frozenset(self._stems)
+        words, self._stems, self.vocabulary = _read(text)
+        self.words = list(words)
 
     def spans(self, phrase: str) -> Iterator[range]:
         """The positions in `words` of each place that says the phrase."""
         parts = _parts(phrase)
-        if parts and not parts[0].isdisjoint(self._vocabulary):
+        if parts and not parts[0].isdisjoint(self.vocabulary):
             for start in range(len(self._stems)):
                 if end := self._end(parts, start):
                     yield range(start, end)
@@ -66,6 +64,18 @@ class Prose:
             return next(filter(None, ends), None)
         is_match = start < len(self._stems) and self._stems[start] in parts[0]
         return self._end(parts[1:], start + 1) if is_match else None
+
+
+@lru_cache(maxsize=1024)  # One hint reads the same code and task for each of its guards.
+def _read(text: str) -> tuple[tuple[str, ...], tuple[str, ...], frozenset[str]]:
+    words = tuple(_WORD.findall(_PRONOUN_ONE.sub(r"\1 ", _HYPHEN.sub(" ", spelled_out(text)))))
+    stems = tuple(map(stem, words))
+    return words, stems, frozenset(stems)
+
+
+def opening_of(phrase: str) -> frozenset[str]:
+    """The stems that a phrase can begin with."""
+    return _parts(phrase)[0]
 
 
 def spelled_out(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, pairwise, takewhile, zip_longest
 
-from hinttutor_ext.diagnosis.changes import Change, changed_lines, changes_between, line_origins
+from hinttutor_ext.diagnosis.changes import Change, changed_lines, line_origins
 from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.evidence.run import At, Comparison, Moment, Run, Value
 from hinttutor_ext.diagnosis.places import place_of
@@ -13,6 +13,7 @@ from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.listening.fault import own_changes
 from hinttutor_ext.hints.postmortem import cause_in_own_code
 from hinttutor_ext.hints.questions.asking import question_on_old_code
 from hinttutor_ext.hints.records import Question, Review
@@ -25,7 +26,7 @@ def review_of(before: Submission, after: Submission, diagnosis: Diagnosis, runs:
     cause = cause_in_own_code(before, after, diagnosis, runs)
     changes = tuple(
         (_place(before, change.line), *_excerpts(change))
-        for change in changes_between(before.code, after.code)[:MAX_CHANGES]
+        for change in own_changes(before, after)[:MAX_CHANGES]
     )
     if runs is None:
         return Review(changes, cause=cause)
@@ -38,7 +39,7 @@ def follow_up(
     before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None
 ) -> Question | None:
     """A question with an answer about the old code, at the place that the student changed."""
-    changes, place = changes_between(before.code, after.code), diagnosis.place
+    changes, place = own_changes(before, after), diagnosis.place
     old = runs.old if runs else diagnosis.evidence.run
     if not changes or diagnosis.status != "failed":
         return None

@@ -25,6 +25,7 @@ from hinttutor_ext.runner.stopping import obey_stops
 from hinttutor_ext.runner.trials import TimedTrials, Trials
 from hinttutor_ext.runner.warmth import importing
 
+_NICENESS = 15
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
@@ -78,8 +79,17 @@ def _carry_out(start: Start, ledger: Ledger, prepare: Callable[[Start, Ledger], 
     post(encoded)
 
 
+def _give_way() -> None:
+    """The service shares its cores with sealed jobs, and its answers are more urgent."""
+    os.nice(_NICENESS)
+    with suppress(OSError):  # Linux may share the cores among sessions first, and the worker has its own.
+        Path("/proc/self/autogroup").write_text(str(_NICENESS))
+
+
 def _prepare(start: Start, ledger: Ledger) -> Trials:
     order = start.order
+    if order.sealed:
+        _give_way()
     empty, temporary = order.writable / "empty", order.writable / "temporary"
     for made in (empty, temporary):
         made.mkdir(parents=True, exist_ok=True)

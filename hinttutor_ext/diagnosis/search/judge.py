@@ -56,7 +56,9 @@ class Judge:
         moved = COST.expectation_moved * (not _expectations(before) <= _expectations(after))
         faults = (found for found in _likely_faults(fixed.listing) if found.node.lineno in after.reached)
         left = COST.fault_left * sum(found.certainty for found in faults)
-        return lines + values + disagreement + moved + left + detours(original, fixed.listing)
+        is_rounded_more = text.count("round(") > original.text.count("round(")
+        coarse = COST.rounded_twice * (is_rounded_more and any("round(" in one for one in before.checks))
+        return lines + values + disagreement + moved + left + coarse + detours(original, fixed.listing)
 
     def brings_in_a_fault(self, changed: Listing) -> bool:
         """Whether a rule finds something in it that the student's own code does not have."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hinttutor_ext.diagnosis.code.flow import EXITS, always_leaves
 from hinttutor_ext.diagnosis.code.listing import Listing, blocks_of, is_docstring, within
-from hinttutor_ext.diagnosis.code.names import reads
+from hinttutor_ext.diagnosis.code.names import called_name, reads
 from hinttutor_ext.diagnosis.code.phrases import integer
 from hinttutor_ext.diagnosis.trials.profile import Profile
 
@@ -18,11 +18,12 @@ _WITH_NO_EFFECT: dict[type[ast.operator], tuple[int, ...]] = {
     ast.Pow: (0, 1),
 }
 """Right operands with which the operation does nothing, or always gives the same."""
+_BLIND_TO_ORDER = ("sum", "min", "max", "len", "set", "any", "all")
 
 
 def oddities(listing: Listing, profile: Profile) -> Counter[str]:
     """How often the code has each kind of oddity, in its text or in its run."""
-    kinds = [*_idle(listing), *_strange_arithmetic(listing), *_unreachable(listing)]
+    kinds = [*_idle(listing), *_strange_arithmetic(listing), *_pointless(listing), *_unreachable(listing)]
     return Counter([*kinds, *_flags_as_numbers(listing, profile), *_other_kind_of_answer(profile)])
 
 
@@ -42,7 +43,7 @@ def _idle(listing: Listing) -> Iterator[str]:
             ) if is_same(one, other):
                 yield "a value against itself"
             case ast.BinOp(op=operator, right=other) | ast.AugAssign(op=operator, value=other):
-                if integer(other) in _WITH_NO_EFFECT.get(type(operator), ()):
+                if getattr(other, "value", None) in _WITH_NO_EFFECT.get(type(operator), ()):
                     yield "a step with no effect"
             case ast.Compare(
                 left=ast.BinOp(op=ast.Add() | ast.Sub() as sign, right=term), comparators=[other]
@@ -63,6 +64,31 @@ def _strange_arithmetic(listing: Listing) -> Iterator[str]:
                 yield "a negated modulus"
             case ast.BinOp(op=ast.Mod(), left=ast.UnaryOp(op=ast.USub())):
                 yield "a negated modulus"
+
+
+def _pointless(listing: Listing) -> Iterator[str]:
+    nodes: list[ast.expr | ast.stmt] = listing.find(ast.For, ast.Call, ast.Compare, ast.GeneratorExp)
+    for node in nodes:
+        match node:
+            case ast.For(iter=ast.List(elts=[_]) | ast.Tuple(elts=[_])):
+                yield "a loop over one item"
+            case ast.Call(args=[ast.Call() as inner]) if called_name(inner) == "sorted":
+                if called_name(node) in _BLIND_TO_ORDER:
+                    yield "a sort with no effect"
+            case ast.Call(args=[ast.GeneratorExp(elt=item, generators=[loop])]) if called_name(node) in (
+                "min",
+                "max",
+            ):
+                if {name.id for name in within(loop.target, ast.Name)}.isdisjoint(reads(item)):
+                    yield "the extreme of one value"
+            case ast.Compare(
+                ops=[ast.In() | ast.NotIn()], comparators=[ast.List(elts=items) | ast.Tuple(elts=items)]
+            ):
+                texts = [
+                    one.value for one in items if isinstance(one, ast.Constant) and isinstance(one.value, str)
+                ]
+                if sum(len(text) != 1 for text in texts) == 1 and len(texts) > 2:
+                    yield "a word among letters"
 
 
 def _unreachable(listing: Listing) -> Iterator[str]:

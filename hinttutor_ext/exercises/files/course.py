@@ -5,8 +5,10 @@ exercises/NAME.toml          what students get
 instructor-only/NAME.toml    the reference and the hidden checks
 """
 
+import os
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from hinttutor_ext.exercises.files.finding import SETTINGS_FILE, folders_up_to_settings, has_settings
@@ -36,7 +38,7 @@ class UnknownExercise:
 
 @dataclass(frozen=True)
 class Course:
-    """Nothing is cached, so a change to a file counts at once. Reading raises FileMistake."""
+    """The files are read each time, so a change counts at once. Reading raises FileMistake."""
 
     folders: tuple[Path, ...]
     """From a notebook's folder up to the one that holds the settings. The nearest exercise wins."""
@@ -78,7 +80,15 @@ def files_of(folder: Path, name: str) -> tuple[Path, Path]:
 
 
 def _named_files(folder: Path) -> dict[str, Path]:
-    paths = sorted(folder.glob("*.[tT][oO][mM][lL]"))
+    try:
+        return _named(folder, tuple(os.listdir(folder)))  # noqa: PTH208 (paths are slow to make)
+    except OSError:
+        return {}
+
+
+@lru_cache(maxsize=256)
+def _named(folder: Path, names: tuple[str, ...]) -> dict[str, Path]:
+    paths = (folder / name for name in sorted(names) if name.lower().endswith(".toml"))
     return {path.stem: path for path in paths if is_name(path.stem)}
 
 

@@ -4,8 +4,9 @@ import ast
 import re
 import tomllib
 from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -41,12 +42,18 @@ def read_file(path: Path, kind: type[Record]) -> Record:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise FileMistake(path, None, f"a file may have at most {MAX_FILE_BYTES:,} bytes")
-        return read_text(path.read_text("utf-8-sig"), kind, path)
+        return cast(Record, _read_again(path.read_text("utf-8-sig"), cast(type, kind), path))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FileMistake(path, line, "this is not UTF-8 text. Save the file as UTF-8") from None
     except OSError as error:
         raise FileMistake(path, None, error.strerror or str(error)) from None
+
+
+@lru_cache(maxsize=2048)
+def _read_again(text: str, kind: type, path: Path) -> object:
+    """A Hub reads the same files for every request."""
+    return read_text(text, kind, path)
 
 
 def read_text(text: str, kind: type[Record], file: object) -> Record:

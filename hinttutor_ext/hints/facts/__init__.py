@@ -20,6 +20,7 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
         "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),
         "proven": diagnosis.basis == "proven",
         "explanation": explanation,
+        "cell_failed": bool(diagnosis.cause and diagnosis.cause.key == "cell_failed"),
         "unreadable": f"Python cannot read {place['where']}. {explanation}".rstrip(),
         **place,
         **failure_facts(submission, diagnosis),

@@ -80,7 +80,8 @@ def _value_facts(subject: str, value: Sketch, sought: str | None, code: str) -> 
 def _has_stray(code: str, tables: Sketches) -> bool:
     """Whether the line has text in quotes that is not the name of a column."""
     columns = {name for _, table in tables for name in table.columns}
-    return any(text not in columns for _, text in re.findall(r"(['\"])(.*?)\1", code))
+    read = re.sub(r"^\w+\[[^\[\]]*\] *=(?!=)", "", code)  # A column that it makes is no stray.
+    return any(text not in columns for _, text in re.findall(r"(['\"])(.*?)\1", read))
 
 
 def _lacks(value: Sketch, sought: str | None) -> bool:

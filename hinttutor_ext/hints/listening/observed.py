@@ -1,6 +1,7 @@
 """The failing run, looked up by the terms of the code."""
 
 import ast
+import builtins
 import re
 
 from hinttutor_ext.diagnosis.evidence.run import At, Passes, Piece, Run, Value
@@ -8,6 +9,15 @@ from hinttutor_ext.exercises.sketches import Sketch
 from hinttutor_ext.hints.listening.fault import Fault
 from hinttutor_ext.hints.listening.sentence import Sentence
 from hinttutor_ext.hints.listening.terms import Term
+from hinttutor_ext.notebook.text import parse
+
+
+def is_one_call(code: str) -> bool:
+    """Whether it gives just what the student's function returns, which `len(f(x))` and `f(x)[0]` do not."""
+    match getattr(parse(code), "body", None):
+        case [ast.Expr(value=ast.Call(func=called))]:
+            return not (isinstance(called, ast.Name) and hasattr(builtins, called.id))
+    return False
 
 
 class Observed:

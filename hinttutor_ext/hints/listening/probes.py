@@ -12,7 +12,7 @@ from hinttutor_ext.diagnosis.code.names import assigns, called_name
 from hinttutor_ext.diagnosis.evidence.run import Passes, Value
 from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.exercises.shown import count_of, in_words
-from hinttutor_ext.hints.listening.observed import Observed
+from hinttutor_ext.hints.listening.observed import Observed, is_one_call
 from hinttutor_ext.hints.listening.terms import Kind, Term
 from hinttutor_ext.hints.prose import stem
 from hinttutor_ext.hints.wording import quoted
@@ -69,7 +69,12 @@ def _gives_nothing(seen: Observed, subject: Term | None) -> Finding | None:
         return _is_none(seen, subject)
     values, call = seen.run.values, quoted(seen.run.call)
     gave_none = any(m.returned is not None and values[m.returned].text == "None" for m in seen.run.moments)
-    if gave_none or seen.run.returned is None or "None" in seen.results or not call:
+    if (
+        gave_none
+        or seen.run.returned is None
+        or "None" in seen.results
+        or not (call and is_one_call(seen.run.call))
+    ):
         return _result(seen, "None".__eq__)
     return _found(False, "result", call=call, value=_what(values[seen.run.returned]))
 

@@ -23,7 +23,7 @@ def resemblances(words: Iterable[str]) -> dict[str, float]:
     sentence = _vector(Counter(_grams(words)))
 
     def cosine(other: Vector) -> float:
-        return sum(weight * other.get(gram, 0) for gram, weight in sentence.items())
+        return sum([sentence[gram] * other[gram] for gram in sentence.keys() & other.keys()])
 
     return {name: (cosine(whole) + max(map(cosine, each))) / 2 for name, (whole, each) in _vectors().items()}
 

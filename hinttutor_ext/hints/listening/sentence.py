@@ -11,7 +11,7 @@ from typing import Literal
 from hinttutor_ext.hints.lexicon import english, everyday_forms
 from hinttutor_ext.hints.listening.ideas import examples, ideas, wordings_of
 from hinttutor_ext.hints.listening.terms import Term
-from hinttutor_ext.hints.prose import Prose, spelled_out, stem, without_line_numbers
+from hinttutor_ext.hints.prose import Prose, opening_of, spelled_out, stem, without_line_numbers
 
 Strength = Literal["claims", "said", "cues"]
 
@@ -99,9 +99,8 @@ class Sentence:
         self.mentions = [mention for term in terms for mention in self._mentions(term)]
         self.statements = [
             Statement(name, strength, span, self._is_denied(span), self._is_supposed(span))
-            for name, idea in ideas().items()
-            for strength, phrases in _by_strength(idea.claims, idea.said, idea.cues)
-            for phrase in phrases
+            for opening, name, strength, phrase in _phrases()
+            if not opening.isdisjoint(self.prose.vocabulary)
             for span in self.prose.spans(phrase)
         ]
 
@@ -190,9 +189,16 @@ def _vocabulary() -> dict[str, str]:
     return {stem(word): word for word in re.findall(r"[a-z]+", " ".join(phrases))}
 
 
-def _by_strength(*phrases: tuple[str, ...]) -> Iterator[tuple[Strength, tuple[str, ...]]]:
+@cache
+def _phrases() -> list[tuple[frozenset[str], str, Strength, str]]:
+    """Each phrase of each idea, after the stems that it can begin with."""
     strengths: tuple[Strength, ...] = ("claims", "said", "cues")
-    return zip(strengths, phrases, strict=True)
+    return [
+        (opening_of(phrase), name, strength, phrase)
+        for name, idea in ideas().items()
+        for strength in strengths
+        for phrase in getattr(idea, strength)
+    ]
 
 
 def _with_lines_in_english(text: str) -> str:

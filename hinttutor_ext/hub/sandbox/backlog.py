@@ -51,12 +51,15 @@ class Backlog:
                 self._waiting.remove(search)
             return is_waiting
 
-    def bring_forward(self, search: Search) -> bool:
+    @property
+    def is_long(self) -> bool:
+        return len(self._waiting) > self._cores
+
+    def bring_forward(self, search: Search) -> None:
         """Make it the next, if it is still waiting."""
         with self._changed:
-            if is_waiting := self.remove(search):
+            if self.remove(search):
                 self._waiting.append(search)
-            return is_waiting
 
     def take(self) -> Search | None:
         """Wait for a search. None once it is closed."""

@@ -20,7 +20,7 @@ from hinttutor_ext.tutor.refusals import Unavailable
 Result = TypeVar("Result")
 
 SEARCH_WAIT_SECONDS, BUSY_WAIT_SECONDS = 6.0, 0.4
-"""How long a hint waits for its search to start."""
+"""How long a hint waits for its search to start; and on a busy service, for a running one to end."""
 _BUSY_BELOW_SECONDS = 2.0
 CHECK_WAIT_SECONDS = 20.0
 _TASK_SECONDS = 60
@@ -106,14 +106,20 @@ class Sandbox:
         return search.job
 
     def _hurry(self, search: Search) -> None:
-        """A student is waiting for it."""
+        """A student is waiting for it. A busy service would rather give a hint from rules than a late one."""
+        backlog = self._backlog
+        is_busy = backlog.is_long and backlog.seconds_each() < _BUSY_BELOW_SECONDS
 
         def shed() -> None:
-            if self._backlog.remove(search):
+            if backlog.remove(search):
                 self._finish(search, _SHED)
+            elif is_busy:
+                search.job.finish(_SHED)
 
-        if self._backlog.bring_forward(search):
-            is_busy = self._backlog.seconds_each() < _BUSY_BELOW_SECONDS
+        if is_busy and backlog.remove(search):
+            self._finish(search, _SHED)
+        elif not search.job.done():
+            backlog.bring_forward(search)
             deadline = Timer(BUSY_WAIT_SECONDS if is_busy else SEARCH_WAIT_SECONDS, shed)
             deadline.start()
             search.job.add_done_callback(lambda _: deadline.cancel())
@@ -128,6 +134,7 @@ class Sandbox:
             self._finish(search, search.task(backlog.seconds_each()))
 
     def _finish(self, search: Search, result: Diagnosis | Failure) -> None:
+        result = _SHED if search.job.wait(0) is _SHED else result
         if isinstance(result, Diagnosis):
             self._health.count("proven" if result.basis in SURE else "unproven")
         else:

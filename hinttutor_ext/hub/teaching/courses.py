@@ -43,7 +43,7 @@ class ServedExercise:
 
 
 class Courses:
-    """Nothing is cached, so an edit counts at once."""
+    """The files are read each time, so an edit counts at once."""
 
     def __init__(self, service_folder: Path) -> None:
         self._root = service_folder / COHORTS
