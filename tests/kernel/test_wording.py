@@ -26,4 +26,4 @@ def test_a_check_that_raises_for_itself_expects_a_pass_and_its_message_is_quoted
     assert "expected a pass (the test catches ValueError), got AssertionError: not refused" in panel
     assert "fails with the message `not refused`" in first_hint(own)
     crashed = own.run("%%tutor root\ndef root(n):\n    return n / 0").panel
-    assert "expected no error, got ZeroDivisionError" in crashed
+    assert "expected a pass (the test catches ValueError), got ZeroDivisionError" in crashed
