@@ -14,6 +14,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from hinttutor_ext.runner.connection import Connection
+from hinttutor_ext.runner.copies import prefix_for
 from hinttutor_ext.runner.job import NO_ROOM, Failure, Job
 from hinttutor_ext.runner.memory import hub_quota, room
 from hinttutor_ext.runner.messages import Order
@@ -144,7 +145,7 @@ class Runner:
             self._connection.close()
             self._connection = None
         self._connection = self._connection or Connection()
-        with TemporaryDirectory(prefix="hinttutor-", ignore_cleanup_errors=True) as scratch:
+        with TemporaryDirectory(prefix=prefix_for(os.getpid()).name, ignore_cleanup_errors=True) as scratch:
             order = request.order_in(os.path.realpath(scratch))
             mark = order.cancel_mark
             request.job.add_done_callback(lambda _: _touch(mark))

@@ -6,6 +6,7 @@ A run then pays only for the pages that it touches, and nothing that it changes 
 import mmap
 import os
 import pickle
+import shutil
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -72,12 +73,13 @@ def size_unpickled(variables: bytes) -> int:
 
 
 def prefix_for(pid: int) -> Path:
-    """How the names of a process's files start, so that its worker can delete those that it leaves."""
-    return Path(gettempdir(), f"hinttutor-variables-{pid}-")
+    """How a process's files and folders are named, so that its worker can delete those that it leaves."""
+    return Path(gettempdir(), f"hinttutor-{pid}-")
 
 
 def delete_all(prefix: Path) -> None:
     for path in prefix.parent.glob(f"{prefix.name}*"):
+        shutil.rmtree(path, ignore_errors=True)
         with suppress(OSError):
             path.unlink()
 

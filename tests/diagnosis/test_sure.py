@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from hinttutor_ext.diagnosis.code.listing import Listing
 from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.diagnosis.reference.task_parts import part_about
+from hinttutor_ext.diagnosis.search.oddities import oddities
+from hinttutor_ext.diagnosis.trials.profile import Profile
 from hinttutor_ext.diagnosis.variations import vary
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.submission import Cell, Submission
@@ -45,6 +48,27 @@ def test_a_fix_that_no_teacher_would_make_is_no_proof(diagnose, name):
     assert found.status == "failed"
     assert not (found.basis in SURE and found.fix and re.search(case["never"], found.fix.program))
     assert found.basis not in SURE or found.place.line in marked(case["code"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "odd", "plain"),
+    [
+        ("a loop over one item", "for row in [rows]:\n    show(row)", "for row in [a, b]:\n    show(row)"),
+        ("a sort with no effect", "top = max(sorted(marks))", "top = list(sorted(marks))"),
+        ("the extreme of one value", "top = max(n for m in marks)", "top = max(n * m for m in marks)"),
+        ("a word among letters", "ok = c in ['a', 'e', 'io']", "ok = c in ['a', 'an', 'the']"),
+        ("a step with no effect", "area = side * 1.0", "area = side * 2.0"),
+    ],
+)
+def test_pointless_code_is_told_from_its_plain_neighbour(kind, odd, plain):
+    assert oddities(Listing(odd), Profile()) == {kind: 1}
+    assert not oddities(Listing(plain), Profile())
+
+
+def test_a_return_that_is_missing_below_a_loop_is_not_sought_in_the_loop(diagnose):
+    code = "def total(xs):\n    s = 0\n    for x in xs:\n        s += x\n"
+    found = diagnose(code + "assert total([1, 2]) == 3\nassert total([4]) == 4")
+    assert (found.pattern, found.place.region.kind) == ("missing_return", "function")
 
 
 @pytest.mark.parametrize("name", LARGER_BUGS)

@@ -50,9 +50,10 @@ def test_grading_gives_the_same_scores_and_outputs(assignment, grade):
 
 def test_a_tutor_that_loads_before_otter_is_silent_and_keeps_the_seed(grade):
     draw = "import random\nprint(random.random())"
-    alone = grade("plain", draw, seed=7)
+    scores, outputs = grade("plain", draw, seed=7)
     startup = Path("ipython/profile_default/startup/tutor.py")
-    # On a busy machine, the kernel could be idle for long enough to load the rest before otter starts.
-    no_preloading = "from hinttutor_ext.kernel import preloading\npreloading._MODULES = ()\n"
-    startup.write_text(no_preloading + enable._STARTUP_CODE + "get_ipython().run_line_magic('tutor', 'on')")
-    assert grade("plain", f"# Question 4\n%%tutor\n{draw}", seed=7) == alone
+    startup.write_text(enable._STARTUP_CODE + "get_ipython().run_line_magic('tutor', 'on')")
+    # The one difference is the spy's: `%tutor on` has loaded the rest of the tutor, which starts no process.
+    loaded = [tuple("[] True\n" if part == "[] False\n" else part for part in output) for output in outputs]
+    assert loaded != outputs
+    assert grade("plain", f"# Question 4\n%%tutor\n{draw}", seed=7) == (scores, loaded)

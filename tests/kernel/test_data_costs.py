@@ -26,7 +26,7 @@ def play(kernel, *cells):
 
 
 def copies_in(folder):
-    return list(folder.glob("hinttutor-variables-*"))
+    return [path for path in folder.glob("hinttutor-*") if path.is_file()]
 
 
 @pytest.fixture

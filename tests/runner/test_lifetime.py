@@ -17,6 +17,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX sign
 KERNEL = """
 import os, sys, time, runner_jobs
 from hinttutor_ext.runner.client import Runner
+from hinttutor_ext.runner.copies import prefix_for
 
 runner = Runner(fork={fork})
 start = lambda code: runner.start(runner_jobs.run_outside_a_trial, code, int, folder=None, seconds=600)
@@ -24,7 +25,9 @@ print(start("import os; result = os.getppid()").wait(), flush=True)
 if {leaves_a_fork} and os.fork() == 0:
     sys.stdin.read()
     os._exit(0)
-if {busy}:
+if not {busy}:  # As if it were killed between making a job's folder and ordering the job.
+    os.mkdir(f"{{prefix_for(os.getpid())}}unordered")
+else:
     start("sum(range(10**13))")
 print("ready", flush=True)
 time.sleep(600)
