@@ -80,11 +80,12 @@ def stray_comma(crash: Crash) -> Suspect | None:
 
 
 def refused_text(crash: Crash) -> Suspect | None:
-    """A text that the error quotes, where the student typed it on another line than the one that raised."""
+    """A text that the error quotes or ends with, typed on another line than the one that raised."""
     if crash.node is None or not crash.says("^(Value|Type|InvalidParameter)Error"):
         return None
     crashed = crash.listing.statement(crash.node)
-    for quoted in re.findall(r"'([^']+)'", str(crash.error))[:1]:
+    message = str(crash.error)
+    for quoted in re.findall(r"'([^']+)'", message)[:1] or re.findall(r": (\w+)$", message):
         typed = crash.literal(quoted)
         if typed and crash.listing.statement(typed) is not crashed and not crash.says("convert|literal"):
             return crash.blame(typed, "wrong_arguments", "rule", quoted)
