@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.evidence.run import Run, Value
 from hinttutor_ext.diagnosis.records import Diagnosis
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_USED_AS_ANOTHER_TYPE = re.compile(r"'(?:numpy\.ndarray|Series)' object has no attribute|^Series\.\w+\(\) ")
 _BETWEEN_NUMBERS: dict[str, Callable[[float, float], bool]] = {
     "too_high": lambda own, other: own > other,
     "too_low": lambda own, other: own < other,
@@ -39,7 +40,7 @@ def _signs_of_the_failure(diagnosis: Diagnosis) -> Iterator[str]:
         yield "uncalled_function"
     if error and "'tuple' object has no attribute" in error.message:
         yield "tuple"
-    if error and "'numpy.ndarray' object has no attribute" in error.message:
+    if error and _USED_AS_ANOTHER_TYPE.search(error.message):
         yield "other_type"
     if not (data and data.sought):
         return
