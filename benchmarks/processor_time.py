@@ -3,6 +3,7 @@
     python benchmarks/processor_time.py ../shared/bugs/refactory.jsonl COMMIT [--sample N]
 
 The two take turns on parts of the file, so that other load falls on both alike.
+The dependencies of both must be installed.
 """
 
 import argparse
@@ -27,9 +28,7 @@ def evaluate(home: Path, cases: Path) -> Counter[str]:
     results, used = cases.with_suffix(".out"), used_by_children()
     command = "from hinttutor_ext.cli.main import main; main()", "evaluate", cases, "--no-model", "--out"
     environment = os.environ | {"PYTHONPATH": str(home)}
-    subprocess.run(
-        [sys.executable, "-Pc", *command, results], env=environment, check=True, capture_output=True
-    )
+    subprocess.run([sys.executable, "-Pc", *command, results], env=environment, check=True)
     fixes = sum(bool(json.loads(line)["fix"]) for line in results.read_text("utf-8").splitlines())
     return Counter(seconds=used_by_children() - used, fixes=fixes)
 

@@ -28,7 +28,7 @@ from hinttutor_ext.runner.client import Runner
 
 REAL_CASES = 60
 SMALL = "def total(n):\n    return sum(range(n))\nassert total(3) == 6\nassert total(4) == 10\n"
-# No small fix exists, so this one uses the whole budget.
+# No small fix exists, so the search tries all that it can.
 HOPELESS = """\
 def runs(text):
     out = []
@@ -103,7 +103,7 @@ def main() -> None:
         ]
         whole, start = median(turn[0] for turn in turns), median(turn[1].processor for turn in turns)
         print(f"a fresh python -I: {start * 1000:.1f} ms")
-        print(f"the whole budget: {whole:.2f} s, {candidates} candidates")
+        print(f"a search that finds no fix: {whole:.2f} s, {candidates} candidates")
         print(f"candidates in the time of one fresh interpreter: {start * candidates / whole:.1f}")
         print(f"ten times the cell: {seconds(cell_of(100, 5), 3) / usual:.1f} times the time")
         print(f"ten times the checks: {seconds(cell_of(10, 50), 3) / usual:.1f} times the time")
@@ -111,7 +111,7 @@ def main() -> None:
             cases = random.Random(0).sample(read_cases(Path(file)), REAL_CASES)
             results = [diagnosing(runner, case.submission) for case in cases]
             typical = median(cost for cost, found in results if found.basis == "proven")
-            print(f"the median proven case of {Path(file).name}: {typical / whole:.3f} of the budget")
+            print(f"the median proven case of {Path(file).name}: {typical / whole:.3f} of that search")
         held = sum(child.memory_info().rss for child in psutil.Process().children(recursive=True))
         print(f"the idle worker: {held / 1e6:.0f} MB")
     small = {}

@@ -179,3 +179,7 @@ assert total([4, 1, 6]) == 11
 def test_a_theory_that_is_the_wrong_way_round_is_not_on_the_track(respond):
     assert respond(TOO_SOON, "the return is inside the loop so it stops early").warmth == "warm"
     assert respond(TOO_SOON, "the return is indented wrong and should be inside the loop").warmth != "warm"
+
+
+def test_an_everyday_word_for_a_number_on_the_line_points_at_nothing(respond):
+    assert respond(SUM, "I overlooked a detail in one line").warmth is None

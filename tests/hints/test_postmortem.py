@@ -7,8 +7,9 @@ import pytest
 from failing_cells import APPEND, GOALS, LARGEST, POWER, SCORES, SUM
 
 from hinttutor_ext.diagnosis.evidence.comparison import compare_runs
-from hinttutor_ext.exercises.submission import Cell
+from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import lesson_of
+from hinttutor_ext.hints.listening.fault import own_changes
 from hinttutor_ext.hints.postmortem import cause_in_own_code, score_explanation
 
 RANGE = SUM, "range(1, n)", "range(1, n + 1)"
@@ -97,3 +98,21 @@ def test_an_explanation_of_a_rewrite_is_left_unscored(failing):
 def test_the_cause_is_told_in_the_students_own_code(fixed, change, parts):
     told = cause_in_own_code(*fixed(*change))
     assert [part for part in parts if part not in told] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        (
+            "print(mean)",
+            "import math\nraw = [1]\nmean = math.fsum(raw)\nprint(mean)",
+            ["mean = math.fsum(raw)"],
+        ),
+        ("a = 1\nprint(a + 1)", "c = 2\nb = c\na = 1\nprint(a + b)", ["print(a + 1)", "print(a + b)"]),
+        ("c = 2\nb = c\na = 1\nprint(a + b)", "a = 1\nprint(a + 1)", ["print(a + b)", "print(a + 1)"]),
+        ("a = [2, 1]\nprint(a[0])", "a = [2, 1]\na.sort()\nprint(a[0])", ["a.sort()"]),
+    ],
+)
+def test_what_only_entered_or_left_the_slice_is_not_the_students_change(old, new, changed):
+    changes = own_changes(Submission((Cell(old),)), Submission((Cell(new),)))
+    assert [line for change in changes for line in change.before + change.after] == changed

@@ -233,19 +233,31 @@ def mended_fault(
 
 def own_changes(before: Submission, after: Submission) -> tuple[Change, ...]:
     """What the student edited, without the statements that only entered or left the slice through that."""
-    changes = changes_between(whole_text(before), whole_text(after))
+    old_text, new_text = whole_text(before), whole_text(after)
+    changes = changes_between(old_text, new_text)
     edits = [change for change in changes if change.before and change.after]
     old = {token for edit in edits for line in edit.before for token in tokens(line)}
     new = {token for edit in edits for line in edit.after for token in tokens(line)}
     was_skipped = any(not cell.is_run for cell in before.cells)
 
-    def is_incidental(change: Change) -> bool:
-        lines = change.before or change.after
-        if change in edits or lines[0][0].isspace():
-            return False
-        bound = changed_names(listing_of("\n".join(lines)).tree).union(
-            bindings(listing_of("\n".join(lines)).tree)
-        )
-        return was_skipped or not bound.isdisjoint(old - new if change.before else new - old)
+    def own_part(change: Change) -> Change | None:
+        if change in edits or (change.before or change.after)[0][0].isspace():
+            return change
+        if was_skipped:
+            return None
+        if change.before:
+            return change if _setting(change.before, set(tokens(new_text)) - (old - new)) else None
+        added = _setting(change.after, set(tokens(old_text)) - (new - old))
+        return replace(change, after=added) if added else None
 
-    return tuple(change for change in changes if not is_incidental(change))
+    return tuple(filter(None, map(own_part, changes)))
+
+
+def _setting(lines: tuple[str, ...], names: set[str]) -> tuple[str, ...]:
+    """The lines, without the statements that set only other names than these."""
+    others: set[int] = set()
+    for statement in listing_of("\n".join(lines)).tree.body:
+        bound = changed_names(statement).union(bindings(ast.Module([statement], [])))
+        if bound and bound.isdisjoint(names):
+            others.update(range(statement.lineno, last_line(statement) + 1))
+    return tuple(line for number, line in enumerate(lines, 1) if number not in others)

@@ -159,7 +159,17 @@ class Weighing:
     @property
     def is_near(self) -> bool:
         only_points = not self.says_something and not self.suspects and not self._stated(Fit.NONE)
-        return (self.states_the_cause or self.is_in_place) and (only_points or self.score >= weights().near)
+        return (self.states_the_cause or self._names_the_place) and (
+            only_points or self.score >= weights().near
+        )
+
+    @property
+    def _names_the_place(self) -> bool:
+        """An everyday word that could stand for a sign or a number there, such as "one", names nothing."""
+        return any(map(self.fault.is_at, self.lines)) or any(
+            near >= Nearness.ON_THE_LINE and (m.is_exact or m.term.kind not in ("operator", "number"))
+            for near, m in self.named
+        )
 
     @property
     def is_astray(self) -> bool:
