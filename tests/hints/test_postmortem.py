@@ -111,6 +111,7 @@ def test_the_cause_is_told_in_the_students_own_code(fixed, change, parts):
         ("a = 1\nprint(a + 1)", "c = 2\nb = c\na = 1\nprint(a + b)", ["print(a + 1)", "print(a + b)"]),
         ("c = 2\nb = c\na = 1\nprint(a + b)", "a = 1\nprint(a + 1)", ["print(a + b)", "print(a + 1)"]),
         ("a = [2, 1]\nprint(a[0])", "a = [2, 1]\na.sort()\nprint(a[0])", ["a.sort()"]),
+        ("a = [2, 1]", "a = [2, 1]\nfor n in a: print(n)", ["for n in a: print(n)"]),
     ],
 )
 def test_what_only_entered_or_left_the_slice_is_not_the_students_change(old, new, changed):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -246,18 +247,20 @@ def own_changes(before: Submission, after: Submission) -> tuple[Change, ...]:
         if was_skipped:
             return None
         if change.before:
-            return change if _setting(change.before, set(tokens(new_text)) - (old - new)) else None
-        added = _setting(change.after, set(tokens(old_text)) - (new - old))
+            return change if _without_suppliers(change.before, old_text, new_text, old - new) else None
+        added = _without_suppliers(change.after, new_text, old_text, new - old)
         return replace(change, after=added) if added else None
 
     return tuple(filter(None, map(own_part, changes)))
 
 
-def _setting(lines: tuple[str, ...], names: set[str]) -> tuple[str, ...]:
-    """The lines, without the statements that set only other names than these."""
-    others: set[int] = set()
-    for statement in listing_of("\n".join(lines)).tree.body:
+def _without_suppliers(lines: tuple[str, ...], text: str, other: str, edited: set[str]) -> tuple[str, ...]:
+    """These lines of `text`, without the statements that supply it with names that `other` has no use for."""
+    listing, suppliers = listing_of("\n".join(lines)), set[int]()
+    in_text, in_other = Counter(tokens(text)), set(tokens(other)) - edited
+    for statement in listing.tree.body:
         bound = changed_names(statement).union(bindings(ast.Module([statement], [])))
-        if bound and bound.isdisjoint(names):
-            others.update(range(statement.lineno, last_line(statement) + 1))
-    return tuple(line for number, line in enumerate(lines, 1) if number not in others)
+        in_the_rest = in_text - Counter(tokens(listing.of(statement)))
+        if bound.isdisjoint(in_other) and not bound.isdisjoint(in_the_rest):
+            suppliers.update(range(statement.lineno, last_line(statement) + 1))
+    return tuple(line for number, line in enumerate(lines, 1) if number not in suppliers)
