@@ -34,7 +34,8 @@ class Step(NamedTuple):
 class Option(NamedTuple):
     """A keyword that is often wrong or left out."""
 
-    pattern: str
+    pattern: str | None
+    """None for one that means different things to different calls."""
     values: tuple[str, ...] = ()
     """Code for those that a function's own signature and docstring do not list."""
     cost: Costing = GRADE.common

@@ -154,7 +154,7 @@ def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
     for name, texts in _differences(old, new):
         facts |= {"name": quoted(name), "old_value": texts[0], "new_value": texts[1]}
         break
-    if old.returned is not None and new.returned is not None and is_one_call(old.call):
+    if old.returned is not None and new.returned is not None and is_one_call(old.call, fault):
         results = _told_apart(old.values[old.returned], new.values[new.returned])
         facts["old_result"], facts["new_result"] = results or (None, None)
     return facts

@@ -117,3 +117,20 @@ def test_the_cause_is_told_in_the_students_own_code(fixed, change, parts):
 def test_what_only_entered_or_left_the_slice_is_not_the_students_change(old, new, changed):
     changes = own_changes(Submission((Cell(old),)), Submission((Cell(new),)))
     assert [line for change in changes for line in change.before + change.after] == changed
+
+
+def test_a_line_that_a_run_from_the_top_had_is_not_one_that_the_student_added():
+    whole = "a = []\na.append(1)\nprint(a[0])"
+    before = Submission((Cell("a = []\nprint(a[0])"),), from_the_top=whole)
+    assert own_changes(before, Submission((Cell(whole),))) == ()
+
+
+def test_an_edit_that_takes_its_line_out_of_the_slice_is_not_put_down_to_the_order_of_cells(failing):
+    before, diagnosis = failing("a = [1]\nb = a\nb[0] = 2\nassert a == [1]")
+    after = Submission((Cell("a = [1]\nassert a == [1]"),))
+    assert "which cells" not in cause_in_own_code(before, after, diagnosis)
+
+
+def test_what_a_function_returned_is_not_told_as_the_result_of_a_library_call(fixed):
+    code = "import math\ndef half(n):\n    return n / 3\nx = half(32)\nassert math.sqrt(x) == 4"
+    assert "`math.sqrt(x)` gave" not in cause_in_own_code(*fixed(code, "/ 3", "/ 2"))

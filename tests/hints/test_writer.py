@@ -29,7 +29,7 @@ def test_the_ladder_goes_from_region_to_line_to_class_to_edge_case(short_sum):
     assert first.text.startswith("`sum_to_n(3)` gives `3` where `6` is expected.")
     assert "the loop on lines 5 to 6" in first.text
     assert "the loop on line 5 runs twice, and `i` takes `1` and `2`" in second.text
-    assert "This is an off-by-one error in `range(1, n)`" in third.text
+    assert "This is most likely an off-by-one error in `range(1, n)`" in third.text
     assert "In your own words" in fourth.text
 
 

@@ -59,7 +59,7 @@ def _options(context: DataContext, call: ast.Call, callee: object, parameters: P
                 else context.with_keyword(call, name, value)
             )
             if name != "inplace":
-                yield context.edit(option.pattern, cost, call, patch)
+                yield context.edit(option.pattern or meaning_of(call) or "wrong_arguments", cost, call, patch)
             elif now and not isinstance(context.listing.parent[call], ast.Expr):
                 yield context.edit("in_place_result", COST.not_in_place, call, patch)
 

@@ -293,7 +293,7 @@ LIBRARY = Library(
     options={
         "axis": Option("wrong_axis", ("0", "1")),
         "ascending": Option("sort_order", cost=GRADE.likely),
-        "how": Option("wrong_join", ("'left'", "'outer'", "'inner'", "'right'")),
+        "how": Option(None, ("'left'", "'outer'", "'inner'", "'right'")),
         "aggfunc": Option("wrong_aggregate", tuple(map(repr, _AGGREGATES.split()[:4]))),
         "normalize": Option("wrong_aggregate"),
         "dropna": Option("missing_values", cost=GRADE.occasional),

@@ -12,12 +12,14 @@ _IS = {"proven": "is", "observed": "is", "rule": "seems to be"}
 
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
-    is_certain = diagnosis.status == "syntax_error"
+    verb = "is" if diagnosis.status == "syntax_error" else _IS.get(diagnosis.basis or "", "may be")
     place = place_facts(submission, diagnosis.place, on_data=diagnosis.evidence.data is not None)
     explanation = explain_cause(diagnosis)
     run = run_facts(submission, diagnosis)
     return {
-        "is": "is" if is_certain else _IS.get(diagnosis.basis or "", "may be"),
+        "is": verb,
+        # The checks prove that a change works. What kind of bug it mends is only read off that change.
+        "kind_is": "is most likely" if diagnosis.basis == "proven" else verb,
         "proven": diagnosis.basis == "proven",
         "explanation": explanation,
         "cell_failed": bool(diagnosis.cause and diagnosis.cause.key == "cell_failed"),

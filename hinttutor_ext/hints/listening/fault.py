@@ -226,7 +226,8 @@ def mended_fault(
     changes, place = own_changes(before, after), diagnosis.place
     if place and not place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis):
         diagnosis = replace(diagnosis, pattern=None, place=None)
-    elif not changes:  # Nothing but the order of running has changed.
+    elif not changes and (before.lapses or not changes_between(whole_text(before), whole_text(after))):
+        # Otherwise an edit may have taken its own line out of the slice, as `b = a.copy()` does for `a`.
         diagnosis = replace(diagnosis, pattern="stale_state")
     old, new = (runs.old, runs.new) if runs else (diagnosis.evidence.run, None)
     return Fault(before, diagnosis, changes, old, new, is_over=True)
@@ -240,11 +241,12 @@ def own_changes(before: Submission, after: Submission) -> tuple[Change, ...]:
     old = {token for edit in edits for line in edit.before for token in tokens(line)}
     new = {token for edit in edits for line in edit.after for token in tokens(line)}
     was_skipped = any(not cell.is_run for cell in before.cells)
+    from_the_top = set(before.from_the_top.split("\n"))
 
     def own_part(change: Change) -> Change | None:
         if change in edits or (change.before or change.after)[0][0].isspace():
             return change
-        if was_skipped:
+        if was_skipped or (change.after and from_the_top.issuperset(change.after)):
             return None
         if change.before:
             return change if _without_suppliers(change.before, old_text, new_text, old - new) else None

@@ -1,7 +1,6 @@
 """The failing run, looked up by the terms of the code."""
 
 import ast
-import builtins
 import re
 
 from hinttutor_ext.diagnosis.evidence.run import At, Passes, Piece, Run, Value
@@ -12,11 +11,12 @@ from hinttutor_ext.hints.listening.terms import Term
 from hinttutor_ext.notebook.text import parse
 
 
-def is_one_call(code: str) -> bool:
+def is_one_call(code: str, fault: Fault) -> bool:
     """Whether it gives just what the student's function returns, which `len(f(x))` and `f(x)[0]` do not."""
     match getattr(parse(code), "body", None):
-        case [ast.Expr(value=ast.Call(func=called))]:
-            return not (isinstance(called, ast.Name) and hasattr(builtins, called.id))
+        case [ast.Expr(value=ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)))]:
+            own: list[ast.FunctionDef] = fault.listing.find(ast.FunctionDef)
+            return any(function.name == name for function in own)
     return False
 
 

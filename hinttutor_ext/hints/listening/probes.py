@@ -73,7 +73,7 @@ def _gives_nothing(seen: Observed, subject: Term | None) -> Finding | None:
         gave_none
         or seen.run.returned is None
         or "None" in seen.results
-        or not (call and is_one_call(seen.run.call))
+        or not (call and is_one_call(seen.run.call, seen.fault))
     ):
         return _result(seen, "None".__eq__)
     return _found(False, "result", call=call, value=_what(values[seen.run.returned]))
