@@ -12,7 +12,7 @@ import type { Switch } from "./switch";
 const LIVE = ".ht-live:not(.jupyter-widgets-disconnected)";
 const BOX = `${LIVE} .ht-form:not([style*='none']) input`;
 /** Widgets are drawn a little after their cell has finished. */
-const DRAWING_MILLISECONDS = 5000;
+const DRAWING_MILLISECONDS = 10_000;
 
 interface LastRun {
   cell: CodeCell;
@@ -86,12 +86,33 @@ function boxOf(cell: Cell): HTMLInputElement | null {
 async function goTo(notebook: Notebook, cell: Cell): Promise<void> {
   await notebook.scrollToCell(cell);
   panelOf(cell)?.scrollIntoView({ block: "nearest" });
-  boxOf(cell)?.focus();
+  void focusBox(cell);
 }
 
-async function drawn(cell: Cell): Promise<void> {
+/** The box may be drawn after the rest of its panel. A student who has moved on is left alone. */
+async function focusBox(cell: Cell): Promise<void> {
+  const moved = new AbortController();
+  for (const type of ["keydown", "pointerdown"]) {
+    document.addEventListener(type, moved.abort.bind(moved), { capture: true, signal: moved.signal });
+  }
+  await until(() => {
+    const box = boxOf(cell);
+    const isDone = moved.signal.aborted || (box !== null && box === document.activeElement);
+    if (!isDone) {
+      box?.focus();
+    }
+    return isDone;
+  });
+  moved.abort();
+}
+
+function drawn(cell: Cell): Promise<void> {
+  return until(() => Boolean(panelOf(cell)?.querySelector("hinttutor-beacon")));
+}
+
+async function until(isDone: () => boolean): Promise<void> {
   const end = Date.now() + DRAWING_MILLISECONDS;
-  while (!panelOf(cell)?.querySelector("hinttutor-beacon") && Date.now() < end) {
+  while (!isDone() && Date.now() < end) {
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
 }
