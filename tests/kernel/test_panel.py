@@ -52,3 +52,13 @@ def test_the_students_text_stays_text(kernel):
     html = "".join(str(message["data"]) for message in run.of("comm_msg"))
     assert "&lt;img src=x&gt;" in html
     assert not any(tag in html for tag in ("<img", "<script", "<i>"))
+
+
+def test_a_text_that_arrives_well_after_its_enter_is_still_taken(kernel, sum_to_n):
+    kernel.run(sum_to_n())
+    kernel.run(
+        f"import asyncio\npanel = {PANEL}\npanel.button.click()\n"
+        "await asyncio.sleep(0.3)\npanel.box.value = 'range stops early'\n"
+        "while not panel.notice.value or 'Thinking' in panel.notice.value:\n    await asyncio.sleep(0.05)"
+    )
+    assert [hint["hypothesis"] for hint in kernel.status()["hints"]] == ["range stops early"]

@@ -34,8 +34,8 @@ from hinttutor_ext.kernel.faults import describe_fault
 from hinttutor_ext.tutor.records import ExerciseStatus
 from hinttutor_ext.tutor.stated import read_statement
 
-_SETTLE_SECONDS = 0.1
-"""A browser reports Enter just before it sends the text."""
+_SETTLE_SECONDS, _LATE_TEXT_SECONDS = 0.1, 1.5
+"""A browser reports Enter just before it sends the text; a busy one, long before."""
 _DOUBLE_CLICK_SECONDS = 0.5
 
 
@@ -150,10 +150,13 @@ class Panel:
 
     async def _send(self, asker: Asker) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        controls, form, text = self.controls, asker.form, asker.box.value
+        controls, form, started = self.controls, asker.form, monotonic()
         pointed = controls.pointer.value if form == HYPOTHESIS else ""
-        if not (text or pointed) and monotonic() - self._answered_at < _DOUBLE_CLICK_SECONDS:
+        if not (asker.box.value or pointed) and started - self._answered_at < _DOUBLE_CLICK_SECONDS:
             return
+        while not (asker.box.value or pointed) and monotonic() - started < _LATE_TEXT_SECONDS:
+            await asyncio.sleep(_SETTLE_SECONDS)
+        text = asker.box.value
         self._say("Thinking about your code ...")
         is_named = pointed and not text.startswith(pointed)
         reply = await self._take(form, ": ".join(filter(None, (pointed, text))) if is_named else text)
