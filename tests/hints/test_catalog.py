@@ -42,7 +42,8 @@ def test_only_the_third_level_names_the_class_and_it_says_how_sure_it_is(pattern
     early = [wording for hints in (template.hints, shared().hints) for wording in hints.region + hints.line]
     assert not any(Prose(wording).mentions_any(names) for wording in early)
     assert len(template.hints.kind) >= 3
-    assert all("is}" in wording and Prose(wording).mentions_any(names) for wording in template.hints.kind)
+    assert all("{is}" in wording or "{kind_is}" in wording for wording in template.hints.kind)
+    assert all(Prose(wording).mentions_any(names) for wording in template.hints.kind)
 
 
 def test_a_pattern_from_another_version_still_has_a_title_and_a_lesson():

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from data_cases import CASES, data_case
 
-from hinttutor_ext.diagnosis.entry import diagnose
 from hinttutor_ext.diagnosis.records import DataEvidence, Diagnosis, Evidence, Place, Region
 from hinttutor_ext.exercises.outcome import CheckResult, Outcome, Raised
 from hinttutor_ext.exercises.sketches import sketch
@@ -160,10 +159,10 @@ def test_theories_about_data(name, theory, warmth):
 
 
 @pytest.mark.parametrize("use", ["seen.sort_values('n')", "seen.columns"])
-def test_a_column_that_is_used_as_a_table_may_be_called_that(worker, use):
+def test_a_column_that_is_used_as_a_table_may_be_called_that(failing, use):
     code = "import pandas as pd\nbirds = pd.DataFrame({'kind': ['a', 'b'], 'n': [1, 2]})\n"
-    submission = Submission((Cell(f"{code}seen = birds.groupby('kind')['n'].sum()\n{use}"),))
-    request = HintRequest(submission, diagnose(worker, submission, None), 1, "seen is a Series not a table")
+    code += f"seen = birds.groupby('kind')['n'].sum()\n{use}"
+    request = HintRequest(*failing(code), 1, "seen is a Series not a table")
     assert respond_to_hypothesis(request).warmth == "warm"
 
 

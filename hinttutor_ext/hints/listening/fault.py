@@ -227,7 +227,7 @@ def mended_fault(
     if place and not place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis):
         diagnosis = replace(diagnosis, pattern=None, place=None)
     elif not changes and (before.lapses or not changes_between(whole_text(before), whole_text(after))):
-        # Otherwise an edit may have taken its own line out of the slice, as `b = a.copy()` does for `a`.
+        # No changes alone prove nothing: an edit can take its own line out of the slice.
         diagnosis = replace(diagnosis, pattern="stale_state")
     old, new = (runs.old, runs.new) if runs else (diagnosis.evidence.run, None)
     return Fault(before, diagnosis, changes, old, new, is_over=True)

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from hinttutor_ext.diagnosis.code.names import called_name, defined_functions
 from hinttutor_ext.diagnosis.evidence.run import At, Passes, Piece, Run, Value
 from hinttutor_ext.exercises.sketches import Sketch
 from hinttutor_ext.hints.listening.fault import Fault
@@ -14,9 +15,8 @@ from hinttutor_ext.notebook.text import parse
 def is_one_call(code: str, fault: Fault) -> bool:
     """Whether it gives just what the student's function returns, which `len(f(x))` and `f(x)[0]` do not."""
     match getattr(parse(code), "body", None):
-        case [ast.Expr(value=ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)))]:
-            own: list[ast.FunctionDef] = fault.listing.find(ast.FunctionDef)
-            return any(function.name == name for function in own)
+        case [ast.Expr(value=value)]:
+            return called_name(value) in defined_functions(fault.listing)
     return False
 
 

@@ -88,8 +88,11 @@ class Weighing:
     @property
     def is_in_place(self) -> bool:
         """Whether it points at the faulty line, by its number or by something on it."""
+        return self._points_at_the_line(self.named)
+
+    def _points_at_the_line(self, named: list[tuple[Nearness, Mention]]) -> bool:
         return any(map(self.fault.is_at, self.lines)) or any(
-            near >= Nearness.ON_THE_LINE for near, _ in self.named
+            near >= Nearness.ON_THE_LINE for near, _ in named
         )
 
     @cached_property
@@ -166,9 +169,8 @@ class Weighing:
     @property
     def _names_the_place(self) -> bool:
         """An everyday word that could stand for a sign or a number there, such as "one", names nothing."""
-        return any(map(self.fault.is_at, self.lines)) or any(
-            near >= Nearness.ON_THE_LINE and (m.is_exact or m.term.kind not in ("operator", "number"))
-            for near, m in self.named
+        return self._points_at_the_line(
+            [(near, m) for near, m in self.named if m.is_exact or m.term.kind not in ("operator", "number")]
         )
 
     @property
