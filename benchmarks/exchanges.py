@@ -88,18 +88,19 @@ def functions(shared: Path) -> list[Case]:
 
 def notebooks(shared: Path) -> list[Case]:
     theirs, ours = shared / "notebooks", Path(__file__).with_name("notebooks")
-    rows = [(row, theirs) for row in rows_of(theirs / "cases.jsonl") if zlib.crc32(row["id"].encode()) % 3]
-    rows += [(row, ours) for row in rows_of(ours / "tuning.jsonl")]
-    return shuffled(
-        [
-            Case(
-                *(row[key] for key in ("id", "cells", "run", "fixed", "cause")),
-                *(tuple(one["text"] for one in row.get(key, ())) for key in ("theories", "postmortems")),
-                data=folder / "data",
-            )
-            for row, folder in rows
-        ]
-    )
+    tuning = [case for case in cases_in(theirs / "cases.jsonl") if zlib.crc32(case.id.encode()) % 3]
+    return shuffled(tuning + cases_in(ours / "tuning.jsonl"))
+
+
+def cases_in(path: Path) -> list[Case]:
+    return [
+        Case(
+            *(row[key] for key in ("id", "cells", "run", "fixed", "cause")),
+            *(tuple(one["text"] for one in row.get(key, ())) for key in ("theories", "postmortems")),
+            data=path.with_name("data"),
+        )
+        for row in rows_of(path)
+    ]
 
 
 def shuffled(items: list | tuple, seed: str = "") -> list:
@@ -234,11 +235,13 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds bugs/ and notebooks/")
     for kind in "functions", "scripts", "data":
         parser.add_argument(f"--{kind}", type=span, default=slice(0), metavar="FROM:TO")
+    parser.add_argument("--cases", type=Path, help="also play each case of this file in notebooks/")
     args = parser.parse_args()
     scripts, data = [], []
     for case in notebooks(args.shared):
         (data if _LIBRARY.search("\n".join(case.cells)) else scripts).append(case)
     chosen = [*functions(args.shared)[args.functions], *scripts[args.scripts], *data[args.data]]
+    chosen += cases_in(args.cases) if args.cases else []
     for number, case in enumerate(chosen, 1):
         print(f"## {number}. {case.id}\n")
         with student_at(case) as student:

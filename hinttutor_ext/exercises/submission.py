@@ -37,6 +37,10 @@ class Cell:
     """How a hint names a cell other than the one just run, such as "the cell that defines `area`"."""
     is_run: bool = True
     """False for one that is only there to be pointed at, such as a cell that was skipped."""
+    id: str = field(default="", compare=False)
+    """The front end's, where it gives one and the cell is short enough to be kept `whole`."""
+    whole: str = field(default="", compare=False)
+    """With the statements that `source` leaves blank, if there are any: the student may edit one of those."""
 
     @property
     def line_count(self) -> int:
@@ -129,6 +133,11 @@ class Submission:
             cell.source.removesuffix("\n") + "\n" if cell.is_run else "\n" * cell.line_count
             for cell in self.cells
         )
+
+    @property
+    def with_cells_not_run(self) -> str:
+        """As `code`, but with nothing left blank for a cell that is not run."""
+        return "".join(cell.source.removesuffix("\n") + "\n" for cell in self.cells)
 
     def offset(self, cell: int) -> int:
         """How many lines of `code` come before that cell."""

@@ -13,11 +13,12 @@ from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.listening.fault import own_changes
+from hinttutor_ext.hints.own_changes import own_changes
 from hinttutor_ext.hints.postmortem import cause_in_own_code
 from hinttutor_ext.hints.questions.asking import question_on_old_code
 from hinttutor_ext.hints.records import Question, Review
 from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, outcome_of_piece, value_in_words
+from hinttutor_ext.notebook.text import tokens
 
 MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
 
@@ -25,8 +26,8 @@ MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
 def review_of(before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None) -> Review:
     cause = cause_in_own_code(before, after, diagnosis, runs)
     changes = tuple(
-        (_place(before, change.line), *_excerpts(change))
-        for change in own_changes(before, after)[:MAX_CHANGES]
+        (_place(before, change), *_excerpts(change))
+        for change in _joined(own_changes(before, after), before)[:MAX_CHANGES]
     )
     if runs is None:
         return Review(changes, cause=cause)
@@ -77,10 +78,26 @@ def _in_old_lines(run: Run, before: Submission, after: Submission) -> Run:
     )
 
 
-def _place(submission: Submission, program_line: int) -> str:
-    cell, line = submission.locate(program_line)
+def _joined(changes: tuple[Change, ...], before: Submission) -> tuple[Change, ...]:
+    """A short move is shown as one change, with the lines that it passes."""
+    if len(changes) != 2 or all(change.before and change.after for change in changes):
+        return changes
+    first, second = changes
+    (index, start), (other, stop) = map(
+        before.locate, (max((first.line - 1, *first.numbers)) + 1, second.line)
+    )
+    cell = before.cells[index]
+    passed = tuple(filter(tokens, (cell.whole or cell.source).split("\n")[start - 1 : stop - 1]))
+    whole = Change(first.line, first.before + passed + second.before, first.after + passed + second.after)
+    is_short = index == other == before.locate(first.line)[0] and len(whole.before) <= MAX_CHANGED_LINES
+    return (whole,) if is_short else changes
+
+
+def _place(submission: Submission, change: Change) -> str:
+    """An added line has no place in the old code, and may even be in a new cell."""
+    cell, line = submission.locate(change.line)
     label = submission.cells[cell].label.replace("`", "")
-    return f"line {line} of {label}" if label else f"line {line}"
+    return "added" if not change.before else f"line {line} of {label}" if label else f"line {line}"
 
 
 def _excerpts(change: Change) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from failing_cells import APPEND, GOALS, LARGEST, POWER, SCORES, SUM
 from hinttutor_ext.diagnosis.evidence.comparison import compare_runs
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import lesson_of
-from hinttutor_ext.hints.listening.fault import own_changes
+from hinttutor_ext.hints.own_changes import own_changes
 from hinttutor_ext.hints.postmortem import cause_in_own_code, score_explanation
 
 RANGE = SUM, "range(1, n)", "range(1, n + 1)"

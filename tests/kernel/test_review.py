@@ -27,6 +27,37 @@ def test_the_runs_part_where_a_reworded_test_first_goes_another_way(kernel):
     assert "you changed `if x < item:` to `if x <= item:`" in shown[-1]
 
 
+def test_an_edit_to_a_line_that_the_failing_run_did_not_use_is_shown_as_that_edit(kernel):
+    first, second = "rate = 3\nstuff = [1, 2]", "print(rate * len(prices))"
+    kernel.run("%tutor on")
+    for cell in first, first.replace("stuff", "prices"):
+        kernel.run(cell, cell="first")
+        kernel.run(second, cell="second")
+    assert "you changed `stuff = [1, 2]` to `prices = [1, 2]`" in review(kernel)[-1]
+
+
+def test_lines_that_an_edit_only_brings_into_use_are_not_shown_as_changed(kernel):
+    cell = "raw = [1, 2]\nscaled = [n * 2 for n in raw]\ntotal = sum(raw)\nnote = 'a'"
+    kernel.run("%tutor on")
+    for version in cell, cell.replace("sum(raw)", "sum(scaled)").replace("'a'", "'b'"):
+        kernel.run(version, cell="work")
+        kernel.run("assert total == 6", cell="test")
+    shown = "\n".join(review(kernel))
+    assert "you changed `total = sum(raw)` to `total = sum(scaled)`" in shown
+    assert "n * 2" not in shown
+    assert "note" not in shown
+
+
+def test_a_moved_line_is_shown_with_the_lines_that_it_passes(kernel):
+    lines = ["for n in items:", "    total = 0", "    total += n"]
+    for body in lines, ["total = 0", lines[0], lines[2]]:
+        code = "\n    ".join(["%%tutor\ndef add_up(items):", *body, "return total"])
+        kernel.run(f"{code}\nassert add_up([1, 2]) == 3")
+    shown = review(kernel)
+    start = shown.index("line 3, before:")
+    assert shown[start + 1 : start + 6] == [lines[0], "total = 0", "and after:", "total = 0", lines[0]]
+
+
 def test_a_crashed_run_is_compared_only_as_far_as_it_got(kernel):
     cell = "days['mm'] = days['mm'].str.strip()\ndays['cm'] = days['mm'] / 10"
     kernel.run("%tutor on")

@@ -2,14 +2,13 @@
 
 import ast
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
 from hinttutor_ext.diagnosis.changes import Change, changed_lines, changes_between
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
-from hinttutor_ext.diagnosis.code.names import bindings, changed_names, reads
+from hinttutor_ext.diagnosis.code.names import changed_names, reads
 from hinttutor_ext.diagnosis.evidence.run import Comparison, Run
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
@@ -19,6 +18,7 @@ from hinttutor_ext.hints.listening.ideas import Idea, ideas, umbrellas
 from hinttutor_ext.hints.listening.signs import signs_of_changes
 from hinttutor_ext.hints.listening.terms import Term, listing_of, terms_of
 from hinttutor_ext.hints.meanings import key_of
+from hinttutor_ext.hints.own_changes import own_changes
 from hinttutor_ext.notebook.text import tokens
 
 _FEEDING = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, ast.For, ast.While)
@@ -44,11 +44,6 @@ class Fit(IntEnum):
     CLOSE = 2
 
 
-def whole_text(submission: Submission) -> str:
-    """`Submission.code` with the cells that were not run."""
-    return "".join(cell.source.removesuffix("\n") + "\n" for cell in submission.cells)
-
-
 @dataclass(frozen=True)
 class Fault:
     submission: Submission
@@ -63,7 +58,7 @@ class Fault:
     @cached_property
     def listing(self) -> Listing:
         """With the cells that were not run, where those parse: a sentence may be about them."""
-        whole = listing_of(whole_text(self.submission))
+        whole = listing_of(self.submission.with_cells_not_run)
         return whole if whole.text else listing_of(self.submission.code)
 
     @cached_property
@@ -226,43 +221,10 @@ def mended_fault(
     changes, place = own_changes(before, after), diagnosis.place
     if place and not place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis):
         diagnosis = replace(diagnosis, pattern=None, place=None)
-    elif not changes and (before.lapses or not changes_between(whole_text(before), whole_text(after))):
+    elif not changes and (
+        before.lapses or not changes_between(before.with_cells_not_run, after.with_cells_not_run)
+    ):
         # No changes alone prove nothing: an edit can take its own line out of the slice.
         diagnosis = replace(diagnosis, pattern="stale_state")
     old, new = (runs.old, runs.new) if runs else (diagnosis.evidence.run, None)
     return Fault(before, diagnosis, changes, old, new, is_over=True)
-
-
-def own_changes(before: Submission, after: Submission) -> tuple[Change, ...]:
-    """What the student edited, without the statements that only entered or left the slice through that."""
-    old_text, new_text = whole_text(before), whole_text(after)
-    changes = changes_between(old_text, new_text)
-    edits = [change for change in changes if change.before and change.after]
-    old = {token for edit in edits for line in edit.before for token in tokens(line)}
-    new = {token for edit in edits for line in edit.after for token in tokens(line)}
-    was_skipped = any(not cell.is_run for cell in before.cells)
-    from_the_top = set(before.from_the_top.split("\n"))
-
-    def own_part(change: Change) -> Change | None:
-        if change in edits or (change.before or change.after)[0][0].isspace():
-            return change
-        if was_skipped or (change.after and from_the_top.issuperset(change.after)):
-            return None
-        if change.before:
-            return change if _without_suppliers(change.before, old_text, new_text, old - new) else None
-        added = _without_suppliers(change.after, new_text, old_text, new - old)
-        return replace(change, after=added) if added else None
-
-    return tuple(filter(None, map(own_part, changes)))
-
-
-def _without_suppliers(lines: tuple[str, ...], text: str, other: str, edited: set[str]) -> tuple[str, ...]:
-    """These lines of `text`, without the statements that supply it with names that `other` has no use for."""
-    listing, suppliers = listing_of("\n".join(lines)), set[int]()
-    in_text, in_other = Counter(tokens(text)), set(tokens(other)) - edited
-    for statement in listing.tree.body:
-        bound = changed_names(statement).union(bindings(ast.Module([statement], [])))
-        in_the_rest = in_text - Counter(tokens(listing.of(statement)))
-        if bound.isdisjoint(in_other) and not bound.isdisjoint(in_the_rest):
-            suppliers.update(range(statement.lineno, last_line(statement) + 1))
-    return tuple(line for number, line in enumerate(lines, 1) if number not in suppliers)

@@ -18,12 +18,13 @@ from hinttutor_ext.kernel.answers.roles import Roles
 from hinttutor_ext.kernel.answers.unrepeated import TableStep, slow_statements, table_steps
 from hinttutor_ext.kernel.capture.variables import pickled
 from hinttutor_ext.kernel.journal import RanCell
+from hinttutor_ext.notebook.cells import CodeCell
 from hinttutor_ext.notebook.names import bound_by
 from hinttutor_ext.notebook.slices import Slice
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
 from hinttutor_ext.notebook.text import parse, tokens
 
-_MAX_RECIPE_CHARACTERS = 30_000
+_MAX_RECIPE_CHARACTERS, _MAX_WHOLE_CHARACTERS = 30_000, 4000
 _FROM_IPYTHON = {"get_ipython", "open"}
 """It puts these among the notebook's globals."""
 _DOCTEST_PROMPT = re.compile(r"^(\s*)>>>", re.MULTILINE)
@@ -183,18 +184,26 @@ class Program:
         if kept <= self._slice.kept.get(step.cell, set()):
             cell = self._as_cell(step.cell)
         else:
-            cell = Cell(step.cell.only(kept), label_of(step.name, kept), is_run=False)
+            cell = part_of(step.cell, step.cell.only(kept), label_of(step.name, kept), is_run=False)
         lines = tuple(statement.lines.start + 1 for statement in step.statements)
         return DataChange(cell, lines, step.name, tuple(step.before.items()), step.after)
 
     def _as_cell(self, cell: RanCell) -> Cell:
         source = cell.only(self._slice.kept[cell])
         if cell is self._roles.current or cell not in self.journal.cells:
-            return Cell(source)
+            return part_of(cell, source)
         if cell is not self._main:  # This run did not check its doctests.
             source = _DOCTEST_PROMPT.sub(r"\1   ", source)
         name = (cell is self._main and self._name) or self._name_in(cell)
-        return Cell(source, label_of(name, self._slice.kept[cell]))
+        return part_of(cell, source, label_of(name, self._slice.kept[cell]))
+
+
+def part_of(cell: CodeCell, source: str, label: str = "", *, is_run: bool = True) -> Cell:
+    """`source` is the cell's, with the statements that play no part left blank."""
+    whole = "" if source == cell.source else cell.source
+    if len(whole) > _MAX_WHOLE_CHARACTERS or not cell.id:
+        return Cell(source, label, is_run)
+    return Cell(source, label, is_run, cell.id, whole)
 
 
 def label_of(name: str, kept: set[Statement]) -> str:

@@ -9,7 +9,7 @@ from hinttutor_ext.exercises.files.spec import names_asked_by
 from hinttutor_ext.exercises.outcome import Outcome, Raised
 from hinttutor_ext.exercises.sketches import is_data, sketch
 from hinttutor_ext.exercises.submission import Cell, Lapse, Submission
-from hinttutor_ext.kernel.answers.program import label_of
+from hinttutor_ext.kernel.answers.program import label_of, part_of
 from hinttutor_ext.kernel.answers.roles import Roles
 from hinttutor_ext.kernel.state.names import outdated, replaced, why_missing
 from hinttutor_ext.kernel.state.order import Comparison
@@ -111,7 +111,7 @@ def _cell_of(found: Suspicion, submission: Submission, roles: Roles) -> Cell | N
             return cell
     about = {found.about} if found.about else kept
     name = "" if all(statement.is_import for statement in about) else found.name
-    return Cell(source, "" if is_current else label_of(name, about), is_run=False)
+    return part_of(found.cell, source, "" if is_current else label_of(name, about), is_run=False)
 
 
 def _shifted(outcome: Outcome, lines: int) -> Outcome:
