@@ -146,6 +146,10 @@ class Student:
             for old, new in zip_longest(case.cells, case.fixed, fillvalue="")
         )
         yield f"For the reader only. The cause: {case.cause} A fix:{fenced(chr(10).join(lines))}"
+        if any("restart" in row["data"]["text"] for row in self._store.export() if row["kind"] == "hinted"):
+            self._kernel.restart_kernel()
+            self._client.wait_for_ready()
+            self._execute(START, "start")
         shown = self._run(case.fixed, list(range(len(case.fixed))))
         yield f"**The student fixes it, and runs all cells**{fenced(shown)}"
         if "why did the bug happen" in shown:

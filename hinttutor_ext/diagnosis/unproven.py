@@ -66,14 +66,17 @@ def diagnose_syntax(submission: Submission, error: SyntaxError, mended: Mended |
 
 
 def diagnose_lapse(submission: Submission, lapse: Lapse) -> Diagnosis:
-    """Stale state, at the line at its root. Where that is gone, at the line that meets what it left."""
+    """The lapse, at the line at its root. Where that is gone, at the line that meets what it left."""
     outcome, (cause, basis) = submission.observed or Outcome(), cause_of(lapse, submission)
     variable = lapse.name if lapse.name.isidentifier() else None
     if lapse.cell is None:
         place = place_in(submission, *submission.locate(_line_using(lapse.name, submission)), variable)
     else:
         place = place_in(submission, lapse.cell, lapse.line, variable)
-    return Diagnosis("failed", "stale_state", basis, place, _evidence(submission, outcome), outcome, cause)
+    # A line that takes over a name does the same in a fresh kernel. A cell with no id may be gone.
+    is_on_the_page = lapse.cell is not None and bool(submission.cells[lapse.cell].id)
+    pattern = "shadowed_name" if is_on_the_page and lapse.reason.startswith("replaced_") else "stale_state"
+    return Diagnosis("failed", pattern, basis, place, _evidence(submission, outcome), outcome, cause)
 
 
 def _line_using(name: str, submission: Submission) -> int:

@@ -1,11 +1,11 @@
 """Judges a student's explanation of a bug against the change that they made, and says what the cause was."""
 
+import ast
 from collections.abc import Iterator
-from itertools import takewhile
 
 from hinttutor_ext.diagnosis.changes import Change
 from hinttutor_ext.diagnosis.evidence.run import Comparison, Run, Value
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis
 from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
@@ -16,7 +16,9 @@ from hinttutor_ext.hints.listening.observed import is_one_call
 from hinttutor_ext.hints.listening.replies import fact_of, replies
 from hinttutor_ext.hints.listening.weighing import Weighing, weights
 from hinttutor_ext.hints.records import Score, ScoredReply
+from hinttutor_ext.hints.steps import rounded
 from hinttutor_ext.hints.wording import Facts, fill, quoted
+from hinttutor_ext.notebook.text import parse
 
 MIN_WORDS = 3
 MAX_CHANGED_LINES = 12
@@ -41,7 +43,7 @@ def score_explanation(
     weighing = Weighing(text, fault)
     reply, pattern = _judge(weighing), fault.diagnosis.pattern
     facts = {
-        "lesson": pattern and lesson_of(pattern),
+        "lesson": pattern and fault.diagnosis.basis in SURE and lesson_of(pattern),
         "changed": _changed_line(fault),
         "suspect": next((quoted(m.term.text) for m in weighing.suspects if m.is_exact), None),
         "fact": fact_of(weighing.refuted if reply == "refuted" else weighing.confirmed, _case(fault)),
@@ -121,18 +123,25 @@ def _change_facts(fault: Fault) -> Facts:
 
 
 def _differing_parts(change: Change) -> tuple[str | None, str | None]:
-    """Of a line that is too long to quote: the words that differ, with one on either side."""
-    old, new = ("".join(lines).split() for lines in (change.before, change.after))
-    head, tail = (
-        max(len(list(takewhile(lambda pair: pair[0] == pair[1], zip(a, b, strict=False)))) - 1, 0)
-        for a, b in ((old, new), (old[::-1], new[::-1]))
-    )
-    return quoted(" ".join(old[head : len(old) - tail])), quoted(" ".join(new[head : len(new) - tail]))
+    """Of a line that is too long to quote: the smallest call or expression that holds all that differs."""
+    old, new = (parse("".join(lines).strip()) for lines in (change.before, change.after))
+    pair: tuple[ast.AST, ast.AST] | None = (old, new) if old and new else None
+    while pair and (inner := _only_difference(*pair)):
+        pair = inner
+    return (quoted(ast.unparse(pair[0])), quoted(ast.unparse(pair[1]))) if pair else (None, None)
+
+
+def _only_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST] | None:
+    was, now = (list(ast.iter_child_nodes(node)) for node in (old, new))
+    differing = [(a, b) for a, b in zip(was, now, strict=False) if ast.dump(a) != ast.dump(b)]
+    is_alike = type(old) is type(new) and len(was) == len(now) and len(differing) == 1
+    is_renamed = getattr(old, "attr", None) != getattr(new, "attr", None)
+    return differing[0] if is_alike and not is_renamed and ast.unparse(differing[0][0]) else None
 
 
 def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
     # The two runs may be on another check than the one that crashed.
-    went_through = runs and runs.old.returned is not None and not runs.old.was_stopped
+    went_through = runs and runs.old.returned is not None and not runs.old.has_failed
     error = None if went_through else fault.diagnosis.outcome.first_error
     is_error = error is not None and error.kind != "AssertionError"
     facts: dict[str, str | bool | None] = dict.fromkeys(
@@ -151,9 +160,12 @@ def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
             passes = {"old_passes": count_of(was.count, "time"), "new_passes": count_of(now.count, "time")}
             facts |= {"loop": _line(fault, *was.at), **passes}
             break
-    for name, texts in _differences(old, new):
-        facts |= {"name": quoted(name), "old_value": texts[0], "new_value": texts[1]}
-        break
+    # After a crash, all that the old run did not get to differs as a matter of course.
+    at_fault = {m.at for m in old.moments if fault.submission.offset(m.at.cell) + m.at.line in fault.lines}
+    made = {name for moment in old.moments if moment.at in at_fault for name in moment.changed}
+    for name, texts in sorted(_differences(old, new), key=lambda found: found[0] not in made)[:1]:
+        if name in made or not is_error:
+            facts |= {"name": quoted(name), "old_value": texts[0], "new_value": texts[1]}
     if old.returned is not None and new.returned is not None and is_one_call(old.call, fault):
         results = _told_apart(old.values[old.returned], new.values[new.returned])
         facts["old_result"], facts["new_result"] = results or (None, None)
@@ -187,5 +199,7 @@ def _forms(value: Value) -> list[str | None]:
         words,
         f"a table with the columns {listed_names(sketch.columns)}" if is_table else text,
         f"data with {count_of(sketch.missing_in(), 'missing value')}" if sketch.missing else None,
-        f"data that starts with {first}" if start and (first := quoted(", ".join(start))) else None,
+        f"data that starts with {first}"
+        if start and (first := quoted(", ".join(map(rounded, start))))
+        else None,
     ]

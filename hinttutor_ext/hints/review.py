@@ -17,7 +17,7 @@ from hinttutor_ext.hints.own_changes import own_changes
 from hinttutor_ext.hints.postmortem import cause_in_own_code
 from hinttutor_ext.hints.questions.asking import question_on_old_code
 from hinttutor_ext.hints.records import Question, Review
-from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, outcome_of_piece, value_in_words
+from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, outcome_of_piece, rounded, value_in_words
 from hinttutor_ext.notebook.text import tokens
 
 MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
@@ -25,15 +25,26 @@ MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
 
 def review_of(before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None) -> Review:
     cause = cause_in_own_code(before, after, diagnosis, runs)
-    changes = tuple(
-        (_place(before, change), *_excerpts(change))
-        for change in _joined(own_changes(before, after), before)[:MAX_CHANGES]
-    )
+    edits = own_changes(before, after)
+    changes = tuple((_place(before, one), *_excerpts(one)) for one in _joined(edits, before)[:MAX_CHANGES])
     if runs is None:
         return Review(changes, cause=cause)
-    new = _in_old_lines(runs.new, before, after)
-    side_by_side = _data_side_by_side if is_on_data(runs.old) or is_on_data(new) else _steps_side_by_side
-    return Review(changes, runs.old.call, side_by_side(runs.old, new), cause)
+    old, new = runs.old, _in_old_lines(runs.new, before, after)
+    if is_on_data(old) or is_on_data(new):
+        return Review(changes, old.call, _data_side_by_side(old, new), cause)
+    # A line that only one slice has would seem to be where the runs part.
+    shared = {line.strip() for line in before.code.split("\n")} & {
+        one.strip() for one in after.code.split("\n")
+    }
+    shared.update(line.strip() for change in edits for line in change.before + change.after)
+    old, new = (_on_lines(run, shared, of) for run, of in ((old, before), (runs.new, after)))
+    return Review(changes, old.call, _steps_side_by_side(old, new), cause)
+
+
+def _on_lines(run: Run, lines: set[str], submission: Submission) -> Run:
+    code = submission.code.split("\n")
+    kept = (m for m in run.moments if code[submission.offset(m.at.cell) + m.at.line - 1].strip() in lines)
+    return replace(run, moments=tuple(kept))
 
 
 def follow_up(
@@ -181,7 +192,7 @@ def _details(value: Value, other: Value) -> Iterator[str]:
     for label, row, other_row in zip(mine.labels or count(), value.rows, other.rows, strict=False):
         for column, cell, other_cell in zip(mine.columns, row, other_row, strict=False):
             if cell != other_cell:
-                yield f"{cell} under {column} in row {label}"
+                yield f"{rounded(cell)} under {column} in row {label}"
     if mine.missing != theirs.missing:
         yield count_of(mine.missing_in(), "missing value")
     if mine.labels != theirs.labels:

@@ -59,7 +59,7 @@ def outcome_of_moment(run: Run, moment: Moment) -> str:
         parts = parts or ["next pass" if moment.chose else "the loop ends"]
     elif moment.chose is not None:
         test = re.fullmatch(r"(?:if|elif|while) ?(.{1,40}):", moment.code)
-        parts.append(f"{test[1] if test else 'the test'} is {moment.chose}")
+        parts.append(f"{test[1] if test else 'the test'} is {str(moment.chose).lower()}")
     if moment.printed:
         parts.append(f"prints {moment.printed.strip()[:_MAX_VALUE_CHARACTERS]}")
     if moment.returned is not None:

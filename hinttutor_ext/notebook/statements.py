@@ -55,6 +55,12 @@ class Statement:
         return False
 
     @cached_property
+    def results(self) -> frozenset[str]:
+        """The names that it is there to make or change: not a loop's own variable, nor one for each pass."""
+        loops = [node for node in self.nodes if isinstance(node, ast.For | ast.While)]
+        return (self.changes or self.binds & self.needs) if loops else (self.binds or self.changes)
+
+    @cached_property
     def needs_at_once(self) -> frozenset[str]:
         """Its needs, without those that a function looks up only when it is called."""
         if not self.is_definition:

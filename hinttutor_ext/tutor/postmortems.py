@@ -43,7 +43,7 @@ def runs_around(work: Work, before: tuple[Cell, ...], after: tuple[Cell, ...]) -
     with Runner() as runner:
         runs = compare_runs(runner, old, new, work.folder)
     # The new code works in the kernel. Where it does not in the worker, neither run can be trusted.
-    return None if not runs or runs.new.was_stopped or any(m.raised for m in runs.new.moments[-1:]) else runs
+    return None if not runs or runs.new.has_failed else runs
 
 
 def explanation_of(text: str, verdict: ScoredReply, bug: FixedBug, episode: Episode, now: float) -> Explained:

@@ -8,6 +8,7 @@ import pytest
 
 from hinttutor_ext.diagnosis.entry import diagnose
 from hinttutor_ext.exercises.checks import Check
+from hinttutor_ext.exercises.outcome import Outcome
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import template_of
 from hinttutor_ext.hints.edge_case import respond_to_edge_case
@@ -48,8 +49,8 @@ def test_the_reply_tells_a_misreading_from_a_plan_that_is_off(case):
         question.text
         == "For that call, what do you expect `lowest` to hold after the second pass of that loop?"
     )
-    assert "the plan is what to question" in as_run
-    assert as_fixed.startswith("Your plan is sound")
+    assert "you read your code rightly" in as_run
+    assert as_fixed.startswith("A version that works agrees with you")
     assert other.startswith("Not quite")
     assert all(
         "`lowest` is `15`" in reply and "is `12`" not in reply for reply in (as_run, as_fixed, other, shrug)
@@ -71,7 +72,7 @@ def test_a_table_is_asked_about_and_a_hidden_value_is_not_confirmed(case):
         "How many rows do you expect `weekend` to have once that part has run?",
         "1",
     )
-    assert reply.startswith("Your plan is sound")
+    assert reply.startswith("A version that works agrees with you")
     hidden = Check("assert len(weekend) == 3", hidden=True)
     assert len(set(exchange(case(*cells, checks=(shown, hidden)), "2", "3", "4")[1])) == 1
 
@@ -178,5 +179,7 @@ def test_level_four_takes_any_right_statement_of_the_case(short_sum, expected, a
     submission, diagnosis = short_sum
     got = "[1]" if "[" in expected else "101"
     check = replace(diagnosis.evidence.check, expected=expected, got=got)
-    diagnosis = replace(diagnosis, evidence=replace(diagnosis.evidence, check=check))
+    diagnosis = replace(
+        diagnosis, evidence=replace(diagnosis.evidence, check=check), outcome=Outcome((check,))
+    )
     assert respond_to_edge_case(HintRequest(submission, diagnosis, 4, answer)).startswith("Yes") == is_right

@@ -105,9 +105,14 @@ def test_a_hidden_check_is_mentioned_and_not_shown(short_sum):
 @pytest.mark.parametrize("got", ["'a `b` {line}'", "x" * 300, "1\n2"])
 def test_a_value_that_would_not_read_well_is_left_out(short_sum, got):
     submission, diagnosis = short_sum
-    evidence = Evidence(replace(diagnosis.evidence.check, got=got))
-    text = ladder(submission, replace(diagnosis, evidence=evidence))[0].text
+    check = replace(diagnosis.evidence.check, got=got)
+    text = ladder(submission, replace(diagnosis, evidence=Evidence(check), outcome=Outcome((check,))))[0].text
     assert text.startswith("`sum_to_n(3)` does not give what is expected.")
+
+
+def test_the_symptom_is_the_result_that_the_student_saw(failing):
+    code = "def f(n, to=[]):\n    to.append(n)\n    return to\nassert f(1) == [1]\nassert f(2) == [2, 0]"
+    assert "`f(2)` gives `[1, 2]`" in ladder(*failing(code))[0].text
 
 
 def test_a_value_that_spells_a_line_of_the_reference_is_left_out(short_sum):

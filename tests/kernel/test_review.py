@@ -22,7 +22,7 @@ def test_the_runs_part_where_a_reworded_test_first_goes_another_way(kernel):
     shown = review(kernel)
     assert [line for line in shown if line.startswith("old run")][:2] == [
         "old run: i = 2, item = 5 | new run: i = 2, item = 5",
-        "old run: x < item is False | new run: x <= item is True",
+        "old run: x < item is false | new run: x <= item is true",
     ]
     assert "you changed `if x < item:` to `if x <= item:`" in shown[-1]
 
@@ -56,6 +56,14 @@ def test_a_moved_line_is_shown_with_the_lines_that_it_passes(kernel):
     shown = review(kernel)
     start = shown.index("line 3, before:")
     assert shown[start + 1 : start + 6] == [lines[0], "total = 0", "and after:", "total = 0", lines[0]]
+
+
+def test_a_cell_is_not_named_after_the_variable_of_its_loop(kernel):
+    kernel.run("%tutor on")
+    kernel.run("ages = {}\nfor name in 'ab':\n    ages[name] = None", cell="make")
+    panel = kernel.run("total = 0\nfor age in ages.values():\n    total += age", cell="add").panel
+    assert panel.startswith("total:")
+    assert all("`name`" not in cell["label"] for cell in kernel.events("ran")[-1]["cells"])
 
 
 def test_a_crashed_run_is_compared_only_as_far_as_it_got(kernel):

@@ -124,7 +124,7 @@ def test_the_line_at_the_root_is_told(kernel, cells, order, line, words):
     student = Student(kernel, cells)
     assert "I think the bug is" in student.run(*order).panel
     hint, found = student.ask()
-    assert found == ("stale_state", "observed", line)
+    assert found == ("shadowed_name" if "no longer means" in hint else "stale_state", "observed", line)
     assert words in hint
     assert ("restart" in hint.lower()) is ("restart" in words)
 
@@ -171,10 +171,10 @@ def test_a_replaced_attribute_outlives_its_line(start_kernel):
     student = Student(kernel, ["import textwrap", "textwrap.fill = 'Fares'", "textwrap.fill('Ports')"])
     student.run(0, 1, 2)
     hint, found = student.ask()
-    assert (found, "Mend that line" in hint) == (("stale_state", "observed", student.cells[1]), True)
+    assert (found, "until you restart it" in hint) == (("shadowed_name", "observed", student.cells[1]), True)
     student.cells[1] = "textwrap.fill('Fares')"
     student.run(1)
-    assert "even if the line is gone. Restart" in student.ask()[0]
+    assert "even if the line is gone. Only a restart" in student.ask()[0]
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,11 @@ class Run:
         return {name: self.values[position] for name, position in variables}
 
     @property
+    def has_failed(self) -> bool:
+        """Whether it ended in an error, or had to be stopped."""
+        return self.was_stopped or any(moment.raised for moment in self.moments[-1:])
+
+    @property
     def trail(self) -> tuple[Piece, ...]:
         """The steps of data work: each variable as it is set, and each link that makes a table or array."""
         return tuple(

@@ -9,12 +9,18 @@ from hinttutor_ext.hints.facts.run import failure_facts, run_facts
 from hinttutor_ext.hints.wording import Facts
 
 _IS = {"proven": "is", "observed": "is", "rule": "seems to be"}
+_LAPSES = {
+    "cell_failed": ("cell_failed",),
+    "not_run": ("never_ran", "set_further_down"),
+    "worked_over": ("ran_twice", "changed_below", "left_over"),
+}
 
 
 def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     verb = "is" if diagnosis.status == "syntax_error" else _IS.get(diagnosis.basis or "", "may be")
     place = place_facts(submission, diagnosis.place, on_data=diagnosis.evidence.data is not None)
     explanation = explain_cause(diagnosis)
+    cause = diagnosis.cause and diagnosis.cause.key.removesuffix("_as_saved")
     run = run_facts(submission, diagnosis)
     return {
         "is": verb,
@@ -22,7 +28,7 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
         "kind_is": "is most likely" if diagnosis.basis == "proven" else verb,
         "proven": diagnosis.basis == "proven",
         "explanation": explanation,
-        "cell_failed": bool(diagnosis.cause and diagnosis.cause.key == "cell_failed"),
+        **{name: cause in keys for name, keys in _LAPSES.items()},
         "unreadable": f"Python cannot read {place['where']}. {explanation}".rstrip(),
         **place,
         **failure_facts(submission, diagnosis),

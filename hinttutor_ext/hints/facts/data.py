@@ -133,4 +133,6 @@ def _change(before: Sketches, after: tuple[str, Sketch]) -> str | None:
         if told[0][1] == result:
             return f"{quoted(name)} is {result} both before and after"
         return f"{quoted(name)} is {told[0][1]} before that line and {result} after it"
-    return ", ".join(f"{code} is {what}" for code, what in told) + f", and what comes out is {result}"
+    if all(what == result for _, what in told):
+        return None
+    return ", ".join(f"{code} is {what}" for code, what in told) + f", and the line makes {result}"

@@ -32,7 +32,10 @@ _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 def shown_check(diagnosis: Diagnosis) -> CheckResult | None:
     """The failing check that the hints talk about."""
     checks = (diagnosis.evidence.check, *diagnosis.outcome.failures)
-    return next((check for check in checks if check and not check.hidden and not check.passed), None)
+    shown = next((check for check in checks if check and not check.hidden and not check.passed), None)
+    # A check that is run alone can give another result than the student saw, as with a mutable default.
+    as_seen = (one for one in diagnosis.outcome.failures if shown and one.call == shown.call and one.got)
+    return next((one for one in as_seen if shown and shown.got and one.got != shown.got), shown)
 
 
 def failure_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:

@@ -85,8 +85,8 @@ class Fault:
     def signs(self) -> frozenset[str]:
         diagnosis, error = self.diagnosis, self.diagnosis.outcome.first_error
         signs = {f"pattern:{diagnosis.pattern}", f"error:{error and key_of(error)}"}
-        if diagnosis.pattern == "stale_state":  # Its errors are those of any bug, and say nothing of it.
-            cause = diagnosis.cause
+        cause = diagnosis.cause if diagnosis.status == "failed" else None
+        if diagnosis.pattern == "stale_state" or cause:  # Its errors are those of any bug, and say nothing.
             lapses = [cause.key.removesuffix("_as_saved")] if cause else ["never_ran", "ran_twice"]
             signs = {"edit:lapse", *(f"lapse:{lapse}" for lapse in lapses)}
         signs.update(signs_of_changes(self.changes))

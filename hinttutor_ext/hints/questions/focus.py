@@ -45,6 +45,15 @@ class Focus:
         return None
 
     @property
+    def tells_the_loop_apart(self) -> str | None:
+        """The variable of `loop`, where "that loop" could be taken for another in or around it."""
+        own = self.loop and self._listing.statement_at(self._offset + self.loop[0].line)
+        if not isinstance(own, ast.For):
+            return None
+        others = [node for node in self._in_region if isinstance(node, Loop) and node is not own]
+        return self._listing.of(own.target) if others else None
+
+    @property
     def is_counted(self) -> bool:
         """Whether it means something to ask how often the statement runs."""
         return isinstance(self._statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Return)

@@ -94,7 +94,7 @@ class _Call:
             when = "after_a_visit" if len(visits) > 1 else "after_the_line"
             facts = self._facts(ordinal=ordinal, when=when, before=self._state(self._before(moment), moment))
             if moment.chose is not None and (test := re.fullmatch(r"(?:if|elif|while) ?(.+):", moment.code)):
-                told = {"name": quoted(test[1]), "state": facts["before"], "shown": f"`{moment.chose}`"}
+                told = {"name": quoted(test[1]), "state": facts["before"], "shown": str(moment.chose).lower()}
                 is_astray = turn == min(self.focus.visit, len(visits)) and not self.focus.error
                 if told["state"]:
                     yield Observation("truth", (turn,), str(moment.chose), {**facts, **told}, True, is_astray)

@@ -91,8 +91,9 @@ def _aspects(
         yield found(topic, sketch.rows, count_of(sketch.rows or 0, noun))
     if sketch.kind == "table" and sketch.shape[1:] == (len(sketch.columns),):
         yield from (found(*aspect) for aspect in _columns(sketch, data.sought))
-    yield found("shape", sketch.shape, f"`{sketch.shape}`")
-    for column in _columns_in_question(sketch, focus, data.sought):
+    if sketch.type != "Table":  # That of `datascience` has no `shape`.
+        yield found("shape", sketch.shape, f"`{sketch.shape}`")
+    for column in _columns_in_question(sketch, focus, data.sought) if sketch.rows else ():
         yield from (found(*aspect, column) for aspect in _contents(value, column))
         labels = chain(sketch.labels, repeat(""))
         for ordinal, label, cell in zip(ORDINALS, labels, _cells(value, column), strict=False):

@@ -140,6 +140,8 @@ class Runs:
         is_region = not has_line and self.focus.place.region.kind == "loop"
         lines = f"lines {loop[1].start} to {loop[1][-1]}" if loop and has_line and len(loop[1]) > 1 else None
         facts["the_loop"] = "that loop" if is_region else f"the loop on {lines}" if lines else "the loop"
+        if loop and not has_line and (variable := self.focus.tells_the_loop_apart):
+            facts["the_loop"] = f"the loop over `{variable}`"
         if not has_line and facts["call"] and str(facts["call"]) in str(facts["symptom"]):
             facts["call"] = "that call"
         moment = facts["when"]

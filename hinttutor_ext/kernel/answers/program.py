@@ -164,7 +164,7 @@ class Program:
 
     def _name_in(self, cell: RanCell) -> str:
         kept = [s for s in reversed(cell.statements) if s in self._slice.kept[cell] and not s.is_import]
-        return min(next(filter(None, (s.binds or s.changes for s in kept)), {""}))
+        return min(next(filter(None, (s.results for s in kept)), {""}))
 
     def _slow_results(self) -> dict[str, object]:
         """What the slow statements made, where the kernel still has it, for the worker to take as done."""

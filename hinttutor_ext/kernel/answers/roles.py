@@ -88,9 +88,8 @@ class Roles:
 
     def variable_of(self, cell: RanCell) -> str:
         """What a watched cell with no function or check is known by: a tested name, or its last."""
-        names = [
-            name for statement in cell.work if not statement.is_import for name in sorted(statement.binds)
-        ]
+        own = (statement for statement in cell.work if not statement.is_import)
+        names = [name for statement in own for name in sorted(statement.binds & statement.results)]
         is_plain = not (cell.header or cell.checks or any(statement.is_definition for statement in cell.work))
         return [*names, *filter(self._tested.__contains__, names)][-1] if is_plain and names else ""
 

@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from types import ModuleType
 
 from hinttutor_ext.exercises.submission import LapseReason
@@ -92,7 +93,9 @@ def _last_binding(name: str, runs: list[RanCell]) -> Iterator[tuple[RanCell, Sta
 
 
 def _replacing(name: str, roles: Roles, reason: LapseReason, if_gone: LapseReason) -> Iterator[Suspicion]:
-    run, statement = next(_last_binding(name, roles.journal.runs), (None, None))
+    bindings = list(_last_binding(name, roles.journal.runs))
+    afresh = ((run, s) for run, s in bindings if run is bindings[0][0] and name not in s.needs)
+    run, statement = next(chain(afresh, bindings), (None, None))
     if run is not roles.current:  # Within one cell, it is an ordinary bug.
         yield _on_the_page(name, statement, roles, reason) or Suspicion(if_gone, name, "seen")
 
