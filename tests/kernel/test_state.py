@@ -108,8 +108,8 @@ LAPSES = {
         "df = df.drop(columns='port')",
         "more than once",
     ),
-    "a built-in": (["list = [1]", "pair = list('ab')"], [0, 1], "list = [1]", "then restart"),
-    "a module": (["import json", "json = {}", "json.dumps(1)"], [0, 1, 2], "json = {}", "import or the def"),
+    "a built-in": (["list = [1]", "pair = list('ab')"], [0, 1], "list = [1]", "until you restart"),
+    "a module": (["import json", "json = {}", "json.dumps(1)"], [0, 1, 2], "json = {}", "imported or defined"),
     "a function": (
         [TOTAL, "total = total(3)", "n = total(4)"],
         [0, 1, 2],
