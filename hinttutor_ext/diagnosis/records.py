@@ -131,6 +131,8 @@ class Fix:
     """Changes from other fixes that also pass; they must not be said either."""
     run: Run | None = field(default=None, repr=False)
     """What the fixed code does on the input of `Evidence.run`. Its lines are those of the student's code."""
+    slips: int = 1
+    """How many separate edits it is made of."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 
 from hinttutor_ext.diagnosis.code.flow import final_statements
 from hinttutor_ext.diagnosis.code.listing import Function, Listing, own
-from hinttutor_ext.diagnosis.code.names import called_name, changed_names, defined_functions, reads
+from hinttutor_ext.diagnosis.code.names import called_name, changed_names, defined_functions, reads, variables
 from hinttutor_ext.diagnosis.library import symptom_patterns
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.exercises.outcome import ENDLESS, Outcome, Raised
@@ -40,7 +40,7 @@ _SYMPTOMS = (
 )
 _DATA_SYMPTOMS = (
     ("KeyError", "", "wrong_label", 0.55),
-    ("AttributeError", "has no attribute", "wrong_name", 0.5),
+    ("AttributeError", "module .* has no attribute", "wrong_name", 0.5),
     ("ValueError", "could not convert|invalid literal", "wrong_dtype", 0.55),
     ("ValueError", "unpack|length|shape|size", "shape_mismatch", 0.5),
 )
@@ -51,6 +51,8 @@ def suspect_from(error: Raised, listing: Listing, line: int, *, on_data: bool = 
     name = quoted[1] if quoted else None
     if error.kind == "UnboundLocalError" and name and name not in listing.text:  # A library's own variable.
         return Suspect("wrong_arguments", line, "guess", 0.35)
+    if error.kind == "UnboundLocalError" and name in variables(listing.tree):
+        return Suspect("scope", line, "rule", 0.7, name, name)
     if error.line is None and "truth value of" in error.message:  # The check's own `==`, on an array.
         return Suspect("unclassified", line, "guess", 0.25)
     for pattern in symptom_patterns(error.kind, error.message):

@@ -34,6 +34,8 @@ _LAST_RESORT = (
     "In your own words, what should happen?",
 )
 """For when a course's `avoid` list rules out every wording."""
+_SEEN_IN_THE_CHECKS = ("wrong_approach", "empty_input", "base_case")
+"""A guess at any other kind of bug is wrong more often than right, and is not told."""
 _OF_THE_RUN = re.compile(r"state|result|passes|taken|runs|change|empty_argument|(?:used|start|made)_\w+")
 """The facts that tell values."""
 
@@ -46,7 +48,8 @@ def write_hint(request: HintRequest, response: Response | None = None) -> Hint:
     guard = Guard(request.submission, diagnosis, level)
     template = _template(request)
     response = response or respond_to_hypothesis(request)
-    opener = response.text or _caveat(request, template, facts)
+    caveat = _caveat(request, template, facts, is_answered=bool(response.text))
+    opener = " ".join(filter(None, (response.text, caveat)))
     wording, question = _choose(request, template, facts, guard)
     body = (
         f"{fill(wording, facts)} {question.text}" if question else _grounded(wording, facts, request, guard)
@@ -150,8 +153,8 @@ def _template(request: HintRequest) -> Template:
     status = request.diagnosis.status
     template = template_of(status if status in ("not_started", "syntax_error") else request.diagnosis.pattern)
     is_untaught = Prose(". ".join(request.avoid)).mentions_any(template.concepts)
-    # A pattern for data takes a sort, a join or a file for granted, which a guess cannot vouch for.
-    is_far_fetched = template.is_for_data and request.diagnosis.basis == "guess"
+    is_guessed = request.diagnosis.basis == "guess" and request.diagnosis.pattern not in _SEEN_IN_THE_CHECKS
+    is_far_fetched = is_guessed and not template.stands_alone
     return template_of(None) if is_untaught or is_far_fetched else template
 
 
@@ -159,14 +162,20 @@ def _wordings(template: Template, level: int) -> Wordings:
     return template.hints.at(level) + (() if template.stands_alone else shared().hints.at(level))
 
 
-def _caveat(request: HintRequest, template: Template, facts: Facts) -> str | None:
-    """Says that the place is not sure. From level 3, each wording carries its own doubt."""
-    basis = request.diagnosis.basis
-    if request.submission.is_doubted and not request.diagnosis.outcome.failed:
+def _caveat(request: HintRequest, template: Template, facts: Facts, *, is_answered: bool) -> str | None:
+    """Says what the hint does not rest on. It gives way to the answer to a theory, where it is no news."""
+    basis, fix = request.diagnosis.basis, request.diagnosis.fix
+    if basis == "proven" and fix and fix.slips > 1 and request.level == 1 and not request.earlier:
+        kind = "several"
+    elif request.submission.is_doubted and not request.diagnosis.outcome.failed and not is_answered:
         kind = "doubted"
-    elif basis in SURE or template.stands_alone or request.level >= CLASS_LEVEL:
+    elif basis in SURE or template.stands_alone or request.level > CLASS_LEVEL:
+        return None
+    elif request.level == CLASS_LEVEL:
+        kind = "unsure_kind" if template is not template_of(None) and basis == "rule" else ""
+    elif is_answered:
         return None
     else:
         kind = basis or "guess"
     guard = Guard(request.submission, request.diagnosis, request.level, points_at_bug=False)
-    return choose(shared().replies[kind], facts, request, guard)
+    return choose(shared().replies.get(kind, ()), facts, request, guard)

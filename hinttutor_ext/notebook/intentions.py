@@ -84,6 +84,24 @@ def has_local(statement: Statement, name: str) -> bool:
     )
 
 
+def meant_as_globals(statements: Iterable[Statement]) -> set[str]:
+    """The names that a function only ever sets from their own old values, and so can have none of its own."""
+    found: set[str] = set()
+    for function in (node for s in statements for node in s.nodes if isinstance(node, ast.FunctionDef)):
+        raised, started = set[str](), {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+        for node in ast.walk(function):
+            match node:
+                case ast.AugAssign(target=ast.Name(id=name)):
+                    raised.add(name)
+                case ast.Assign(targets=targets, value=value):
+                    names = set[str]().union(*map(_names, targets))
+                    raised, started = raised | names, started | (names - _names(value))
+                case ast.For(target=target):
+                    started |= _names(target)
+        found |= raised - started
+    return found
+
+
 def may_branch(statement: Statement) -> bool:
     return not statement.is_definition and any(isinstance(node, ast.If) for node in statement.walk())
 

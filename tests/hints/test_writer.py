@@ -65,7 +65,10 @@ def test_a_region_of_one_line_is_given_without_its_number(short_sum, kind):
 
 @pytest.mark.parametrize(
     ("basis", "opening", "naming"),
-    [("rule", "I have not confirmed", "This seems to be an"), ("guess", "I could not pin", "This may be an")],
+    [
+        ("rule", "I have not confirmed", "I could not confirm the kind of bug"),
+        ("guess", "I could not pin", "I cannot name the kind of bug"),
+    ],
 )
 def test_an_unproven_diagnosis_is_worded_less_surely(short_sum, basis, opening, naming):
     submission, diagnosis = short_sum
@@ -108,6 +111,14 @@ def test_a_value_that_would_not_read_well_is_left_out(short_sum, got):
     check = replace(diagnosis.evidence.check, got=got)
     text = ladder(submission, replace(diagnosis, evidence=Evidence(check), outcome=Outcome((check,))))[0].text
     assert text.startswith("`sum_to_n(3)` does not give what is expected.")
+
+
+def test_the_first_hint_says_so_where_the_fix_mends_two_slips(failing):
+    code = "def mean(xs):\n    total = 1\n    for x in xs:\n        total += x\n    return total // len(xs)"
+    hints = ladder(
+        *failing(f"{code}\nassert mean([1, 2]) == 1.5\nassert mean([4]) == 4\nassert mean([3, 8]) == 5.5")
+    )
+    assert ["several slips" in hint.text for hint in hints] == [True, False, False, False]
 
 
 def test_the_symptom_is_the_result_that_the_student_saw(failing):

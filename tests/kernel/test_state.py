@@ -109,7 +109,12 @@ LAPSES = {
         "more than once",
     ),
     "a built-in": (["list = [1]", "pair = list('ab')"], [0, 1], "list = [1]", "until you restart"),
-    "a module": (["import json", "json = {}", "json.dumps(1)"], [0, 1, 2], "json = {}", "imported or defined"),
+    "a module": (
+        ["import json", "json = {}", "json.dumps(1)"],
+        [0, 1, 2],
+        "json = {}",
+        "imported or defined",
+    ),
     "a function": (
         [TOTAL, "total = total(3)", "n = total(4)"],
         [0, 1, 2],

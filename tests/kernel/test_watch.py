@@ -32,6 +32,32 @@ def bug_of(kernel):
     return basis, cell["source"].split("\n")[line - 1].strip()
 
 
+@pytest.mark.parametrize(
+    ("cells", "line"),
+    [
+        (["team = ['a']", "spare = team\nspare[0] = 'b'"], "spare = team"),
+        (
+            [
+                "def plus(xs):\n    new = xs\n    new.append(1)\n    return new",
+                "team = ['a']\nmore = plus(team)",
+            ],
+            "new = xs",
+        ),
+    ],
+)
+def test_a_list_that_was_changed_through_another_name_is_no_bare_answer(watched, cells, line):
+    for number, cell in enumerate([*cells, "assert team == ['a']"]):
+        run = watched.run(cell, cell=f"cell-{number}")
+    assert "team: expected ['a']" in run.panel
+    assert bug_of(watched)[1] == line
+
+
+def test_a_count_that_a_function_cannot_reach_is_a_matter_of_scope(watched):
+    run_all(watched, "sold = 0\ndef sell():\n    sold += 1", "sell()")
+    watched.diagnosed()
+    assert watched.events("diagnosed")[-1]["pattern"] == "scope"
+
+
 def test_the_ladder_climbs_over_two_test_cells_and_the_pass_is_told_once(watched):
     run = run_all(watched, "\n" + BUGGY, EASY, HARD)
     assert "total(3): expected 6, got 3" in run.panel

@@ -34,6 +34,8 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield context.replace("extra_step", COST.last_term_dropped, node, context.text(node.left))
         yield context.replace("extra_step", COST.first_term_dropped, node, context.text(node.right))
         yield from _regrouped(context, node)
+        for symbol in "-&|^" if context.types_of(node) == {set} else ():
+            yield context.edit("wrong_operator", COST.of_sets, node, operator(node.left, node.right, symbol))
         if isinstance(node.left, ast.Name) and context.types_of(node.left) == {list}:
             each = f"item {SYMBOLS[type(node.op)]} ({context.text(node.right)})"
             yield context.replace(

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from hinttutor_ext.diagnosis.code.names import called_name, loop_variables, reads
+from hinttutor_ext.diagnosis.code.listing import within
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, loop_variables, reads
 from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import integer, shifted
 from hinttutor_ext.diagnosis.context import Edit, EditContext
@@ -18,7 +19,8 @@ COST = Rows("bounds")
 def propose(context: EditContext) -> Iterator[Edit]:
     for call in context.find(ast.Call):
         if called_name(call) == "range" and call.args:
-            yield from _ranges(context, call)
+            doubt = COST.range_was_whole if _is_rightly_whole(context, call) else FREE
+            yield from (edit.plus(doubt) for edit in _ranges(context, call))
         elif called_name(call) == "enumerate" and len(call.args) == 1 and not call.keywords:
             yield context.replace(
                 "off_by_one", COST.counted_from_one, call, f"enumerate({context.text(call.args[0])}, 1)"
@@ -45,6 +47,18 @@ def _nudged(
         # Taking a surplus `+ 1` away is likelier to be right than piling another on.
         discount = COST.surplus_removed if len(text) < len(context.text(node)) - 1 else FREE
         yield context.edit(pattern, cost - discount, shown or node, context.patch.replace(node, text))
+
+
+def _is_rightly_whole(context: EditContext, call: ast.Call) -> bool:
+    """Whether it covers a collection's positions, and the loop uses its variable only as a position."""
+    loop = context.listing.parent[call]
+    if not (isinstance(loop, ast.For) and len(call.args) < 3 and called_name(call.args[-1]) == "len"):
+        return False
+    uses = [use for use in within(loop, ast.Name) if use.id in assigns(loop.target)]
+    parents = [context.listing.parent[use] for use in uses]
+    is_plain = not any(isinstance(parent, ast.BinOp | ast.Slice | ast.Call) for parent in parents)
+    starts_well = len(call.args) == 1 or integer(call.args[0]) == 0
+    return is_plain and starts_well and not context.errors
 
 
 def _ranges(context: EditContext, call: ast.Call) -> Iterator[Edit]:

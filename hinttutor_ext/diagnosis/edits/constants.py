@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from hinttutor_ext.diagnosis.code.listing import Located, own
-from hinttutor_ext.diagnosis.code.names import assigns, reads
+from hinttutor_ext.diagnosis.code.names import assigns, called_name, reads
 from hinttutor_ext.diagnosis.code.patches import Patch
 from hinttutor_ext.diagnosis.code.phrases import (
     integer,
@@ -21,6 +21,8 @@ from hinttutor_ext.diagnosis.costs import FREE, Costing, Rows
 COST = Rows("constants")
 
 _STARTS = ("0", "1", "-1", "[]", "''", "None", "float('inf')", "float('-inf')", "{}", "()", "set()")
+_SEEDED = ("seed", "Random", "default_rng", "RandomState")
+_SCALING = (ast.Mult, ast.Div, ast.FloorDiv)
 _NEUTRAL: dict[type[ast.operator], int] = {ast.Add: 0, ast.Mult: 1}
 
 
@@ -58,7 +60,8 @@ def _other_literals(context: EditContext) -> Iterator[Edit]:
         value = integer(node) if integer(node) is not None else getattr(node, "value", None)
         if integer(context.listing.parent[node]) is not None or isinstance(value, bool | None):
             continue
-        if isinstance(value, int | float):
+        is_a_seed = called_name(context.listing.parent[node]) in _SEEDED  # Another can only pass by luck.
+        if isinstance(value, int | float) and not is_a_seed:
             yield from _numbers(context, node, value)
     for assignment in context.find(ast.Assign):
         if is_starting_value(context.listing, assignment.value):
@@ -72,14 +75,16 @@ def _other_literals(context: EditContext) -> Iterator[Edit]:
 def _numbers(context: EditContext, node: ast.expr, value: float) -> Iterator[Edit]:
     pattern, parent = literal_pattern(context.listing, node), context.listing.parent[node]
     is_count = value == 1 and isinstance(parent, ast.AugAssign)
-    if not is_position(context.listing, node):
+    # Nobody means 61 minutes to the hour, though that may well give the right number of hours.
+    is_a_unit = value >= 10 and value % 10 == 0 and isinstance(getattr(parent, "op", None), _SCALING)
+    if not (is_position(context.listing, node) or is_a_unit):
         kind = "boundary" if isinstance(parent, ast.Compare) and value else pattern
         for near in (value + 1, value - 1):
             if not _does_nothing(parent, near):
                 yield context.replace(
                     kind, COST.step_by_one if is_count else COST.number_by_one, node, repr(near)
                 )
-    others = [0, 1, -1, 2, -value, value + 2, value - 2, 10, value * 10]
+    others = [0, 1, -1, 2, -value, *(() if is_a_unit else (value + 2, value - 2)), 10, value * 10]
     others += [1 / value] if 0 < value < 1 else []
     others += [value // 10] if value >= 10 else []
     for other in dict.fromkeys(others):

@@ -77,6 +77,8 @@ def _cost(context: EditContext, node: ast.expr) -> Costing:
     if context.raised("TypeError", "AttributeError", "ValueError", at=node) or called_name(node) == "input":
         return COST.at_crash_or_input
     parent = context.listing.parent[node]
+    if getattr(parent, "slice", None) is node and context.raised("KeyError", at=node):
+        return COST.at_crash_or_input
     if isinstance(parent, ast.Return):
         return COST.returned
     return COST.assigned if isinstance(parent, ast.Assign | ast.AugAssign | ast.For) else COST.elsewhere

@@ -46,9 +46,15 @@ def _rejoined(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:
         yield context.replace("wrong_condition", COST.condition_dropped, chain, f" {word} ".join(kept))
     if isinstance(chain.op, ast.Or) and len(parts) == 2:
         yield from _regrouped(context, chain)
-    if any(within(value, ast.Compare) for value in chain.values):
-        elementwise = " & " if word == "and" else " | "
-        yield context.replace("boolean_logic", COST.elementwise, chain, elementwise.join(map(operand, parts)))
+    if isinstance(first := chain.values[0], ast.UnaryOp) and isinstance(first.op, ast.Not):
+        negated = f" {word} ".join([context.text(first.operand), *parts[1:]])
+        yield context.replace("precedence", COST.brackets, chain, f"not ({negated})")
+    are_sets = all(context.types_of(value) == {set} for value in chain.values)
+    if are_sets or any(within(value, ast.Compare) for value in chain.values):
+        elementwise = (" & " if word == "and" else " | ").join(map(operand, parts))
+        yield context.replace(
+            "boolean_logic", COST.of_sets if are_sets else COST.elementwise, chain, elementwise
+        )
 
 
 def _regrouped(context: EditContext, chain: ast.BoolOp) -> Iterator[Edit]:

@@ -3,10 +3,11 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 from hinttutor_ext.diagnosis.code.listing import Function, own, within
 from hinttutor_ext.diagnosis.code.names import (
+    BUILTINS,
     assigns,
     called_name,
     loop_variables,
@@ -79,6 +80,7 @@ def _scopes(context: EditContext) -> Iterator[Edit]:
     """Names that live in another scope than the student thinks, or that hide one another."""
     for function in context.functions():
         yield from _declared(context, function)
+        yield from _parameters_passed_over(context, function)
         yield from _overwritten_parameters(context, function)
     for name in context.flagged("shadowed_name", ast.Name):
         scope = context.listing.scope(name)
@@ -98,6 +100,18 @@ def _declared(context: EditContext, function: Function) -> Iterator[Edit]:
             cost = COST.declared_at_crash if context.raised("UnboundLocalError", at=name) else COST.declared
             declaration = context.patch.before(function.body[0], f"{keyword} {name.id}")
             yield context.edit("scope", cost, name, declaration)
+
+
+def _parameters_passed_over(context: EditContext, function: Function) -> Iterator[Edit]:
+    """A variable of the notebook, where a parameter that nothing reads was meant."""
+    unread = sorted(context.unread(function.body[0]).intersection(parameters(function)) - {"self"})
+    outer: dict[str, list[ast.Name]] = defaultdict(list)
+    for name in own(function, ast.Name) if unread else ():
+        is_a_value = not (context.listing.is_callee(name) or name.id in BUILTINS)
+        if is_a_value and name.id not in context.variables(name):
+            outer[name.id].append(name)
+    for uses, parameter in product(outer.values(), unread):
+        yield context.rename("wrong_name", COST.parameter_passed_over, uses[0], uses, parameter)
 
 
 def _overwritten_parameters(context: EditContext, function: Function) -> Iterator[Edit]:

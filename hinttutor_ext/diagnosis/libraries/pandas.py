@@ -29,6 +29,7 @@ def _propose(context: DataContext) -> Iterator[Edit]:
         owner = context.trail.of(access.value)
         if owner and package_of(owner.type) == "pandas" and isinstance(access.ctx, ast.Load):
             yield from _brackets(context, access)
+    yield from _accessors(context)
     for slip in context.slips:
         if slip.pattern == "changed_a_copy" and isinstance(slip.node, ast.Subscript):
             yield from _through_loc(context, slip.node)
@@ -51,6 +52,14 @@ def _propose(context: DataContext) -> Iterator[Edit]:
                 )
 
 
+def _accessors(context: DataContext) -> Iterator[Edit]:
+    """A method of one text or date, asked of a whole column."""
+    failed = context.trail.failed_at
+    if isinstance(failed, ast.Attribute) and context.sketch(failed.value).kind == "column":
+        for accessor in "str", "dt":
+            yield context.wrap("type_mismatch", GRADE.plain, failed.value, f"{{}}.{accessor}")
+
+
 def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
     """One column or several, and a label or a position."""
     key, owner, cost = access.slice, context.sketch(access.value), GRADE.occasional
@@ -58,9 +67,8 @@ def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
         cost = GRADE.plain
     are_names = all(context.sketch(part).type == "str" for part in getattr(key, "elts", ()))
     if isinstance(key, ast.Tuple) and are_names and not _indexer(access):
-        yield context.replace(
-            "wrong_arguments", GRADE.evident, key, f"[{', '.join(map(context.text, key.elts))}]"
-        )
+        as_a_list = context.patch.replace(key, f"[{', '.join(map(context.text, key.elts))}]")
+        yield context.edit("wrong_index", GRADE.evident, access, as_a_list)
     elif isinstance(key, ast.List) and len(key.elts) == 1:
         yield context.replace("shape_mismatch", GRADE.likely, key, context.text(key.elts[0]))
     elif owner.kind == "table" and context.sketch(key).type == "str":

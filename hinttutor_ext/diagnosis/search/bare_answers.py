@@ -42,6 +42,12 @@ def _bare_names(listing: Listing) -> set[str]:
         call for call in within(listing.tree, ast.Call) if called_name(call) in defined_functions(listing)
     )
     worked_on.update(name for call in calls for name in reads(call))
+    # A collection can be changed through another name, or from inside a function.
+    holders = {
+        name for s in given if isinstance(s.value, ast.List | ast.Set | ast.Dict) for name in assigns(s)
+    }
+    users = (s for s in statements if called_name(getattr(s, "value", None)) != "print")
+    worked_on.update(name for statement in users for name in reads(statement) if name in holders)
     names = {name for statement in given for name in assigns(statement)} - worked_on
     return names | {s.name for s in statements if isinstance(s, Function) and _only_returns_a_literal(s)}
 

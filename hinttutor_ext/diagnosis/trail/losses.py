@@ -52,13 +52,23 @@ def missing_column(crash: Crash) -> Suspect | None:
         return None
     tables = [link for link in crash.data if is_table(link)]
     if not tables or not is_table(crash.data[0]):  # What a single column lacks is a row.
-        return None
+        return _table_overwritten(crash) if crash.data else None
     for name in _names_asked(crash):
         for table in tables:
             if name not in table.sketch.columns and (suspect := _where_lost(crash, table, name)):
                 return suspect
         if crash.says("in axis") and name in tables[0].sketch.columns:
             return crash.here("wrong_axis", sought=name)
+    return None
+
+
+def _table_overwritten(crash: Crash) -> Suspect | None:
+    """A step that put one column in the place of the table which had the one that is asked for."""
+    column = crash.data[0]
+    tables = [link for link in crash.lineage.history(column) if is_table(link)][:1]
+    for name in _names_asked(crash) if isinstance(crash.error, KeyError) else ():
+        if any(name in table.sketch.columns for table in tables) and name not in column.sketch.index:
+            return crash.blame(crash.lineage.unnamed(column), "lost_column", sought=name)
     return None
 
 

@@ -9,6 +9,8 @@ from hinttutor_ext.hints.facts.run import failure_facts, run_facts
 from hinttutor_ext.hints.wording import Facts
 
 _IS = {"proven": "is", "observed": "is", "rule": "seems to be"}
+_KIND_IS = {"proven": "is most likely", "rule": "could be"}
+"""The checks prove that a change works. What kind of bug it mends is only read off that change."""
 _LAPSES = {
     "cell_failed": ("cell_failed",),
     "not_run": ("never_ran", "set_further_down"),
@@ -24,8 +26,7 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     run = run_facts(submission, diagnosis)
     return {
         "is": verb,
-        # The checks prove that a change works. What kind of bug it mends is only read off that change.
-        "kind_is": "is most likely" if diagnosis.basis == "proven" else verb,
+        "kind_is": _KIND_IS.get(diagnosis.basis or "", verb) if diagnosis.status == "failed" else verb,
         "proven": diagnosis.basis == "proven",
         "explanation": explanation,
         **{name: cause in keys for name, keys in _LAPSES.items()},

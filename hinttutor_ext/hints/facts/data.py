@@ -22,6 +22,7 @@ def data_facts(diagnosis: Diagnosis, *, raised_here: bool) -> Facts:
     error = diagnosis.outcome.first_error
     # What is sought may also be a category, a method or a keyword, which no table has as a column.
     is_looked_up = bool(error and (error.kind == "KeyError" or diagnosis.pattern in _ABOUT_A_LABEL))
+    is_about_text = bool(error and re.search(r"\bstr(ing)?\b|agg function failed", error.message))
     as_row = re.search(rf"\.(?:loc|at)\[['\"]?{re.escape(data.sought or '')}", code)
     roles = {"used": data.used, "start": before, "made": (data.after,) if data.after else ()}
     facts: dict[str, str | bool | None] = {
@@ -43,6 +44,8 @@ def data_facts(diagnosis: Diagnosis, *, raised_here: bool) -> Facts:
         facts[f"{role}_shapes"] = _shapes(sketches)
         facts[f"{role}_lacks"] = is_looked_up and _lacks(value, data.sought)
         found = _value_facts(subject, value, data.sought, code)
+        if is_about_text and not str(found["holds"]).endswith("text"):  # Another column is in the way.
+            found = {**found, "holds": None}
         facts.update({f"{role}_{fact}": told for fact, told in found.items()})
     return facts
 

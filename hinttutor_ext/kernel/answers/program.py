@@ -19,6 +19,7 @@ from hinttutor_ext.kernel.answers.unrepeated import TableStep, slow_statements, 
 from hinttutor_ext.kernel.capture.variables import pickled
 from hinttutor_ext.kernel.journal import RanCell
 from hinttutor_ext.notebook.cells import CodeCell
+from hinttutor_ext.notebook.intentions import meant_as_globals
 from hinttutor_ext.notebook.names import bound_by
 from hinttutor_ext.notebook.slices import Slice
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
@@ -65,6 +66,7 @@ class Program:
                 self._main, [s for s in self._main.statements if s.is_check or s not in self._main.checks]
             )
         self._slice.require(names)
+        self._slice.require(meant_as_globals(self._slice.statements()) & self.namespace.keys())
         for name in sorted(filter(self._roles.is_undefined, self._slice.outside)):
             self._slice.keep_near_misses(name, partial(_offers, name))
 

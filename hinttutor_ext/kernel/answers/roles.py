@@ -193,9 +193,27 @@ def find_subject(roles: Roles, test: TestCell) -> Subject | None:
         is_its_input = callable(roles.namespace.get(name)) and any(
             {name, one} <= statement.needs for statement in roles.current.statements for one, _ in answers
         )
-        if (answers and is_bare and not is_its_input) or is_hashed(test.failed_code):
+        if is_hashed(test.failed_code):
+            raise StandsBack(_SECRET)
+        if answers and is_bare and not is_its_input:
+            if handler := _last_to_handle(roles, name):
+                return Subject(name, handler)
             raise StandsBack(_SECRET)
     return Subject(name, cell, name)
+
+
+def _last_to_handle(roles: Roles, name: str) -> RanCell | None:
+    """The student's cell that last used a list, set or dict, and so may have changed it, or been meant to."""
+    if not isinstance(roles.namespace.get(name), list | set | dict):
+        return None
+    names, last = {name}, None
+    for cell in roles.journal.cells:
+        if cell.is_test or cell is roles.current or roles.saved.is_given(cell):
+            continue
+        for statement in (s for s in cell.done if s.needs & names and not s.is_display):
+            names |= statement.binds if statement.is_definition else set()
+            last = cell
+    return last
 
 
 def _meant_to_change(roles: Roles, asked: set[str], subject: str | None) -> Subject | None:
