@@ -27,7 +27,7 @@ _SYMPTOMS = (
     ("TypeError|AttributeError", "coroutine", "missing_await", 0.6),
     ("TypeError|AttributeError", "NoneType", "missing_return", 0.35),
     ("TypeError|AttributeError", "'(builtin_function_or_)?method'|'function'", "missing_call", 0.6),
-    ("TypeError", "indices must be", "index_vs_element", 0.55),
+    ("TypeError", "'module' object is not callable", "missing_import", 0.6),
     ("TypeError", "positional argument|keyword argument|expected .*argument|takes ", "wrong_arguments", 0.6),
     ("TypeError|AttributeError", "", "type_mismatch", 0.52),
     ("ValueError", "invalid literal|could not convert|unpack", "type_mismatch", 0.5),
@@ -40,7 +40,7 @@ _SYMPTOMS = (
 )
 _DATA_SYMPTOMS = (
     ("KeyError", "", "wrong_label", 0.55),
-    ("AttributeError", "module .* has no attribute", "wrong_name", 0.5),
+    ("AttributeError", r"^(?!'(Series|NoneType|(numpy\.)?[a-z_\d]+)' object)", "wrong_name", 0.5),
     ("ValueError", "could not convert|invalid literal", "wrong_dtype", 0.55),
     ("ValueError", "unpack|length|shape|size", "shape_mismatch", 0.5),
 )

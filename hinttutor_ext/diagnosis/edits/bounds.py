@@ -46,7 +46,8 @@ def _nudged(
         text = shifted(context.listing, node, by)
         # Taking a surplus `+ 1` away is likelier to be right than piling another on.
         discount = COST.surplus_removed if len(text) < len(context.text(node)) - 1 else FREE
-        yield context.edit(pattern, cost - discount, shown or node, context.patch.replace(node, text))
+        doubt = COST.second_step if isinstance(node, ast.BinOp) and text.endswith((" + 2", " - 2")) else FREE
+        yield context.edit(pattern, cost - discount + doubt, shown or node, context.patch.replace(node, text))
 
 
 def _is_rightly_whole(context: EditContext, call: ast.Call) -> bool:

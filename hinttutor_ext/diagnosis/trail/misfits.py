@@ -205,7 +205,8 @@ def missing_attribute(crash: Crash) -> Suspect | None:
     step = crash.lineage.unnamed(owner)
     items = owner.seen.value if owner.seen.type is tuple else contents.first_values(owner.seen.value)
     if any(is_from_a_library(item) and hasattr(item, name) for item in items if not hasattr(item, "dtype")):
-        return crash.blame(step if owner.seen.type is tuple else crash.node, "shape_mismatch", sought=name)
+        pattern = "shape_mismatch" if owner.sketch.kind == "array" else "type_mismatch"
+        return crash.blame(step if owner.seen.type is tuple else crash.node, pattern, sought=name)
     if is_data(owner) and owner.sketch.shape[1:] == (1,) and _columns_have(owner, name):
         return crash.blame(step, "shape_mismatch", sought=name)
     is_library = is_from_a_library(owner.seen.value) or is_data(owner)

@@ -196,7 +196,7 @@ def find_subject(roles: Roles, test: TestCell) -> Subject | None:
         if is_hashed(test.failed_code):
             raise StandsBack(_SECRET)
         if answers and is_bare and not is_its_input:
-            if handler := _last_to_handle(roles, name):
+            if handler := _last_to_handle(roles, answers[0][0]):
                 return Subject(name, handler)
             raise StandsBack(_SECRET)
     return Subject(name, cell, name)
