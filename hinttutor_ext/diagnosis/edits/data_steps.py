@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hinttutor_ext.diagnosis.code.listing import Function, within
-from hinttutor_ext.diagnosis.code.names import called_name, parameters, reads, receiver, variables
+from hinttutor_ext.diagnosis.code.listing import within
+from hinttutor_ext.diagnosis.code.names import called_name, receiver
 from hinttutor_ext.diagnosis.context import Edit
 from hinttutor_ext.diagnosis.costs import Rows
 from hinttutor_ext.diagnosis.data_context import DataContext
@@ -26,8 +26,6 @@ def propose_for_data(context: DataContext) -> Iterator[Edit]:
             yield from _followed(context, node)
     for name in context.ran(ast.Name):
         yield from _other_variable(context, name)
-    for function in context.functions():
-        yield from _unused_parameter(context, function)
     for call, _ in context.library_calls():
         yield from _placeholders(context, call)
     for slip in context.slips:
@@ -96,15 +94,6 @@ def _other_variable(context: DataContext, name: ast.Name) -> Iterator[Edit]:
                 yield context.rename("wrong_name", cost, name, uses, other)
             if len(uses) > 1:
                 yield context.replace("wrong_name", cost + COST.one_use_only, name, other)
-
-
-def _unused_parameter(context: DataContext, function: Function) -> Iterator[Edit]:
-    """A function that works on the notebook's table, and not on the one that it is given."""
-    on_data = [use for use in within(function, ast.Name) if context.sketch(use).is_data]
-    for unused in sorted(set(parameters(function)) - set(reads(function))):
-        for name in sorted({use.id for use in on_data} - set(variables(function))):
-            uses = [use for use in on_data if use.id == name]
-            yield context.rename("scope", COST.parameter_used, uses[0], uses, unused)
 
 
 def _placeholders(context: DataContext, call: ast.Call) -> Iterator[Edit]:

@@ -111,7 +111,7 @@ def _parameters_passed_over(context: EditContext, function: Function) -> Iterato
         if is_a_value and name.id not in context.variables(name):
             outer[name.id].append(name)
     for uses, parameter in product(outer.values(), unread):
-        yield context.rename("wrong_name", COST.parameter_passed_over, uses[0], uses, parameter)
+        yield context.rename("scope", COST.parameter_passed_over, uses[0], uses, parameter)
 
 
 def _overwritten_parameters(context: EditContext, function: Function) -> Iterator[Edit]:

@@ -25,6 +25,7 @@ _TELLING = 0.8
 _VAGUE = ("extra_step", "wrong_value", "wrong_condition", "misplaced_statement")
 """Where a rule knows what is wrong with the line, that says more than these."""
 _HANG = (ENDLESS, "endless_loop")
+_WRONG_FOR_ANY_CASE = {"discarded_result", "lost_accumulation", "boolean_logic", "wrong_operator", "aliasing"}
 _MAY_HANDLE_A_CASE = {
     "missing_return",
     "missing_case",
@@ -85,7 +86,11 @@ def _pattern(original: Listing, profile: Profile, move: Move, line: int) -> str:
         return "base_case"
     is_all_there_is = len(move.mended) == len(profile.failing)
     may_handle_a_case = is_all_there_is or move.edit.pattern in _MAY_HANDLE_A_CASE
-    if may_handle_a_case and _mends_only(is_empty_call, move, profile):
+    if (
+        may_handle_a_case
+        and move.edit.pattern not in _WRONG_FOR_ANY_CASE
+        and _mends_only(is_empty_call, move, profile)
+    ):
         return empty_case_pattern(original, line)
     if move.edit.pattern in ("missing_return", "missing_step") and _mends_only(_has_zero, move, profile):
         return "missing_case"

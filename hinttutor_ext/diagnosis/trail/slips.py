@@ -170,9 +170,14 @@ def _shared(lineage: Lineage) -> Iterator[Finding]:
     """A second name for a table or an array, through which it is then changed."""
     trail = lineage.trail
     for assignment in trail.listing.find(ast.Assign):
-        match assignment:
-            case ast.Assign([ast.Name(id=name)], ast.Name() as value) if trail.sketch(value).is_data:
-                block = trail.listing.siblings(assignment)
-                later = [s for s in block[block.index(assignment) + 1 :] if name in changed_names(s)]
-                if later and name not in assigns(later[0]):
-                    yield Finding("aliasing", value, 0.6, name)
+        match assignment.targets, assignment.value:
+            case [ast.Name(id=name)], ast.Name() as value:
+                is_shared = trail.sketch(value).is_data
+            case [ast.Name(id=name)], ast.Subscript(slice=ast.Slice()) as value:
+                is_shared = trail.sketch(value).kind == "array"
+            case _:
+                continue
+        block = trail.listing.siblings(assignment)
+        later = [s for s in block[block.index(assignment) + 1 :] if name in changed_names(s)]
+        if is_shared and later and (isinstance(later[0], ast.AugAssign) or name not in assigns(later[0])):
+            yield Finding("aliasing", assignment.value, 0.6, name)

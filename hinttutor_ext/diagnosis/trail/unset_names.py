@@ -2,12 +2,15 @@
 
 import ast
 import sys
+from difflib import get_close_matches
 
 from hinttutor_ext.diagnosis.code.listing import own
 from hinttutor_ext.diagnosis.code.names import assigns, bindings, called_name, defined_functions, variables
 from hinttutor_ext.diagnosis.library import nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail.crash import Crash
+
+_ALIKE = 0.8
 
 
 def unset_name(crash: Crash) -> Suspect | None:
@@ -31,7 +34,14 @@ def _not_imported(crash: Crash, name: str) -> Suspect | None:
     for plain in crash.listing.find(ast.Import):
         if any(alias.name == nicknames().get(name) for alias in plain.names):
             return crash.blame(plain, "missing_import", sought=name)
-    return None
+    own_names = [one.casefold() for one in bindings(crash.listing.tree)]
+    if name in nicknames() and name not in own_names:
+        return crash.here("missing_import", sought=name)
+    is_a_class = (
+        name[0].isupper() and isinstance(crash.node, ast.Name) and crash.listing.is_callee(crash.node)
+    )
+    is_misspelt = get_close_matches(name.casefold(), own_names, 1, _ALIKE)
+    return crash.here("missing_import", "rule", name) if is_a_class and not is_misspelt else None
 
 
 def _local(crash: Crash, name: str) -> Suspect | None:
