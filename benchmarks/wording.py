@@ -1,6 +1,6 @@
 """How the guard, the answer to a theory and the post-mortem score agree with model-labelled texts.
 
-    python benchmarks/wording.py ../shared [--cache DIR] [--misses] [--fit]
+    python benchmarks/wording.py ../shared [--cache DIR] [--misses]
 
 Each case is diagnosed as a notebook would, so a bug that the search misses counts here too.
 """
@@ -19,12 +19,9 @@ from wording_notebooks import Played, play
 
 from hinttutor_ext.diagnosis.entry import diagnose
 from hinttutor_ext.diagnosis.evidence.comparison import compare_runs
-from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.exercises.submission import Cell
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import respond_to_hypothesis
-from hinttutor_ext.hints.listening.fault import mended_fault, open_fault
-from hinttutor_ext.hints.listening.weighing import Weighing
 from hinttutor_ext.hints.postmortem import score_explanation
 from hinttutor_ext.hints.records import HintRequest
 from hinttutor_ext.instructor.evaluation import Case
@@ -58,21 +55,24 @@ def rows_of(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
+def texts_in(path, data=HERE / "notebooks/data"):
+    """Those of a file of notebook cases."""
+    for case in rows_of(path):
+        is_kept_back = path.stem == "cases" and zlib.crc32(case["id"].encode()) % 3 == 0
+        by_label = defaultdict(list)
+        for kind, labels in GROUPS.items():
+            for text in case.get(kind, ()):
+                by_label[labels[text["label"]]].append(text["text"])
+        use = "held out" if "held_out" in path.stem or is_kept_back else "tuning"
+        yield Texts(f"{use}, {path.name}", case, data, by_label)
+
+
 def all_texts(shared):
     known = {row["id"]: (row, None) for path in shared.glob("bugs/*.jsonl") for row in rows_of(path)}
     for path in (shared / "notebooks/cases.jsonl", *sorted(HERE.glob("notebooks/*.jsonl"))):
-        for case in rows_of(path):
-            known[case["id"]] = case, path.with_name("data")
-            is_held_out = path.stem == "held_out" or (
-                path.stem == "cases" and zlib.crc32(case["id"].encode()) % 3 == 0
-            )
-            by_label = defaultdict(list)
-            for kind, labels in GROUPS.items():
-                for text in case.get(kind, ()):
-                    by_label[labels[text["label"]]].append(text["text"])
-            yield Texts(
-                f"{'held out' if is_held_out else 'tuning'}, {path.name}", *known[case["id"]], by_label
-            )
+        for texts in texts_in(path, path.with_name("data")):
+            known[texts.case["id"]] = texts.case, texts.data
+            yield texts
     for path in sorted(HERE.glob("wording_texts/*.toml")):
         for name, by_label in tomllib.loads(path.read_text("utf-8")).items():
             case, data = known[name]
@@ -84,7 +84,8 @@ def all_texts(shared):
 
 
 def played(texts, runner, cache):
-    kept = cache / f"{zlib.crc32(json.dumps(texts.case).encode())}.pickle" if cache else None
+    code = json.dumps({key: value for key, value in texts.case.items() if key not in GROUPS})
+    kept = cache / f"{zlib.crc32(code.encode())}.pickle" if cache else None
     if kept and kept.exists():
         return pickle.loads(kept.read_bytes())
     if texts.data:
@@ -96,6 +97,7 @@ def played(texts, runner, cache):
             before, diagnose(runner, before, None), after, compare_runs(runner, before, after, None)
         )
     if kept:
+        cache.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(pickle.dumps(found))
     return found
 
@@ -127,47 +129,14 @@ def report(cases, misses):
         click.echo(f"{part}, {count.total()} labelled {kind}: {', '.join(shares)}")
 
 
-def fit(cases):
-    """Print the end of `weights.toml`, from a logistic regression on the tuning texts."""
-    from sklearn.linear_model import LogisticRegression
-
-    clues, is_right = [], []
-    for texts, case in cases:
-        if case is None or texts.is_held_out or case.diagnosis.pattern == "syntax_error":
-            continue
-        faults = {}
-        if case.diagnosis.basis in SURE:
-            faults["warm"] = faults["cold"] = open_fault(case.before, case.diagnosis)
-        if case.after:
-            faults["explained"] = faults["not_yet"] = mended_fault(
-                case.before, case.after, case.diagnosis, case.runs
-            )
-        for label, fault in faults.items():
-            for text in texts.by_label.get(label, ()):
-                clues.append(Weighing(text, fault).clues)
-                is_right.append(label in ("warm", "explained"))
-    model = LogisticRegression(C=0.3, class_weight="balanced").fit(
-        [[*one.values()] for one in clues], is_right
-    )
-    click.echo(f"start = {model.intercept_[0]:.1f}\n\n[clues]")
-    for name, weight in zip(clues[0], model.coef_[0], strict=True):
-        click.echo(f"{name} = {weight:.1f}")
-
-
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--cache", type=click.Path(file_okay=False, path_type=Path), help="Keep the diagnoses here.")
 @click.option("--misses", is_flag=True, help="List the misses of the tuning texts.")
-@click.option("--fit", "is_fitting", is_flag=True, help="Print new weights for the clues instead.")
-def main(shared, cache, misses, is_fitting):
-    if cache:
-        cache.mkdir(parents=True, exist_ok=True)
+def main(shared, cache, misses):
     with Runner() as runner:
         cases = [(texts, played(texts, runner, cache)) for texts in all_texts(shared)]
-    if is_fitting:
-        fit(cases)
-    else:
-        report(cases, misses)
+    report(cases, misses)
 
 
 if __name__ == "__main__":

@@ -9,12 +9,13 @@ from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.guard.quoting import squeezed
+from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.claims import Claim
 from hinttutor_ext.hints.listening.fault import open_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
 from hinttutor_ext.hints.listening.replies import fact_of, replies
 from hinttutor_ext.hints.listening.sentence import Mention
-from hinttutor_ext.hints.listening.weighing import Weighing, weights
+from hinttutor_ext.hints.listening.weighing import Weight, limits, weigh
 from hinttutor_ext.hints.records import LINE_LEVEL, HintRequest, Warmth
 from hinttutor_ext.hints.wording import Facts, choose, quoted
 
@@ -22,6 +23,7 @@ MAX_READINGS = 3
 
 _PASTED_ERROR = re.compile(r"\s*[A-Z]\w+Error: [^,.;]*$")
 _CODE = re.compile(r"[<>=!+]=|\*\*|//|\b[A-Za-z_]\w* ?[-+*/%] ?\d+|\b\w+\([^()]*[A-Za-z][^()]*\)")
+_GUESSED_NAME = re.compile(r"""\b((?:is|'s|its) (?:really )?(?:called|named)) (?!twice)['"`]?\w+['"`]?$""")
 _UNSEEN_CAUSES = ("lapse:cell_failed", "lapse:edited", "lapse:not_run_again", "lapse:left_over")
 """Behind these lies another cell's own bug or edit, of which the tutor knows nothing."""
 
@@ -50,21 +52,21 @@ def respond_to_hypothesis(request: HintRequest, referee: Referee | None = None) 
     if diagnosis.status != "failed" or not (theory or request.pointed) or _PASTED_ERROR.match(theory):
         return Response()
     reasons = _without_new_code(theory, submission.code)
-    weighing = Weighing(reasons, open_fault(submission, diagnosis), request.pointed)
-    if readings := _readings(weighing, theory):
+    account = Account(reasons, open_fault(submission, diagnosis), request.pointed)
+    if readings := _readings(account, theory):
         verdict: _Verdict | None = _Verdict(None, "two_readings")
     elif reasons != theory:
-        verdict = _judge_proposal(weighing)
+        verdict = _judge_proposal(account, weigh(account))
     else:
-        verdict = _refereed(_judge(weighing), weighing, referee if theory else None)
+        verdict = _refereed(_judge(account, weigh(account)), account, referee if theory else None)
     if verdict is None:
         return Response()
     facts = {
         **facts_of(submission, diagnosis),
-        **_suspicion(weighing),
+        **_suspicion(account),
         "readings": " or ".join(readings.values()),
     }
-    fact = fact_of(verdict.claim, quoted(weighing.seen.run.call) or "this run")
+    fact = fact_of(verdict.claim, quoted(account.seen.run.call) or "this run")
     # A reply is about the student's own words, so it may name the line that they named.
     guard = Guard(submission, diagnosis, LINE_LEVEL, points_at_bug=False)
     for told in (fact, None):
@@ -73,74 +75,65 @@ def respond_to_hypothesis(request: HintRequest, referee: Referee | None = None) 
     return Response()
 
 
-def _refereed(verdict: _Verdict | None, weighing: Weighing, referee: Referee | None) -> _Verdict | None:
+def _refereed(verdict: _Verdict | None, account: Account, referee: Referee | None) -> _Verdict | None:
     """The referee is heard only where neither the run nor the place has settled the matter."""
-    is_open = verdict is None or (verdict.reply in ("partly", "in_place") and verdict.claim is None)
-    warmth = referee() if referee and is_open and _knows_the_cause(weighing) else None
-    if warmth is None or (warmth == "cold" and weighing.states_the_cause):
+    is_open = verdict is None or (verdict.reply == "in_place" and verdict.claim is None)
+    warmth = referee() if referee and is_open and _knows_the_cause(account) else None
+    if warmth is None or (warmth == "cold" and account.states_the_cause):
         return verdict
     return _Verdict(warmth, f"model_{warmth}")
 
 
-def _judge(weighing: Weighing) -> _Verdict | None:
-    is_sure, confirmed, refuted = weighing.fault.diagnosis.basis in SURE, weighing.confirmed, weighing.refuted
-    if not weighing.is_english:
-        return _judge_line(weighing)
-    if _is_on_track(weighing):
-        return _Verdict("warm", "warm" if is_sure else "lead", confirmed)
-    if refuted:
-        return (
-            _Verdict("cold", "refuted", refuted)
-            if weighing.falls_with_its_claim
-            else _Verdict(None, "untrue", refuted)
-        )
-    if weighing.lines and not weighing.states_the_cause:
-        return _judge_line(weighing)
-    if _is_beside(weighing):
+def _judge(account: Account, weight: Weight) -> _Verdict | None:
+    basis, confirmed, refuted = account.fault.diagnosis.basis, account.confirmed, account.refuted
+    if not account.is_english:
+        return _judge_line(account)
+    if (basis in SURE or basis == "rule") and weight.reaches(limits().right):
+        is_plain = weight.reaches(limits().plainly_right)
+        return _Verdict("warm", "lead" if basis == "rule" else "warm" if is_plain else "likely", confirmed)
+    if refuted and (weight.for_it <= limits().refuted or account.is_all_about(refuted)):
+        is_wrong = weight.for_it <= limits().refuted
+        return _Verdict("cold", "refuted", refuted) if is_wrong else _Verdict(None, "untrue", refuted)
+    if account.lines and not account.states_the_cause:
+        return _judge_line(account)
+    if _is_beside(account, weight):
         return _Verdict("cold", "true_but_beside" if confirmed else "beside", confirmed)
-    if is_sure and weighing.is_near:
-        return _Verdict("partly", "partly" if weighing.states_the_cause else "in_place", confirmed)
+    if basis in SURE and account.is_in_place and (weight.is_vague or weight.reaches(limits().near)):
+        return _Verdict("partly", "in_place", confirmed)
     if confirmed:
-        return _Verdict(None, "true" if weighing.is_all_about(confirmed) else "true_in_part", confirmed)
+        return _Verdict(None, "true" if account.is_all_about(confirmed) else "true_in_part", confirmed)
     return None
 
 
-def _is_on_track(weighing: Weighing) -> bool:
-    basis = weighing.fault.diagnosis.basis
-    if basis == "rule":
-        return weighing.states_the_cause and weighing.score >= weights().on_a_lead
-    return basis in SURE and weighing.says_something and weighing.score >= weights().on_track
+def _is_beside(account: Account, weight: Weight) -> bool:
+    return _knows_the_cause(account) and account.blames_something and weight.falls_to(limits().wrong)
 
 
-def _is_beside(weighing: Weighing) -> bool:
-    return _knows_the_cause(weighing) and weighing.is_astray
+def _knows_the_cause(account: Account) -> bool:
+    return account.fault.diagnosis.basis in SURE and account.fault.signs.isdisjoint(_UNSEEN_CAUSES)
 
 
-def _knows_the_cause(weighing: Weighing) -> bool:
-    return weighing.fault.diagnosis.basis in SURE and weighing.fault.signs.isdisjoint(_UNSEEN_CAUSES)
-
-
-def _judge_line(weighing: Weighing) -> _Verdict | None:
-    fault, error = weighing.fault, weighing.fault.diagnosis.outcome.first_error
-    if not weighing.lines:
+def _judge_line(account: Account) -> _Verdict | None:
+    fault, error = account.fault, account.fault.diagnosis.outcome.first_error
+    if not account.lines:
         return None
-    if any(map(fault.is_at, weighing.lines)):
+    if any(map(fault.is_at, account.lines)):
         return _Verdict("partly", "right_line") if fault.diagnosis.basis in SURE else None
-    if error and error.line in weighing.lines:
-        return _Verdict("partly" if _knows_the_cause(weighing) else None, "shows_there")
-    if _knows_the_cause(weighing):
+    if error and error.line in account.lines:
+        return _Verdict("partly" if _knows_the_cause(account) else None, "shows_there")
+    if _knows_the_cause(account):
         return _Verdict("cold", "wrong_line")
-    return _Verdict("cold", "unreached_line") if error and _suspicion(weighing)["is_past_the_error"] else None
+    return _Verdict("cold", "unreached_line") if error and _suspicion(account)["is_past_the_error"] else None
 
 
-def _judge_proposal(weighing: Weighing) -> _Verdict:
-    """Only the reasons and the place are judged: the weighing has not seen the change itself."""
-    if weighing.is_english and _is_on_track(weighing) and weighing.fault.diagnosis.basis in SURE:
+def _judge_proposal(account: Account, weight: Weight) -> _Verdict:
+    """Only the reasons and the place are judged: the account does not hold the change itself."""
+    is_sure = account.fault.diagnosis.basis in SURE
+    if is_sure and account.is_english and weight.reaches(limits().right):
         return _Verdict("warm", "proposal_on_track")
-    if _is_beside(weighing):
-        return _Verdict("cold", "beside")
-    is_in_place = weighing.is_in_place and weighing.fault.diagnosis.basis in SURE
-    return _Verdict("partly", "proposal_in_place") if is_in_place else _Verdict(None, "proposal")
+    if is_sure and account.is_in_place:
+        return _Verdict("partly", "proposal_in_place")
+    return _Verdict("cold", "beside") if _is_beside(account, weight) else _Verdict(None, "proposal")
 
 
 def _without_new_code(text: str, code: str) -> str:
@@ -153,19 +146,20 @@ def _without_new_code(text: str, code: str) -> str:
         )
 
     text = _CODE.sub(kept, text)
+    text = _GUESSED_NAME.sub(r"\1 …", text)
     for opening in wordings_of("proposal"):
         text = re.sub(rf"({opening}) (?:\d\S*|[<>*/+-]|True|False)(?!\w)", r"\1 …", text, flags=re.IGNORECASE)
     return text
 
 
-def _readings(weighing: Weighing, theory: str) -> dict[str, str]:
+def _readings(account: Account, theory: str) -> dict[str, str]:
     """The theory once for each thing that an unclear word in it could stand for, with that thing's name."""
-    for claim in weighing.claims:
+    for claim in account.claims:
         mentions = [mention for mention, _ in claim.findings if mention]
         if claim.holds is None and len(mentions) <= MAX_READINGS:
-            word = re.escape(weighing.sentence.prose.words[mentions[0].span.start])
+            word = re.escape(account.sentence.prose.words[mentions[0].span.start])
             if unclear := re.search(rf"(?i)(?:\b(?:the|my|this) )?[`'\"]?\b{word}\b[`'\"]?", theory):
-                names = [_named(mention, weighing) for mention in mentions]
+                names = [_named(mention, account) for mention in mentions]
                 readings = {
                     theory[: unclear.start()] + name + theory[unclear.end() :]: name for name in names
                 }
@@ -173,34 +167,35 @@ def _readings(weighing: Weighing, theory: str) -> dict[str, str]:
     return {}
 
 
-def _named(mention: Mention, weighing: Weighing) -> str:
+def _named(mention: Mention, account: Account) -> str:
     term = mention.term
     if term.kind == "loop" or term.kind == "keyword":
-        return f"the {'loop' if term.kind == 'loop' else term.text} on {_line(weighing, min(term.lines))}"
+        return f"the {'loop' if term.kind == 'loop' else term.text} on {_line(account, min(term.lines))}"
     return f"the {'column' if term.kind == 'label' else term.kind} `{term.text}`"
 
 
-def _line(weighing: Weighing, line: int) -> str:
-    submission = weighing.fault.submission
+def _line(account: Account, line: int) -> str:
+    submission = account.fault.submission
     cell, number = submission.locate(line)
     return f"line {number} of {label}" if (label := submission.cells[cell].label) else f"line {number}"
 
 
-def _suspicion(weighing: Weighing) -> Facts:
-    """What the student wrongly suspects: one line, or else one term."""
-    fault, error = weighing.fault, weighing.fault.diagnosis.outcome.first_error
-    line = min(weighing.lines) if len(weighing.lines) == 1 else None
+def _suspicion(account: Account) -> Facts:
+    """What the student suspects. If wrongly, that is one line, or else one term."""
+    fault, error = account.fault, account.fault.diagnosis.outcome.first_error
+    line = min(account.lines) if len(account.lines) == 1 else None
     term = next(
-        (m.term for m in weighing.suspects if m.is_exact and m.term.kind not in ("loop", "keyword")), None
+        (m.term for m in account.suspects if m.is_exact and m.term.kind not in ("loop", "keyword")), None
     )
-    is_unreached = line is not None and weighing.seen.never_runs(line)
+    is_unreached = line is not None and account.seen.never_runs(line)
     return {
-        "suspect": _line(weighing, line)
+        "suspect": _line(account, line)
         if line
         else quoted(term.text)
-        if term and not weighing.lines
+        if term and not account.lines
         else None,
-        "unreached": _line(weighing, line) if line and is_unreached else None,
+        "named": next((quoted(m.term.text) for m in account.on_the_line if m.is_literal), None),
+        "unreached": _line(account, line) if line and is_unreached else None,
         "is_past_the_error": bool(is_unreached and line and error and error.line and line > error.line),
         "is_proven": fault.diagnosis.basis == "proven",
         "is_state": fault.diagnosis.pattern == "stale_state",

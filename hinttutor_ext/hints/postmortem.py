@@ -10,11 +10,12 @@ from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Wordings, lesson_of
+from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.fault import Fault, mended_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
 from hinttutor_ext.hints.listening.observed import is_one_call
 from hinttutor_ext.hints.listening.replies import fact_of, replies
-from hinttutor_ext.hints.listening.weighing import Weighing, weights
+from hinttutor_ext.hints.listening.weighing import limits, weigh
 from hinttutor_ext.hints.records import Score, ScoredReply
 from hinttutor_ext.hints.steps import rounded
 from hinttutor_ext.hints.wording import Facts, fill, quoted
@@ -26,6 +27,7 @@ MAX_CHANGED_LINES = 12
 
 _SCORES: dict[str, Score] = {
     "explained": "explained",
+    "likely": "explained",
     "place_only": "partly",
     "symptom_only": "partly",
     "refuted": "not_yet",
@@ -40,37 +42,37 @@ def score_explanation(
 ) -> ScoredReply:
     """`not_yet` is for what is wrong or gives no reason, and `unscored` for what the tutor cannot tell."""
     fault = mended_fault(before, after, diagnosis, runs)
-    weighing = Weighing(text, fault)
-    reply, pattern = _judge(weighing), fault.diagnosis.pattern
+    account = Account(text, fault)
+    reply, pattern = _judge(account), fault.diagnosis.pattern
     facts = {
         "lesson": pattern and fault.diagnosis.basis in SURE and lesson_of(pattern),
         "changed": _changed_line(fault),
-        "suspect": next((quoted(m.term.text) for m in weighing.suspects if m.is_exact), None),
-        "fact": fact_of(weighing.refuted if reply == "refuted" else weighing.confirmed, _case(fault)),
+        "fact": fact_of(account.refuted if reply == "refuted" else account.confirmed, _case(fault)),
     }
     return ScoredReply(_SCORES[reply], _first(replies().postmortems[reply], facts))
 
 
-def _judge(weighing: Weighing) -> str:
-    prose, changes = weighing.sentence.prose, weighing.fault.changes
-    if not weighing.is_english:
+def _judge(account: Account) -> str:
+    prose, changes = account.sentence.prose, account.fault.changes
+    if not account.is_english:
         return "unscored"
+    weight = weigh(account)
     is_rewrite = sum(max(len(c.before), len(c.after)) for c in changes) > MAX_CHANGED_LINES
-    is_enough = weighing.states_the_cause if is_rewrite else weighing.says_something
-    if is_enough and len(prose.words) >= MIN_WORDS and weighing.score >= weights().explained:
-        return "explained"
+    is_enough = len(prose.words) >= MIN_WORDS and (account.states_the_cause or not is_rewrite)
+    if is_enough and weight.reaches(limits().explained):
+        return "explained" if weight.reaches(limits().plainly_right) else "likely"
     says_nothing = len(prose.words) < MIN_WORDS or prose.mentions_any(wordings_of("no_reason"))
-    if says_nothing and not (weighing.states_the_cause or weighing.is_in_place):
+    if says_nothing and not (account.states_the_cause or account.is_in_place):
         return "no_reason"
     if is_rewrite:
         return "unscored"
-    if weighing.falls_with_its_claim:
+    if account.refuted and weight.for_it <= limits().refuted:
         return "refuted"
-    if weighing.is_astray:
+    if account.blames_something and weight.falls_to(limits().wrong) and not says_nothing:
         return "beside"
-    if weighing.confirmed and weighing.is_near:
+    if account.confirmed and account.is_all_about(account.confirmed):
         return "symptom_only"
-    return "place_only" if weighing.is_near and not weighing.says_something else "unscored"
+    return "place_only" if account.is_in_place and (says_nothing or weight.is_vague) else "unscored"
 
 
 def cause_in_own_code(

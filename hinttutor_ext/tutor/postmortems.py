@@ -70,7 +70,7 @@ def answer_to_follow_up(text: str, asked: Explained, now: float) -> Explained | 
     is_right = matches(text, question.form, question.answer, question.text)
     if is_right is None and not is_shrug(text):
         return None
-    verdict = "Yes: in the old run," if is_right else "In the old run,"
+    verdict = "That answer is right, and it counts: in the old run," if is_right else "In the old run,"
     return replace(
         asked,
         at=now,

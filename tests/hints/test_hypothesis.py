@@ -181,5 +181,25 @@ def test_a_theory_that_is_the_wrong_way_round_is_not_on_the_track(respond):
     assert respond(TOO_SOON, "the return is indented wrong and should be inside the loop").warmth != "warm"
 
 
+@pytest.mark.parametrize(
+    "theory",
+    [
+        "append returns None so I lose my list",
+        "I used the index where I meant the item",
+        "both names are the same list so changing one changes the other",
+        "I print the answer and never return it",
+        "I made a mistake because I was tired and so it did the wrong thing",
+    ],
+)
+def test_what_would_be_right_of_another_bug_is_not_on_the_track(respond, theory):
+    assert respond(SUM, theory).warmth != "warm"
+
+
+def test_a_theory_that_only_points_is_not_called_right(respond):
+    response = respond(SUM, "range is a banana because my cat said so")
+    assert response.warmth != "warm"
+    assert "track" not in response.text
+
+
 def test_an_everyday_word_for_a_number_on_the_line_points_at_nothing(respond):
     assert respond(SUM, "I overlooked a detail in one line").warmth is None

@@ -3,10 +3,12 @@
 import re
 
 from hinttutor_ext.hints.catalog import patterns
+from hinttutor_ext.hints.listening.account import Account
+from hinttutor_ext.hints.listening.clues import GENERAL, clues_in
 from hinttutor_ext.hints.listening.fault import open_fault
-from hinttutor_ext.hints.listening.ideas import examples, ideas, umbrellas
+from hinttutor_ext.hints.listening.ideas import ideas, umbrellas
 from hinttutor_ext.hints.listening.probes import TESTS
-from hinttutor_ext.hints.listening.weighing import Weighing, weights
+from hinttutor_ext.hints.listening.weighing import fitted
 from hinttutor_ext.hints.meanings import meanings
 
 
@@ -15,8 +17,12 @@ def test_ideas_name_only_what_exists():
     signs = umbrellas().union(*(idea.signs.union(idea.near) for idea in ideas().values()))
     assert {sign for sign in signs if re.match("pattern:|error:", sign)} - known == set()
     assert {idea.test for idea in ideas().values()} - {None} == set(TESTS)
-    assert examples().keys() <= ideas().keys()
 
 
-def test_each_clue_has_a_weight(short_sum):
-    assert Weighing("the loop", open_fault(*short_sum)).clues.keys() == weights().clues.keys()
+def test_the_weights_were_fitted_to_the_clues_that_are_found(short_sum):
+    clues = clues_in(Account("the range stops too early", open_fault(*short_sum)))
+    weights = fitted().right
+    for group in GENERAL:
+        assert 3 * len(clues[group] & weights[group].keys()) >= len(clues[group]), group
+    assert "pattern:off_by_one" in clues.keys() & weights.keys()
+    assert {sign[8:] for sign in weights if sign.startswith("pattern:")} <= {*patterns(), "None"}

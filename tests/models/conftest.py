@@ -32,13 +32,13 @@ def proven(submission):
     fix = Fix(FIXED, changes_between(BUGGY, FIXED))
     outcome = Outcome((HIDDEN, SHOWN))
     diagnosis = Diagnosis("failed", "off_by_one", "proven", place, Evidence(SHOWN), outcome, fix=fix)
-    return HintRequest(submission, diagnosis, 2, "the loop stops too early")
+    return HintRequest(submission, diagnosis, 2, "range stops early")
 
 
 @pytest.fixture
 def unproven(submission):
     diagnosis = Diagnosis("failed", "unclassified", "guess", None, Evidence(SHOWN), Outcome((HIDDEN, SHOWN)))
-    return HintRequest(submission, diagnosis, 2, "the loop stops too early")
+    return HintRequest(submission, diagnosis, 2, "range stops early")
 
 
 @pytest.fixture

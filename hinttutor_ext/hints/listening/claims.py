@@ -52,14 +52,19 @@ def claims_in(seen: Observed, lines: set[int]) -> list[Claim]:
 
 
 def _is_plain(seen: Observed, statement: Statement) -> bool:
-    """Whether it is asserted, is no name from the code, and is not narrowed by the words after it."""
+    """Whether it is asserted in one clause, is no name from the code, and is not narrowed by what follows."""
     idea, sentence, span = ideas()[statement.idea], seen.sentence, statement.span
     if not (idea.test and statement.strength == "claims" and statement.is_asserted):
         return False
     is_narrowed = any(
         after.start == span.stop for phrase in idea.unless_before for after in sentence.prose.spans(phrase)
     )
-    return not is_narrowed and not any(m.is_literal and m.span == span for m in sentence.mentions)
+    is_in_two_clauses = not set(wordings_of("resuming")).isdisjoint(
+        sentence.prose.words[span.start : span.stop]
+    )
+    return not (is_narrowed or is_in_two_clauses) and not any(
+        m.is_literal and m.span == span for m in sentence.mentions
+    )
 
 
 def _subjects(seen: Observed, span: range, test: Test, lines: set[int]) -> list[Mention | None]:

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from keyword import iskeyword
+from token import EXACT_TOKEN_TYPES
 
 from hinttutor_ext.diagnosis.changes import Change, changed_lines, changes_between
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
@@ -66,7 +68,7 @@ class Fault:
         terms = terms_of(self.listing)
         place, known = self.diagnosis.place, {term.text for term in terms}
         # A cell that was never run is no part of the program, and a syntax error leaves no program at all.
-        unlisted = _words(tokens(place.code if place else "")) | self._removed
+        unlisted = _words(tokens(place.code if place else "")) | self.removed
         unlisted |= self._added if self.is_over else set()
         return terms + [Term("variable", text, self.lines) for text in sorted(unlisted - known)]
 
@@ -126,7 +128,7 @@ class Fault:
         is_here = not self.lines.isdisjoint(term.lines)
         if self.is_over and term.text in self._added and term.text not in self._on_the_lines:
             return Nearness.PUT_IN
-        if (is_here and term.text in self._removed) or term.text in self._singled_out:
+        if (is_here and term.text in self.removed) or term.text in self._singled_out:
             return Nearness.CHANGED
         if is_here:
             return Nearness.ON_THE_LINE
@@ -168,12 +170,24 @@ class Fault:
         return [pair for change in self.changes if is_small(change) for pair in change.replacements]
 
     @cached_property
-    def _removed(self) -> set[str]:
+    def removed(self) -> set[str]:
         return _words([token for old, _ in self._replacements for token in old])
 
     @cached_property
     def _added(self) -> set[str]:
         return _words([token for _, new in self._replacements for token in new])
+
+    @cached_property
+    def means(self) -> set[str]:
+        """What the change puts in. Of an open bug, only calls and signs: the rest could be fished for."""
+        if self.is_over:
+            return self._added
+        called = {name for c in self.changes for name in re.findall(r"(\w+)(?:\(|=(?!=))", "".join(c.after))}
+        return {
+            token
+            for token in self._added
+            if token in called or iskeyword(token) or token in EXACT_TOKEN_TYPES
+        }
 
     @cached_property
     def _on_the_lines(self) -> set[str]:

@@ -97,11 +97,6 @@ def kindred_words() -> list[list[str]]:
 
 
 @cache
-def examples() -> dict[str, Phrases]:
-    return read_data("language/examples.toml", dict[str, Phrases])
-
-
-@cache
 def ideas() -> dict[str, Idea]:
     file = _file()
 

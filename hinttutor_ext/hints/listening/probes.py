@@ -224,7 +224,8 @@ def _have_other_lengths(seen: Observed, _: Term | None) -> Finding | None:
         return None
     (one, first), (other, second) = sized
     slots = {"value": in_words(first), "other": quoted(other.text), "other_value": in_words(second)}
-    return _found(first.shape != second.shape, "both", one, **slots)
+    is_unclear = first.rows == second.rows and first.shape != second.shape
+    return None if is_unclear else _found(first.shape != second.shape, "both", one, **slots)
 
 
 def _has_the_value(seen: Observed, subject: Term | None) -> Finding | None:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 from hinttutor_ext.hints.lexicon import english, everyday_forms
-from hinttutor_ext.hints.listening.ideas import examples, ideas, wordings_of
+from hinttutor_ext.hints.listening.ideas import ideas, kindred_words, wordings_of
 from hinttutor_ext.hints.listening.terms import Term
 from hinttutor_ext.hints.prose import Prose, opening_of, spelled_out, stem, without_line_numbers
 
@@ -185,7 +185,7 @@ def _respelt(text: str, terms: Sequence[Term]) -> str:
 def _vocabulary() -> dict[str, str]:
     """The words of the ideas, by their stems."""
     phrases = [phrase for idea in ideas().values() for phrase in idea.claims + idea.said + idea.cues]
-    phrases += [text for texts in examples().values() for text in texts]
+    phrases += [word for group in kindred_words() for word in group]
     return {stem(word): word for word in re.findall(r"[a-z]+", " ".join(phrases))}
 
 
