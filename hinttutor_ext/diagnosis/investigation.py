@@ -137,7 +137,7 @@ class Investigation:
         place = place_of(submission, suspect, listing)
         others = [other.text for other in found.fixes[1:]]
         fix = make_fix(submission.code, best.text, others, fixed_run) if best else None
-        if fix and best and len(fix.changes) > 1:
+        if fix and best and len(changed_lines(fix.changes)) > 1:
             fix = replace(fix, slips=len(best.moves))
         return Diagnosis("failed", suspect.pattern, suspect.basis, place, evidence, self.outcome, fix=fix)
 

@@ -58,7 +58,8 @@ def select(
     pattern, weight = ("wrong_approach", _RETHINK) if is_far_off else ("unclassified", 0.2)
     suspects.append(Suspect(pattern, last_seen, "guess", weight))
     chosen = max(suspects, key=lambda suspect: suspect.weight)
-    if error and chosen.basis == "rule" and chosen.weight < _TELLING and chosen in found[:1]:
+    is_weak = chosen.basis == "rule" and chosen.weight < _TELLING and chosen in found[:1]
+    if error and is_weak and slips is not None:
         # Many edits stop a crash. Unless this one is plainly right, the error says more of the kind.
         chosen = replace(chosen, pattern=next(symptom_patterns(error.kind, error.message), chosen.pattern))
     if chosen.basis not in SURE and _only_empty_inputs_fail(outcome):

@@ -13,6 +13,7 @@ from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.claims import Claim
 from hinttutor_ext.hints.listening.fault import open_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
+from hinttutor_ext.hints.listening.observed import case_of
 from hinttutor_ext.hints.listening.replies import fact_of, replies
 from hinttutor_ext.hints.listening.sentence import Mention
 from hinttutor_ext.hints.listening.weighing import Weight, limits, weigh
@@ -22,7 +23,9 @@ from hinttutor_ext.hints.wording import Facts, choose, quoted
 MAX_READINGS = 3
 
 _PASTED_ERROR = re.compile(r"\s*[A-Z]\w+Error: [^,.;]*$")
-_CODE = re.compile(r"[<>=!+]=|\*\*|//|\b[A-Za-z_]\w* ?[-+*/%] ?\d+|\b\w+\([^()]*[A-Za-z][^()]*\)")
+_CODE = re.compile(
+    r"[<>=!+]=|\*\*|//|\b[A-Za-z_]\w*(?: [-+*/%] |[-+*/%] ?| [+*/%])\d+|\b\w+\([^()]*[A-Za-z][^()]*\)"
+)
 _GUESSED_NAME = re.compile(r"""\b((?:is|'s|its) (?:really )?(?:called|named)) (?!twice)['"`]?\w+['"`]?$""")
 _UNSEEN_CAUSES = ("lapse:cell_failed", "lapse:edited", "lapse:not_run_again", "lapse:left_over")
 """Behind these lies another cell's own bug or edit, of which the tutor knows nothing."""
@@ -66,7 +69,7 @@ def respond_to_hypothesis(request: HintRequest, referee: Referee | None = None) 
         **_suspicion(account),
         "readings": " or ".join(readings.values()),
     }
-    fact = fact_of(verdict.claim, quoted(account.seen.run.call) or "this run")
+    fact = fact_of(verdict.claim, case_of(account.fault) or "this run")
     # A reply is about the student's own words, so it may name the line that they named.
     guard = Guard(submission, diagnosis, LINE_LEVEL, points_at_bug=False)
     for told in (fact, None):

@@ -13,7 +13,7 @@ from hinttutor_ext.hints.catalog import Wordings, lesson_of
 from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.fault import Fault, mended_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
-from hinttutor_ext.hints.listening.observed import is_one_call
+from hinttutor_ext.hints.listening.observed import case_of, is_one_call
 from hinttutor_ext.hints.listening.replies import fact_of, replies
 from hinttutor_ext.hints.listening.weighing import limits, weigh
 from hinttutor_ext.hints.records import Score, ScoredReply
@@ -47,6 +47,7 @@ def score_explanation(
     facts = {
         "lesson": pattern and fault.diagnosis.basis in SURE and lesson_of(pattern),
         "changed": _changed_line(fault),
+        "changed_any": bool(fault.changes),
         "fact": fact_of(account.refuted if reply == "refuted" else account.confirmed, _case(fault)),
     }
     return ScoredReply(_SCORES[reply], _first(replies().postmortems[reply], facts))
@@ -90,7 +91,7 @@ def _first(wordings: Wordings, facts: Facts) -> str:
 
 
 def _case(fault: Fault) -> str:
-    return quoted(fault.run.call if fault.run else None) or "that run"
+    return case_of(fault) or "that run"
 
 
 def _line(fault: Fault, cell: int, line: int) -> str:
@@ -138,7 +139,12 @@ def _only_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST] | No
     differing = [(a, b) for a, b in zip(was, now, strict=False) if ast.dump(a) != ast.dump(b)]
     is_alike = type(old) is type(new) and len(was) == len(now) and len(differing) == 1
     is_renamed = getattr(old, "attr", None) != getattr(new, "attr", None)
-    return differing[0] if is_alike and not is_renamed and ast.unparse(differing[0][0]) else None
+    if not is_alike or is_renamed or not ast.unparse(differing[0][0]):
+        return None
+    is_another_method = (
+        isinstance(old, ast.Call) and differing[0][0] is old.func and not _only_difference(*differing[0])
+    )
+    return None if is_another_method else differing[0]
 
 
 def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
@@ -166,12 +172,16 @@ def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
     at_fault = {m.at for m in old.moments if fault.submission.offset(m.at.cell) + m.at.line in fault.lines}
     made = {name for moment in old.moments if moment.at in at_fault for name in moment.changed}
     for name, texts in sorted(_differences(old, new), key=lambda found: found[0] not in made)[:1]:
-        if name in made or not is_error:
+        if not is_error or (name in made and _times_set(old, name) == _times_set(new, name)):
             facts |= {"name": quoted(name), "old_value": texts[0], "new_value": texts[1]}
     if old.returned is not None and new.returned is not None and is_one_call(old.call, fault):
         results = _told_apart(old.values[old.returned], new.values[new.returned])
         facts["old_result"], facts["new_result"] = results or (None, None)
     return facts
+
+
+def _times_set(run: Run, name: str) -> int:
+    return sum(name in moment.changed for moment in run.moments)
 
 
 def _differences(old: Run, new: Run) -> Iterator[tuple[str, tuple[str, str]]]:

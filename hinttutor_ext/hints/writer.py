@@ -48,7 +48,7 @@ def write_hint(request: HintRequest, response: Response | None = None) -> Hint:
     guard = Guard(request.submission, diagnosis, level)
     template = _template(request)
     response = response or respond_to_hypothesis(request)
-    caveat = _caveat(request, template, facts, is_answered=bool(response.text))
+    caveat = _caveat(request, template, facts, response)
     opener = " ".join(filter(None, (response.text, caveat)))
     wording, question = _choose(request, template, facts, guard)
     body = (
@@ -162,9 +162,9 @@ def _wordings(template: Template, level: int) -> Wordings:
     return template.hints.at(level) + (() if template.stands_alone else shared().hints.at(level))
 
 
-def _caveat(request: HintRequest, template: Template, facts: Facts, *, is_answered: bool) -> str | None:
+def _caveat(request: HintRequest, template: Template, facts: Facts, response: Response) -> str | None:
     """Says what the hint does not rest on. It gives way to the answer to a theory, where it is no news."""
-    basis, fix = request.diagnosis.basis, request.diagnosis.fix
+    basis, fix, is_answered = request.diagnosis.basis, request.diagnosis.fix, bool(response.text)
     if basis == "proven" and fix and fix.slips > 1 and request.level == 1 and not request.earlier:
         kind = "several"
     elif request.submission.is_doubted and not request.diagnosis.outcome.failed and not is_answered:
@@ -172,7 +172,8 @@ def _caveat(request: HintRequest, template: Template, facts: Facts, *, is_answer
     elif basis in SURE or template.stands_alone or request.level > CLASS_LEVEL:
         return None
     elif request.level == CLASS_LEVEL:
-        kind = "unsure_kind" if template is not template_of(None) and basis == "rule" else ""
+        is_news = template is not template_of(None) and basis == "rule" and response.warmth != "warm"
+        kind = "unsure_kind" if is_news else ""
     elif is_answered:
         return None
     else:

@@ -201,5 +201,9 @@ def test_a_theory_that_only_points_is_not_called_right(respond):
     assert "track" not in response.text
 
 
+def test_a_negative_number_is_no_proposed_change(respond):
+    assert "whether that change" not in respond(LARGEST, "starting at 0 beats -3 and every other number").text
+
+
 def test_an_everyday_word_for_a_number_on_the_line_points_at_nothing(respond):
     assert respond(SUM, "I overlooked a detail in one line").warmth is None

@@ -99,3 +99,20 @@ def test_a_second_hint_suits_the_shape_of_the_code(kernel, code, said, unsaid):
     hints = [kernel.run(f"%tutor hint my theory number {n} is the loop").printed for n in ("one", "two")]
     assert all("Level 2" in hint and unsaid not in hint for hint in hints)
     assert said in hints[0]
+
+
+def test_a_hint_on_a_check_that_the_cell_never_reached_says_that_it_is_another(kernel):
+    kernel.run("%tutor on")
+    kernel.run("def total(n):\n    return sum(range(n))")
+    kernel.run("assert total(100) == 5050\nassert total(1) == 1")
+    assert (
+        "Another check fails too: `total(1)` gives `0`"
+        in kernel.run("%tutor hint it adds too little").printed
+    )
+
+
+def test_a_cell_that_makes_one_column_is_named_after_that(kernel):
+    kernel.run("%tutor on")
+    for cell in TABLE, "days['wet'] = days['mm']", "days['wet'] / 10":
+        kernel.run(cell)
+    assert "the cell that sets `days['wet']`" in [one["label"] for one in kernel.events("ran")[-1]["cells"]]

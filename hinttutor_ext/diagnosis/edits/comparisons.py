@@ -38,6 +38,18 @@ def propose(context: EditContext) -> Iterator[Edit]:
         for (node, one), (_, other) in combinations(group[:6], 2):
             yield context.edit(pattern, COST.two_at_once, node, one, other)
     yield from _sibling_types(context)
+    yield from _lower_bounds(context)
+
+
+def _lower_bounds(context: EditContext) -> Iterator[Edit]:
+    """A position that is held below a length, but may be negative."""
+    for branch in context.find(ast.If):
+        tests = [one for one in within(branch.test, ast.Compare) if context.text(one).count(" < len(") == 1]
+        patches = [
+            context.patch.replace(one, f"0 <= {context.text(one)}") for one in tests if len(one.ops) == 1
+        ]
+        if patches:
+            yield context.edit("missing_case", COST.lower_bound, branch.test, *patches)
 
 
 def _others(context: EditContext, node: ast.Compare, symbol: str) -> Iterator[tuple[str, str, Costing]]:

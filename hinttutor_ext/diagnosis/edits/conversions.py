@@ -1,6 +1,7 @@
 """A value of the wrong type, or one that needs a last step such as `abs` or `sorted`."""
 
 import ast
+import re
 from collections.abc import Iterator
 from math import isclose
 
@@ -78,6 +79,10 @@ def _cost(context: EditContext, node: ast.expr) -> Costing:
         return COST.at_crash_or_input
     parent = context.listing.parent[node]
     if getattr(parent, "slice", None) is node and context.raised("KeyError", at=node):
+        return COST.at_crash_or_input
+    is_stored = isinstance(parent, ast.Assign | ast.Tuple) or called_name(parent) == "append"
+    meets_text = any(re.search("'str'|sequence", e.message) for e in context.errors if e.kind == "TypeError")
+    if is_stored and meets_text and context.types_of(node) == {str}:
         return COST.at_crash_or_input
     if isinstance(parent, ast.Return):
         return COST.returned

@@ -72,7 +72,7 @@ def _uses(context: DataContext, mask: ast.expr) -> Iterator[Edit]:
     if isinstance(parent, ast.Subscript | ast.Tuple) and not isinstance(mask, ast.Compare):
         yield context.wrap("row_filter", COST.negated, mask, "~{}")
     if isinstance(parent, ast.Call) and context.text(parent.func) == "len":
-        yield context.replace("row_filter", COST.counted, parent, f"({context.text(mask)}).sum()")
+        yield context.replace("wrong_aggregate", COST.counted, parent, f"({context.text(mask)}).sum()")
     if isinstance(parent, ast.Assign | ast.Return | ast.Attribute):
         sources = (node for node in within(mask, ast.Name, ast.Subscript) if context.sketch(node).is_data)
         for source in dict.fromkeys(map(context.text, sources)):

@@ -27,7 +27,7 @@ def _at_once(context: EditContext, first: ast.Assign) -> Iterator[Edit]:
         if text(first.targets[0]) in map(text, within(second.value, ast.Name, ast.Subscript, ast.Attribute)):
             targets = f"{text(first.targets[0])}, {text(second.targets[0])}"
             both = context.patch.replace(first, f"{targets} = {text(first.value)}, {text(second.value)}")
-            yield context.edit("misplaced_statement", COST.at_once, first, both, context.patch.remove(second))
+            yield context.edit("missing_step", COST.at_once, first, both, context.patch.remove(second))
 
 
 def _accumulated(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]:
@@ -35,6 +35,10 @@ def _accumulated(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]
     for symbol, cost in (("+=", COST.added), ("*=", COST.multiplied), ("-=", COST.subtracted)):
         patch = context.patch.operator(target, value, symbol)
         yield context.edit("lost_accumulation", cost, assignment, patch)
+    if isinstance(target, ast.Name) and context.types_of(value) == {bool} and within(value, ast.Name):
+        for word in "and", "or":
+            joined = f"{target.id} {word} ({context.text(value)})"
+            yield context.replace("lost_accumulation", COST.flag_kept, value, joined)
     item = context.text(value.elts[0] if isinstance(value, ast.List) and len(value.elts) == 1 else value)
     options = [f"{context.text(target)}.append({item})"]
     if isinstance(target, ast.Subscript):

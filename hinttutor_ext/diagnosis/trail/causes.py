@@ -25,6 +25,7 @@ _EXPLANATIONS = (
     misfits.unfit_call,
     misfits.unreadable_file,
     misfits.many_truths,
+    misfits.unfit_format,
     losses.columns_for_rows,
     losses.missing_column,
     losses.no_rows,

@@ -107,7 +107,8 @@ class Lineage:
 
     def data_given_to(self, node: ast.AST) -> list[Link]:
         """The tables and arrays that an operation worked on, also through `.loc`, `.str` or a grouping."""
-        return self.nearest(self.operands(node), lambda link: link.sketch.is_data)
+        # In a loop, the trail can lead round to the operation itself.
+        return self.nearest(self.operands(node), lambda link: link.sketch.is_data and link.node is not node)
 
     def history(self, link: Link) -> Iterator[Link]:
         """All that went into the value, the nearest first."""

@@ -92,6 +92,13 @@ def refused_text(crash: Crash) -> Suspect | None:
     return None
 
 
+def unfit_format(crash: Crash) -> Suspect | None:
+    """A format for dates that the dates do not have."""
+    quoted = re.search(r"""match format ['"]([^'"]+)""", str(crash.error))
+    typed = crash.literal(quoted[1]) if quoted else None
+    return crash.blame(typed, "wrong_value", "rule") if typed else None
+
+
 def not_called(crash: Crash) -> Suspect | None:
     """A method that was never called, or a class of which no object was made."""
     for position, link in enumerate(crash.operands if crash.says("^(Type|Attribute|Value)Error") else ()):

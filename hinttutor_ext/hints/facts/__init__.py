@@ -24,6 +24,15 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     explanation = explain_cause(diagnosis)
     cause = diagnosis.cause and diagnosis.cause.key.removesuffix("_as_saved")
     run = run_facts(submission, diagnosis)
+    # With nothing but the error to go by, the line that stops may only be where an earlier slip shows.
+    if (
+        verb != "is"
+        and run["raised_here"]
+        and place["is_this_cell"]
+        and submission.cells[1:]
+        and not diagnosis.fix
+    ):
+        place = {**place, "region": "this cell, or in a value that it gets from an earlier one"}
     return {
         "is": verb,
         "kind_is": _KIND_IS.get(diagnosis.basis or "", verb) if diagnosis.status == "failed" else verb,

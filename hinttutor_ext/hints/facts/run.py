@@ -1,5 +1,6 @@
 """Facts about the check that fails, and the student's own run on it. None comes from a hidden check."""
 
+import builtins
 import re
 
 from hinttutor_ext.diagnosis.evidence.run import Run
@@ -42,13 +43,16 @@ def failure_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     check = shown_check(diagnosis)
     error = check.error if check else diagnosis.outcome.error
     on_data, has_checks = diagnosis.evidence.data is not None, bool(diagnosis.outcome.checks or check)
-    call = _call(check, submission.code if on_data else None)
+    call = _call(check, submission.code, on_data=on_data)
     has_task, place = bool(submission.task), diagnosis.place
     has_input = bool(call) or (has_checks and not on_data and not (place and place.region.function is None))
     got = check.got if check and not error else None
     arguments = diagnosis.evidence.arguments
     empty = next((f"`{name}` is `{value}`" for name, value in arguments if value in _EMPTY), None)
     unknown = re.search(r"(?:name|variable) '(\w+)'", error.message) if error else None
+    symptom, seen = _symptom(diagnosis, check, error), submission.observed and submission.observed.failures
+    if symptom and check and seen and all(one.call != check.call for one in seen):
+        symptom = f"another check fails too: {symptom}"  # The cell stopped before it, so it is news.
     return {
         "call": call,
         "case": call or ("the failing case" if has_input else "your data"),
@@ -61,7 +65,7 @@ def failure_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
         "differs": bool(check and check.difference),
         "got": quoted(got),
         "expected": _expected(check),
-        "symptom": _symptom(diagnosis, check, error) or (_DOUBTED if submission.is_doubted else None),
+        "symptom": symptom or (_DOUBTED if submission.is_doubted else None),
         "got_none": got == "None" and not (check and check.call.endswith("]")),
         "got_value": got not in (None, "None"),
         "got_data": bool(quoted(got)) and got not in ("None", "True", "False"),
@@ -88,12 +92,14 @@ def _message_facts(message: str) -> Facts:
     }
 
 
-def _call(check: CheckResult | None, data_work: str | None) -> str | None:
-    """The call that the check tries. In data work `len(table)` is none: it only looks at the answer."""
+def _call(check: CheckResult | None, code: str, *, on_data: bool) -> str | None:
+    """The call that the check tries. `len(table)` is none: it only looks at the answer."""
     found = re.fullmatch(r"(?:await )?([\w.]+)\(.*\)", check.call) if check else None
-    if found and data_work is not None and f"def {found[1].rpartition('.')[2]}(" not in data_work:
+    if found is None:
         return None
-    return quoted(found[0]) if found else None
+    called = [found[1].rpartition(".")[2]] if on_data else re.findall(r"(\w+)\(", found[0])
+    only_looks = on_data or all(hasattr(builtins, name) for name in called)
+    return quoted(found[0]) if not only_looks or any(f"def {name}(" in code for name in called) else None
 
 
 def _symptom(diagnosis: Diagnosis, check: CheckResult | None, error: Raised | None) -> str | None:

@@ -9,6 +9,7 @@ from hinttutor_ext.exercises.sketches import Sketch
 from hinttutor_ext.hints.listening.fault import Fault
 from hinttutor_ext.hints.listening.sentence import Sentence
 from hinttutor_ext.hints.listening.terms import Term
+from hinttutor_ext.hints.wording import quoted
 from hinttutor_ext.notebook.text import parse
 
 
@@ -18,6 +19,12 @@ def is_one_call(code: str, fault: Fault) -> bool:
         case [ast.Expr(value=value)]:
             return called_name(value) in defined_functions(fault.listing)
     return False
+
+
+def case_of(fault: Fault) -> str | None:
+    """What the run was on, as code, if that calls one of the student's functions."""
+    call = fault.run.call if fault.run else ""
+    return quoted(call) if any(f"{name}(" in call for name in defined_functions(fault.listing)) else None
 
 
 class Observed:

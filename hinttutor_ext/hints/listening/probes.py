@@ -413,6 +413,6 @@ TESTS = {
     "one_pass": Test(_makes_one_pass, ("loop",)),
     "reset": Test(_is_reset, ("variable",)),
     "unchanging": Test(_never_changes, ("variable",)),
-    "reached": Test(_is_never_reached, ("keyword", "loop", "call")),
+    "reached": Test(_is_never_reached, ("keyword", "loop")),
     "always_true": Test(_is_always_true, ("keyword",)),
 }

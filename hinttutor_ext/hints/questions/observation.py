@@ -66,7 +66,9 @@ def is_in_message(value: Sketch, error: Raised | None) -> bool:
     """Whether the error names this value's type, which is then what the error is about."""
     named = re.findall(r"'(?:[\w.]+\.)?(\w+)'|\b(?:not|got) (\w+)|\"(\w+)\"", error.message if error else "")
     types = {name for found in named for name in found}
-    if error and error.message.startswith("can't multiply sequence"):
+    if "NoneType" in types:
+        types = {"NoneType"}
+    elif error and error.message.startswith("can't multiply sequence"):
         types = {"str", "list", "tuple"}
     return value.type in types or (value.kind == "function" and bool(types & {"function", "method"}))
 

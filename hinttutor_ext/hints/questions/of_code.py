@@ -78,10 +78,10 @@ class _Call:
                     yield Observation("decimal", (name, "error"), "True", told, is_telling=True)
                 else:
                     yield Observation("kind", (name, "error"), kind, told, is_telling=is_odd)
-            elif name in indexed and value.sketch.type == "dict" and value.sketch.shape == (len(value.keys),):
+            elif error.kind == "KeyError" and name in indexed and value.sketch.shape == (len(value.keys),):
                 keys = [literal(key) for key in value.keys]
                 shown = {**facts, "shown": listed([f"`{key}`" for key in value.keys])}
-                if UNREAD not in keys and len(keys) <= _MAX_LISTED:
+                if value.sketch.type == "dict" and UNREAD not in keys and len(keys) <= _MAX_LISTED:
                     yield Observation("keys", (name, "error"), repr(keys), shown, is_telling=True)
             elif is_typable(value):
                 is_news = is_suspect and not self._is_as_given(name, value)

@@ -150,7 +150,8 @@ class Runs:
 
     @property
     def _suits(self) -> tuple[str, ...]:
-        return wordings().suits.get(self.pattern, ())
+        is_about_a_label = self.pattern == "wrong_axis" and data_of(self.diagnosis).sought is not None
+        return wordings().suits.get("wrong_label" if is_about_a_label else self.pattern, ())
 
     @cached_property
     def _facts(self) -> Facts:

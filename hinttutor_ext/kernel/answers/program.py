@@ -26,6 +26,7 @@ from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, nee
 from hinttutor_ext.notebook.text import parse, tokens
 
 _MAX_RECIPE_CHARACTERS, _MAX_WHOLE_CHARACTERS = 30_000, 4000
+_MAX_LABEL_CHARACTERS = 40
 _FROM_IPYTHON = {"get_ipython", "open"}
 """It puts these among the notebook's globals."""
 _DOCTEST_PROMPT = re.compile(r"^(\s*)>>>", re.MULTILINE)
@@ -218,6 +219,10 @@ def label_of(name: str, kept: set[Statement]) -> str:
         ]
         return f"the earlier cell that uses `{used[-1]}`" if used else "an earlier cell"
     own = [statement for statement in kept if name in statement.binds | statement.changes]
+    match [node for statement in own for node in statement.nodes]:
+        case [ast.Assign(targets=[ast.Subscript(value=ast.Name(), slice=ast.Constant()) as part])]:
+            if "`" not in (text := ast.unparse(part)) and len(text) < _MAX_LABEL_CHARACTERS:
+                return f"the cell that sets `{text}`"
     is_a_change = bool(own) and all(name in s.needs and not s.is_definition for s in own)
     return f"the cell that {'works on' if is_a_change else 'defines'} `{name}`"
 
