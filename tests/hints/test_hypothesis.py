@@ -207,3 +207,9 @@ def test_a_negative_number_is_no_proposed_change(respond):
 
 def test_an_everyday_word_for_a_number_on_the_line_points_at_nothing(respond):
     assert respond(SUM, "I overlooked a detail in one line").warmth is None
+
+
+def test_a_name_is_taken_for_the_variable_that_is_spelt_like_it(respond):
+    code = "log = ',a b'\nlines = log.split(',')\nfor line in lines:\n    print(line.split()[1])\n"
+    assert respond(code, "the first line is empty").warmth != "cold"
+    assert not respond(code, "an empty line splits into nothing").readings

@@ -43,6 +43,7 @@ def _propose(context: DataContext) -> Iterator[Edit]:
     for call, callee in context.library_calls():
         if package_of(callee) == "pandas":
             yield from _summaries(context, call)
+            yield from _narrowed_drops(context, call)
             yield from _converted_first(context, call)
     for share in context.ran(ast.BinOp):
         match share:
@@ -183,6 +184,16 @@ def _through_loc(context: DataContext, target: ast.Subscript) -> Iterator[Edit]:
         keys = [context.text(first.slice), key][:: -1 if context.sketch(first.slice).type == "str" else 1]
         table_text = context.text(first.value).removesuffix(".loc")
         yield context.replace("changed_a_copy", GRADE.evident, target, f"{table_text}.loc[{', '.join(keys)}]")
+
+
+def _narrowed_drops(context: DataContext, call: ast.Call) -> Iterator[Edit]:
+    """Dropping the rows with a gap in one column, where the code drops those with a gap in any."""
+    owner = receiver(call)
+    if called_name(call) == "dropna" and owner and not call.args and not call.keywords:
+        table = context.sketch(owner)
+        for column in [one for one in table.columns if table.missing_in(one)][:_COLUMNS_TRIED]:
+            narrowed = f"{context.text(call.func)}(subset=[{column!r}])"
+            yield context.replace("missing_values", GRADE.likely, call, narrowed)
 
 
 def _summaries(context: DataContext, call: ast.Call) -> Iterator[Edit]:
@@ -329,7 +340,14 @@ LIBRARY = Library(
             "{}.reset_index(drop=True)",
             "label_or_position",
             GRADE.occasional,
-            lambda v: _is_renumbered(v) and not v.index.name,
+            lambda v: not _is_column(v) and _is_renumbered(v) and not v.index.name,
+        ),
+        # A column that is numbered anew no longer lines up with its table, and may pass a check by luck.
+        Step(
+            "{}.reset_index(drop=True)",
+            "label_or_position",
+            GRADE.rare,
+            lambda v: _is_column(v) and _is_renumbered(v) and not v.index.name,
         ),
         Step("{}.reset_index()", "label_or_position", GRADE.occasional, lambda v: any(v.index.names)),
         Step("{}.to_numpy()", "label_or_position", GRADE.rare, lambda v: _is_column(v) and _is_renumbered(v)),

@@ -82,13 +82,14 @@ def _subjects(seen: Observed, span: range, test: Test, lines: set[int]) -> list[
     word_before = words[nearest.span.start - 1]
     beside = [word_before, *words[nearest.span.stop : nearest.span.stop + 1]]
     for narrowed in (
+        [m for m in rivals if m.term.text.lower() == words[m.span.start]],
         [m for m in rivals if m.term.lines & lines],
         [m for m in rivals if m.term.kind in {"label" if word == "column" else word for word in beside}],
         [m for m in rivals if m.is_exact],
         sorted(rivals, key=lambda m: min(m.term.lines))[_BY_POSITION.get(word_before, slice(0))],
         [m for m in rivals if seen.is_the_result(m.term)],
     ):
-        rivals = narrowed or rivals
+        rivals = [m for m in rivals if m in narrowed] or rivals
     return [*rivals]
 
 
