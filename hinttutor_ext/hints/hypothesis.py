@@ -113,7 +113,10 @@ def _is_beside(account: Account, weight: Weight) -> bool:
 
 
 def _knows_the_cause(account: Account) -> bool:
-    return account.fault.diagnosis.basis in SURE and account.fault.signs.isdisjoint(_UNSEEN_CAUSES)
+    """Whether it knows enough to rule another out. Of several slips, it has looked into the first alone."""
+    diagnosis = account.fault.diagnosis
+    is_one_slip = diagnosis.fix is None or diagnosis.fix.slips <= 1
+    return diagnosis.basis in SURE and is_one_slip and account.fault.signs.isdisjoint(_UNSEEN_CAUSES)
 
 
 def _judge_line(account: Account) -> _Verdict | None:

@@ -127,11 +127,18 @@ def _change_facts(fault: Fault) -> Facts:
 
 def _differing_parts(change: Change) -> tuple[str | None, str | None]:
     """Of a line that is too long to quote: the smallest call or expression that holds all that differs."""
-    old, new = (parse("".join(lines).strip()) for lines in (change.before, change.after))
+    texts = ["".join(lines).strip() for lines in (change.before, change.after)]
+    old, new = map(parse, texts)
     pair: tuple[ast.AST, ast.AST] | None = (old, new) if old and new else None
     while pair and (inner := _only_difference(*pair)):
         pair = inner
-    return (quoted(ast.unparse(pair[0])), quoted(ast.unparse(pair[1]))) if pair else (None, None)
+    if pair is None:
+        return None, None
+    was, now = (
+        ast.get_source_segment(text, node) or ast.unparse(node)
+        for text, node in zip(texts, pair, strict=True)
+    )
+    return quoted(was), quoted(now)
 
 
 def _only_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST] | None:

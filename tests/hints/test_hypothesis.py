@@ -213,3 +213,20 @@ def test_a_name_is_taken_for_the_variable_that_is_spelt_like_it(respond):
     code = "log = ',a b'\nlines = log.split(',')\nfor line in lines:\n    print(line.split()[1])\n"
     assert respond(code, "the first line is empty").warmth != "cold"
     assert not respond(code, "an empty line splits into nothing").readings
+
+
+def test_a_theory_of_the_second_slip_is_not_doubted(respond):
+    code = "def mean(xs):\n    total = 1\n    for x in xs:\n        total += x\n    return total // len(xs)"
+    checks = "assert mean([1, 2]) == 1.5\nassert mean([4]) == 4\nassert mean([3, 8]) == 5.5"
+    for theory in "the division throws away the decimals", "total starts at 1", "line 3":
+        assert respond(f"{code}\n{checks}", theory).warmth != "cold"
+
+
+def test_a_fact_is_not_given_as_the_students_own_words(respond):
+    code = (
+        "def ones(n):\n    row = [0] * n\n    for i in [0]:\n        row[i] = 1\n    return row\n"
+        "assert ones(2) == [1, 1]\nassert ones(3) == [1, 1, 1]"
+    )
+    assert respond(code, "the loop runs once for every item").text.startswith(
+        "I checked: that loop runs 1 time"
+    )

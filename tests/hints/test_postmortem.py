@@ -134,3 +134,14 @@ def test_an_edit_that_takes_its_line_out_of_the_slice_is_not_put_down_to_the_ord
 def test_what_a_function_returned_is_not_told_as_the_result_of_a_library_call(fixed):
     code = "import math\ndef half(n):\n    return n / 3\nx = half(32)\nassert math.sqrt(x) == 4"
     assert "`math.sqrt(x)` gave" not in cause_in_own_code(*fixed(code, "/ 3", "/ 2"))
+
+
+def test_part_of_a_long_line_is_quoted_as_the_student_wrote_it(fixed):
+    code = (
+        "rainy_days_in_the_first_week, sunny_days_in_the_first_week = 3, 4\n"
+        "the_week_was_mixed_or_so_they_say = bool((rainy_days_in_the_first_week > 3) and (1 < 2))\n"
+        "assert the_week_was_mixed_or_so_they_say"
+    )
+    assert "`(rainy_days_in_the_first_week > 3) and (1 < 2)`" in cause_in_own_code(
+        *fixed(code, " and ", " | ")
+    )

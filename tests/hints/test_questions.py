@@ -183,3 +183,12 @@ def test_level_four_takes_any_right_statement_of_the_case(short_sum, expected, a
         diagnosis, evidence=replace(diagnosis.evidence, check=check), outcome=Outcome((check,))
     )
     assert respond_to_edge_case(HintRequest(submission, diagnosis, 4, answer)).startswith("Yes") == is_right
+
+
+def test_a_value_that_a_sort_only_moves_is_not_asked_for(case):
+    found = case(
+        "import pandas as pd\nsums = pd.Series({'Bay': 5, 'Cape': 9, 'Isle': 2})",
+        "ranked = sums.sort_values()",
+        "assert ranked.index[0] == 'Cape'",
+    )
+    assert "to have for `Isle`" not in write_hint(HintRequest(*found, 1)).text

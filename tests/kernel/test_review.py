@@ -116,3 +116,11 @@ def test_a_cell_that_makes_one_column_is_named_after_that(kernel):
     for cell in TABLE, "days['wet'] = days['mm']", "days['wet'] / 10":
         kernel.run(cell)
     assert "the cell that sets `days['wet']`" in [one["label"] for one in kernel.events("ran")[-1]["cells"]]
+
+
+def test_a_cell_of_imports_is_named_after_one_of_them(kernel):
+    kernel.run("%tutor on")
+    for cell in "import json", "import math", "math.sqrt(json.loads('-1'))":
+        kernel.run(cell)
+    labels = [one["label"] for one in kernel.events("ran")[-1]["cells"]]
+    assert labels[:2] == ["the cell that imports `json`", "the cell that imports `math`"]

@@ -99,8 +99,10 @@ def _aspects(
         for ordinal, label, cell in zip(ORDINALS, labels, _cells(value, column), strict=False):
             one = found("cell", cell, quoted(rounded(cell)), column)
             row = {"row": f"`{shown_name(label)}`" if label.isalpha() else None, "ordinal": ordinal}
+            # A column's value is asked for by its label, and so is the same wherever a sort puts it.
+            which = label if row["row"] and not column else ordinal
             if literal(cell) is not UNREAD:
-                yield replace(one, about=(*one.about, ordinal), facts={**one.facts, **row})
+                yield replace(one, about=(*one.about, which), facts={**one.facts, **row})
     if sketch.labels and not sketch.labels[0].startswith("("):
         label = sketch.labels[0]
         yield found("label", label if label.isdecimal() else repr(label), f"`{shown_name(label)}`")

@@ -212,7 +212,8 @@ def part_of(cell: CodeCell, source: str, label: str = "", *, is_run: bool = True
 def label_of(name: str, kept: set[Statement]) -> str:
     """How a hint names an earlier cell."""
     if not name and kept and all(statement.is_import for statement in kept):
-        return "the cell with the imports"
+        imported = min((one for statement in kept for one in statement.binds), default=None)
+        return f"the cell that imports `{imported}`" if imported else "the cell with the imports"
     if not name:
         used = [
             one for s in sorted(kept, key=lambda s: s.lines.start) for one in tokens(s.text) if one in s.needs

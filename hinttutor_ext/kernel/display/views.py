@@ -211,7 +211,9 @@ def _after_the_reply(said: Explained, status: ExerciseStatus) -> Iterator[Block]
     """The two runs and the cause would answer the follow-up, so they wait for it."""
     review = said.review or Review()
     if review.changes:
-        rows = tuple((place, old or "(nothing)", new or "(no longer used here)") for place, old, new in review.changes)
+        rows = tuple(
+            (place, old or "(nothing)", new or "(no longer used here)") for place, old, new in review.changes
+        )
         yield Table(("Your change", "Before", "After"), rows, "{}, before:\n  {}\nand after:\n  {}")
     if status.follow_up:
         yield Say(status.follow_up.text)
