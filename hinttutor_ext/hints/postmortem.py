@@ -157,7 +157,10 @@ def _only_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST] | No
 def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
     # The two runs may be on another check than the one that crashed.
     went_through = runs and runs.old.returned is not None and not runs.old.has_failed
-    error = None if went_through else fault.diagnosis.outcome.first_error
+    outcome = fault.diagnosis.outcome
+    # The student's run stopped at the first failure, and never met a later check's error.
+    first = outcome.failures[0].error if outcome.failures else outcome.error
+    error = None if went_through else first
     is_error = error is not None and error.kind != "AssertionError"
     facts: dict[str, str | bool | None] = dict.fromkeys(
         ("loop", "old_passes", "new_passes", "name", "old_value", "new_value", "old_result", "new_result")

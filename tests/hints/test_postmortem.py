@@ -145,3 +145,8 @@ def test_part_of_a_long_line_is_quoted_as_the_student_wrote_it(fixed):
     assert "`(rainy_days_in_the_first_week > 3) and (1 < 2)`" in cause_in_own_code(
         *fixed(code, " and ", " | ")
     )
+
+
+def test_the_error_of_a_check_that_never_ran_is_not_said_to_have_stopped_the_code(fixed):
+    code = "odd = [n for n in [1, 2, 3] if n > 5]\nassert len(odd) == 2\nassert odd[0] == 1"
+    assert "IndexError" not in cause_in_own_code(*fixed(code, "n > 5", "n % 2"))

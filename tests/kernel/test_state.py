@@ -46,7 +46,12 @@ def with_a_file(start_kernel, tmp_path):
 
 LAPSES = {
     "a skipped cell": ([READ, "cars = df['cars']", "cars.sum()"], [0, 2], "cars = df['cars']", "has not run"),
-    "a skipped import": (["import json\nimport math", "math.sqrt(2)"], [1], "import math", "the imports"),
+    "a skipped import": (
+        ["import json\nimport math", "math.sqrt(2)"],
+        [1],
+        "import math",
+        "the cell that imports `math`",
+    ),
     "a skipped star": (["from cmath import *", "phase(1j)"], [1], "from cmath import *", "has not run"),
     "a skipped column": ([READ, ADD, USE], [0, 2], "df['fare'] = df['cars'] * rate", "has not run"),
     "a skipped answer": ([TOTAL, "assert total(3) == 6"], [1], "def total(n):", "has not run"),
@@ -149,7 +154,7 @@ def test_a_cell_that_was_edited_and_not_run(kernel):
     student.run(2)
     hint, found = student.ask()
     assert found == ("stale_state", "observed", "df['fare'] = df['cars'] * rate")
-    assert "You have edited the cell that works on `df`" in hint
+    assert "You have edited the cell that sets `df['fare']`" in hint
 
 
 def test_a_cell_that_was_not_run_again_after_its_input_changed(kernel):

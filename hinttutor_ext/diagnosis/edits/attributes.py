@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from difflib import get_close_matches
+from inspect import isfunction
 
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.context import Edit
@@ -35,6 +36,9 @@ def _renamed(context: DataContext, access: ast.Attribute, owner: Seen) -> Iterat
     subject = owner.value if owner.sketch.kind in ("module", "class") else owner.type
     offered, typed = [name for name in dir(subject) if not name.startswith("_")], access.attr
     is_missing = access is context.trail.failed_at
+    if is_missing and owner.sketch.is_data and not context.listing.is_callee(access):
+        # A method that is not called would only hide the error.
+        offered = [name for name in offered if not isfunction(getattr(subject, name, None))]
     misspelt = "method_name" if context.listing.is_callee(access) and owner.sketch.is_data else "wrong_name"
     for name in get_close_matches(typed, [*offered, *owner.sketch.columns], 3) if is_missing else ():
         yield rename("wrong_label" if name in owner.sketch.columns else misspelt, COST.respelt, name)
