@@ -50,7 +50,7 @@ def write_hint(request: HintRequest, response: Response | None = None) -> Hint:
     response = response or respond_to_hypothesis(request)
     caveat = _caveat(request, template, facts, response)
     opener = " ".join(filter(None, (response.text, caveat)))
-    wording, question = _choose(request, template, facts, guard)
+    wording, question = _choose(request, template, facts, guard, opener)
     body = (
         f"{fill(wording, facts)} {question.text}" if question else _grounded(wording, facts, request, guard)
     )
@@ -86,14 +86,14 @@ def mark_of(request: HintRequest, told: Facts) -> Mark | None:
 
 
 def _choose(
-    request: HintRequest, template: Template, facts: Facts, guard: Guard
+    request: HintRequest, template: Template, facts: Facts, guard: Guard, opener: str
 ) -> tuple[str, Question | None]:
     """A wording, and the question that follows it if the wording only leads up to one.
 
     A question that takes the student further comes first, then the pattern's own words, then any question.
     """
     level = request.level
-    if asking := _asking(request, facts, guard, is_choosy=True):
+    if asking := _asking(request, facts, guard, opener, is_choosy=True):
         return asking
     wording = (
         pick(_wordings(template, level), facts, request, guard)
@@ -101,13 +101,13 @@ def _choose(
         or _LAST_RESORT[level - 1]
     )
     is_stock = wording not in template.hints.at(level)
-    return (is_stock and _asking(request, facts, guard, is_choosy=False)) or (wording, None)
+    return (is_stock and _asking(request, facts, guard, opener, is_choosy=False)) or (wording, None)
 
 
 def _asking(
-    request: HintRequest, facts: Facts, guard: Guard, *, is_choosy: bool
+    request: HintRequest, facts: Facts, guard: Guard, opener: str, *, is_choosy: bool
 ) -> tuple[str, Question] | None:
-    if request.level >= CLASS_LEVEL or not (question := question_for(request, is_choosy=is_choosy)):
+    if request.level >= CLASS_LEVEL or not (question := question_for(request, opener, is_choosy=is_choosy)):
         return None
     facts = {**facts, "question": question.text}
     for lead in wordings().leads["line" if request.level >= LINE_LEVEL else "region"]:

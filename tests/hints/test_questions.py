@@ -192,3 +192,11 @@ def test_a_value_that_a_sort_only_moves_is_not_asked_for(case):
         "assert ranked.index[0] == 'Cape'",
     )
     assert "to have for `Isle`" not in write_hint(HintRequest(*found, 1)).text
+
+
+def test_a_hint_does_not_ask_what_its_reply_has_just_said(case):
+    found = case("import pandas as pd\ntrips = pd.DataFrame({'fare': ['2.5', '3']})", "trips['fare'].mean()")
+    assert "numbers, text or dates" in write_hint(HintRequest(*found, 1)).text
+    text = write_hint(HintRequest(*found, 1, "the fares are strings")).text
+    assert "holds text" in text
+    assert "numbers, text or dates" not in text

@@ -13,16 +13,16 @@ from hinttutor_ext.hints.questions.runs import Runs
 from hinttutor_ext.hints.questions.topics import wordings
 from hinttutor_ext.hints.questions.typed import is_shrug, matches
 from hinttutor_ext.hints.records import CLASS_LEVEL, LINE_LEVEL, HintRequest, Question
-from hinttutor_ext.hints.wording import choose, first_of
+from hinttutor_ext.hints.wording import Facts, choose, first_of
 
 _EASILY_GUESSED = ("truth", "has_column", "unset", "decimal", "fractions", "label")
 _FACTS_WORTH_TELLING = 3
 
 
-def question_for(request: HintRequest, *, is_choosy: bool = False) -> Question | None:
+def question_for(request: HintRequest, told: str = "", *, is_choosy: bool = False) -> Question | None:
     """The most telling question that is new to the student, and whose answer they may be told.
 
-    If it `is_choosy`, there is none unless the answer would take them further.
+    If it `is_choosy`, there is none unless the answer would take them further. `told` opens the same hint.
     """
     runs = Runs.of(request.submission, request.diagnosis)
     if runs is None or request.diagnosis.pattern in TOLD_OUTRIGHT:
@@ -37,7 +37,8 @@ def question_for(request: HintRequest, *, is_choosy: bool = False) -> Question |
             continue
         topic, facts = wordings().topics[observed.topic], runs.facts_for(observed, request.level)
         fact, text = first_of(topic.fact, facts), choose(topic.ask, facts, anew, guard)
-        if fact and text and not of_replies.refusal(f"In your run, {fact}."):
+        is_new = fact and not _is_known(fact, facts, (told,))
+        if fact and text and is_new and not of_replies.refusal(f"In your run, {fact}."):
             return Question(observed.key, text, topic.form, observed.answer, fact)
     return None
 
@@ -46,6 +47,12 @@ def _was_asked(observed: Observation, runs: Runs, earlier: tuple[str, ...]) -> b
     ask = wordings().topics[observed.topic].ask
     texts = (first_of(ask, runs.facts_for(observed, level)) for level in (1, LINE_LEVEL) if earlier)
     return any(text in said for text in filter(None, texts) for said in earlier)
+
+
+def _is_known(fact: str, facts: Facts, said: tuple[str, ...]) -> bool:
+    shown = facts.get("shown")
+    gist = re.search(rf"\w+ {re.escape(str(shown))}", fact) if shown else None  # Such as "holds text".
+    return gist is not None and any(gist[0] in text for text in said)
 
 
 def fact_for(request: HintRequest) -> str | None:
@@ -59,8 +66,7 @@ def fact_for(request: HintRequest) -> str | None:
         facts = runs.facts_for(observed, LINE_LEVEL, is_led=False)
         facts = {**facts, "fact": first_of(wordings().topics[observed.topic].fact, facts)}
         sentence = first_of(wordings().replies["seen"], facts)
-        gist = re.search(rf"\w+ {re.escape(str(facts['shown']))}", sentence or "")  # Such as "holds text".
-        is_known = gist is not None and any(gist[0] in said for said in request.earlier)
+        is_known = _is_known(sentence or "", facts, request.earlier)
         if sentence and not is_known and not guard.refusal(f"{sentence} What do you see?"):
             return sentence
     return None
