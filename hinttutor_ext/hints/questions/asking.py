@@ -66,8 +66,8 @@ def fact_for(request: HintRequest) -> str | None:
         facts = runs.facts_for(observed, LINE_LEVEL, is_led=False)
         facts = {**facts, "fact": first_of(wordings().topics[observed.topic].fact, facts)}
         sentence = first_of(wordings().replies["seen"], facts)
-        is_known = _is_known(sentence or "", facts, request.earlier)
-        if sentence and not is_known and not guard.refusal(f"{sentence} What do you see?"):
+        is_new = sentence and facts.get("shown") and not _is_known(sentence, facts, request.earlier)
+        if is_new and not guard.refusal(f"{sentence} What do you see?"):
             return sentence
     return None
 
