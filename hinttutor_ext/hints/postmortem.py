@@ -165,10 +165,12 @@ def _effect_facts(fault: Fault, runs: Comparison | None) -> Facts:
     facts: dict[str, str | bool | None] = dict.fromkeys(
         ("loop", "old_passes", "new_passes", "name", "old_value", "new_value", "old_result", "new_result")
     )
+    # Which line meets the limit on recursion differs from one run to the next.
+    line = error.line if error and error.kind != "RecursionError" else None
     facts |= {
         "is_endless": bool(error and error.kind == ENDLESS),
         "error": quoted(error.kind) if error and is_error else None,
-        "error_line": _line(fault, *fault.submission.locate(error.line)) if error and error.line else None,
+        "error_line": _line(fault, *fault.submission.locate(line)) if line else None,
     }
     if runs is None:
         return facts

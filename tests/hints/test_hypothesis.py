@@ -230,3 +230,9 @@ def test_a_fact_is_not_given_as_the_students_own_words(respond):
     assert respond(code, "the loop runs once for every item").text.startswith(
         "I checked: that loop runs 1 time"
     )
+
+
+def test_an_empty_text_in_the_code_is_not_denied(respond):
+    code = "def tidy(plate):\n    return plate.replace('-', '')\nassert tidy('ab-12') == 'ab 12'"
+    assert "nothing is empty" not in respond(code, "it is empty").text
+    assert "nothing is empty" in respond(code.replace("''", "'_'"), "it is empty").text

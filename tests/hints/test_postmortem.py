@@ -150,3 +150,8 @@ def test_part_of_a_long_line_is_quoted_as_the_student_wrote_it(fixed):
 def test_the_error_of_a_check_that_never_ran_is_not_said_to_have_stopped_the_code(fixed):
     code = "odd = [n for n in [1, 2, 3] if n > 5]\nassert len(odd) == 2\nassert odd[0] == 1"
     assert "IndexError" not in cause_in_own_code(*fixed(code, "n > 5", "n % 2"))
+
+
+def test_no_line_is_given_for_a_recursion_error(fixed):
+    code = "def dolls(n):\n    if n == 0:\n        return 0\n    return 1 + dolls(n)\nassert dolls(2) == 2"
+    assert "stopped with `RecursionError`." in cause_in_own_code(*fixed(code, "+ dolls(n)", "+ dolls(n - 1)"))

@@ -32,7 +32,7 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
         and submission.cells[1:]
         and not diagnosis.fix
     ):
-        place = {**place, "region": "this cell, or in a value that it gets from an earlier one"}
+        place = {**place, "region": "this cell or an earlier one that it builds on"}
     return {
         "is": verb,
         "kind_is": _KIND_IS.get(diagnosis.basis or "", verb) if diagnosis.status == "failed" else verb,

@@ -16,6 +16,7 @@ from hinttutor_ext.hints.listening.observed import Observed, is_one_call
 from hinttutor_ext.hints.listening.terms import Kind, Term
 from hinttutor_ext.hints.prose import stem
 from hinttutor_ext.hints.wording import quoted
+from hinttutor_ext.notebook.text import tokens
 
 _EMPTY = re.compile(r"\[\]|\(\)|\{\}|''|\"\"|set\(\)")
 _STATED = (
@@ -92,6 +93,8 @@ def _is_empty(seen: Observed, subject: Term | None) -> Finding | None:
     if found := _result(seen, _EMPTY.fullmatch):
         return found
     if any(_EMPTY.search(check.call) for check in seen.fault.diagnosis.outcome.failures):
+        return None
+    if not {"''", '""'}.isdisjoint(tokens(seen.fault.submission.code)):  # A run keeps no literal's value.
         return None
     has_none = seen.is_whole and (seen.run.arguments or seen.run.pieces) and not any(map(is_so, values))
     return _found(False, "nothing_empty") if has_none else None
