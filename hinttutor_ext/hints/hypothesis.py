@@ -94,9 +94,10 @@ def _judge(account: Account, weight: Weight) -> _Verdict | None:
     if (basis in SURE or basis == "rule") and weight.reaches(limits().right):
         is_plain = weight.reaches(limits().plainly_right)
         return _Verdict("warm", "lead" if basis == "rule" else "warm" if is_plain else "likely", confirmed)
-    if refuted and (weight.for_it <= limits().refuted or account.is_all_about(refuted)):
-        is_wrong = weight.for_it <= limits().refuted
-        return _Verdict("cold", "refuted", refuted) if is_wrong else _Verdict(None, "untrue", refuted)
+    if refuted and weight.for_it <= limits().refuted:
+        return _Verdict("cold", "refuted", refuted)
+    if refuted and account.is_all_about(refuted):
+        return _Verdict(None, "untrue", refuted)
     if account.lines and not account.states_the_cause:
         return _judge_line(account)
     if _is_beside(account, weight):
