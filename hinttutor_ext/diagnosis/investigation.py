@@ -10,7 +10,7 @@ from hinttutor_ext.diagnosis.costs import GRADE
 from hinttutor_ext.diagnosis.evidence.gathering import Experiments, gather_evidence
 from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.places import place_of
-from hinttutor_ext.diagnosis.records import Diagnosis, Fix, RankedFix
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis, Fix, RankedFix
 from hinttutor_ext.diagnosis.reference.alignment import Reference
 from hinttutor_ext.diagnosis.reference.gaps import GAP_PATTERNS, Gap, find_gap
 from hinttutor_ext.diagnosis.reference.oracle import Oracle
@@ -54,6 +54,9 @@ class Investigation:
         source = f"{self._harness.submission.setup}\n{self._version.listing.text}"
         if self._has_checks and not (libraries_imported(source) or any(map(is_from_a_library, kinds))):
             return None
+        return self._take_trail()
+
+    def _take_trail(self) -> Lineage | None:
         test = min((self._version.tests[n] for n in self._profile.failing), key=attrgetter("is_hidden"))
         trail = take_trail(self._harness, self._version, test)
         if trail and trail.is_data_work:
@@ -132,6 +135,7 @@ class Investigation:
         fixed = self._harness.version(best.text) if best else None
         experiments = Experiments(self._harness, self._version, profile, self._lineage, self._oracle)
         evidence, fixed_run = gather_evidence(experiments, suspect, fixed)
+        evidence = replace(evidence, detail=suspect.detail, partners=suspect.partners)
         if suspect.pattern in GAP_PATTERNS and self._gap:
             evidence = replace(evidence, task_part=self._gap.task_part)
         place = place_of(submission, suspect, listing)
@@ -161,7 +165,15 @@ class Investigation:
         tests, verdicts = [version.tests[n] for n in kept], [profile.verdicts[n] for n in kept]
         outcome = summarise(tests, verdicts, version.lines)
         slips = find_slips(self._lineage) if self._lineage and self._harness.expects_data else None
-        return select(version.listing, outcome, searched + self._causes, profile, slips)
+        is_open = not any(one.basis in SURE for one in searched) and not (self._lineage or excused)
+        causes = self._seen_behind_a_crash() if is_open and outcome.first_error else self._causes
+        return select(version.listing, outcome, searched + causes, profile, slips)
+
+    def _seen_behind_a_crash(self) -> list[Suspect]:
+        """Plain code with checks needs no trail, unless it crashes and the search is not sure why."""
+        lineage = self._take_trail()
+        cause = cause_on(lineage) if lineage else None
+        return [cause] if cause and cause.basis == "observed" else []
 
 
 def _is_at(line: int, original: str, fixed: str) -> bool:

@@ -12,6 +12,26 @@ Status = Literal["passed", "failed", "syntax_error", "not_started", "error"]
 Basis = Literal["proven", "observed", "rule", "guess"]
 """`proven`: a fix passes every check. `observed`: a replay shows the cause. `rule`: a lead."""
 SURE = ("proven", "observed")
+Detail = Literal[
+    "key_of_another_type",
+    "key_nearly_there",
+    "unsplit",
+    "no_room",
+    "two_keys",
+    "value_for_label",
+    "number_as_text",
+    "fraction",
+    "other_container",
+    "whole_column",
+    "pair",
+    "column_names",
+    "nested",
+    "comma_in_a_number",
+    "overwritten",
+    "bare_word",
+    "made_as_attribute",
+]
+"""A particular form of a pattern, which a replay has seen and for which the hints have words of their own."""
 Sketches = tuple[tuple[str, Sketch], ...]
 """Pieces of the student's code, each with what its value is."""
 Values = tuple[tuple[str, str], ...]
@@ -117,6 +137,9 @@ class Evidence:
 
     It is empty where there is such a step, but the task has no words for it.
     """
+    detail: Detail | None = None
+    partners: tuple[int, ...] = ()
+    """Lines of `Submission.code` that do not fit the line of the bug, and could as well be changed."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +175,11 @@ class Cause:
     key: str
     values: dict[str, str] = field(default_factory=dict, hash=False)
 
+    @property
+    def reason(self) -> str:
+        """The key, whether it is known from the page or only from the saved notebook."""
+        return self.key.removesuffix("_as_saved")
+
 
 @dataclass(frozen=True)
 class Diagnosis:
@@ -167,3 +195,8 @@ class Diagnosis:
     trouble: str | None = None
     """Why the status is `error`."""
     fix: Fix | None = field(default=None, repr=False)
+
+    @property
+    def is_a_crash(self) -> bool:
+        error = self.outcome.first_error
+        return error is not None and error.kind != "AssertionError"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hinttutor_ext.diagnosis.records import Basis
+from hinttutor_ext.diagnosis.records import Basis, Detail
 
 
 @dataclass(frozen=True)
@@ -17,3 +17,6 @@ class Suspect:
     variable: str | None = None
     sought: str | None = None
     """The column, label, file, attribute or keyword that the bug is about."""
+    detail: Detail | None = None
+    partners: tuple[int, ...] = ()
+    """As `Evidence.partners`."""

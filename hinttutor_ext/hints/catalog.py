@@ -4,11 +4,17 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.hints.lexicon import Phrases, read_data
 
 FALLBACK = "unclassified"
 TOLD_OUTRIGHT = ("syntax_error", "not_started", "stale_state", "printed_form")
 """These are no bug of a run, so there is nothing for the student or a model to find."""
+
+_SEEN_IN_THE_CHECKS = ("wrong_approach", "empty_input", "base_case")
+_OF_EDITS_THAT_FIT_ANYWHERE = frozenset(
+    ("missing_step", "extra_step", "initial_value", "off_by_one", "index_vs_element", "wrong_condition")
+).union(f"wrong_{part}" for part in ("function", "index", "name", "operator", "value"))
 
 Wordings = tuple[str, ...]
 
@@ -61,6 +67,22 @@ def template_of(pattern: str | None) -> Template:
 @cache
 def shared() -> SharedWordings:
     return read_data("shared.toml", SharedWordings)
+
+
+def told_pattern(diagnosis: Diagnosis) -> str | None:
+    """The pattern that the hints go by. None where it would be wrong about as often as right.
+
+    That is so of a guess, and of an unproven edit of a sort that could meet a check by luck on any line.
+    """
+    if diagnosis.status in ("not_started", "syntax_error"):
+        return diagnosis.status
+    pattern, is_a_crash = diagnosis.pattern, diagnosis.is_a_crash
+    if pattern in TOLD_OUTRIGHT or (pattern in _SEEN_IN_THE_CHECKS and not is_a_crash):
+        return pattern
+    if diagnosis.basis == "guess":
+        return pattern if pattern in _SEEN_IN_THE_CHECKS and diagnosis.outcome.checks else None
+    is_an_unproven_edit = diagnosis.basis == "rule" and diagnosis.fix and not is_a_crash
+    return None if is_an_unproven_edit and pattern in _OF_EDITS_THAT_FIT_ANYWHERE else pattern
 
 
 def title_of(pattern: str) -> str:

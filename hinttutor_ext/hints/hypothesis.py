@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.records import SURE
+from hinttutor_ext.hints.catalog import told_pattern
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.guard.quoting import squeezed
@@ -80,7 +81,7 @@ def respond_to_hypothesis(request: HintRequest, referee: Referee | None = None) 
 
 def _refereed(verdict: _Verdict | None, account: Account, referee: Referee | None) -> _Verdict | None:
     """The referee is heard only where neither the run nor the place has settled the matter."""
-    is_open = verdict is None or (verdict.reply == "in_place" and verdict.claim is None)
+    is_open = verdict is None or (verdict.reply in ("in_place", "open") and verdict.claim is None)
     warmth = referee() if referee and is_open and _knows_the_cause(account) else None
     if warmth is None or (warmth == "cold" and account.states_the_cause):
         return verdict
@@ -91,9 +92,11 @@ def _judge(account: Account, weight: Weight) -> _Verdict | None:
     basis, confirmed, refuted = account.fault.diagnosis.basis, account.confirmed, account.refuted
     if not account.is_english:
         return _judge_line(account)
-    if (basis in SURE or basis == "rule") and weight.reaches(limits().right):
-        is_plain = weight.reaches(limits().plainly_right)
-        return _Verdict("warm", "lead" if basis == "rule" else "warm" if is_plain else "likely", confirmed)
+    is_a_lead = basis == "rule" and told_pattern(account.fault.diagnosis)
+    if (basis in SURE or is_a_lead) and weight.reaches(limits().right):
+        sureness = "likely" if weight.reaches(limits().plainly_right) else "possible"
+        reply = "lead" if is_a_lead else "warm" if account.is_borne_out else sureness
+        return _Verdict("warm", reply, confirmed)
     if refuted and weight.for_it <= limits().refuted:
         return _Verdict("cold", "refuted", refuted)
     if refuted and account.is_all_about(refuted):
@@ -106,7 +109,7 @@ def _judge(account: Account, weight: Weight) -> _Verdict | None:
         return _Verdict("partly", "in_place", confirmed)
     if confirmed:
         return _Verdict(None, "true" if account.is_all_about(confirmed) else "true_in_part", confirmed)
-    return None
+    return None if weight.is_vague or basis not in SURE else _Verdict(None, "open")
 
 
 def _is_beside(account: Account, weight: Weight) -> bool:
@@ -201,7 +204,7 @@ def _suspicion(account: Account) -> Facts:
         else quoted(term.text)
         if term and not account.lines
         else None,
-        "named": next((quoted(m.term.text) for m in account.on_the_line if m.is_literal), None),
+        "is_near": any(m.is_exact and m.term.lines <= fault.lines for m in account.on_the_line),
         "unreached": _line(account, line) if line and is_unreached else None,
         "is_past_the_error": bool(is_unreached and line and error and error.line and line > error.line),
         "is_proven": fault.diagnosis.basis == "proven",

@@ -21,6 +21,7 @@ from hinttutor_ext.hints.steps import is_on_data, outcome_of_moment, outcome_of_
 from hinttutor_ext.notebook.text import tokens
 
 MAX_CHANGES, MAX_CHANGED_LINES, MAX_STEPS = 3, 6, 5
+_LOOK_AHEAD = 3
 
 
 def review_of(before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None) -> Review:
@@ -125,16 +126,43 @@ def _excerpts(change: Change) -> tuple[str, str]:
 
 def _steps_side_by_side(old: Run, new: Run) -> tuple[tuple[str, str], ...]:
     """The last step that the runs share, the first in which they differ, and how each ends."""
-    pairs = list(zip_longest(_steps(old), _steps(new)))
+    pairs = list(_paired(_steps(old), _steps(new)))
     differing = [n for n, (was, now) in enumerate(pairs) if _effect(old, was) != _effect(new, now)]
     if not differing:
         return ()
     turns = [differing[0] - 1] * bool(differing[0]) + differing
-    left, right = (
-        _abridged([outcome_of_moment(run, step) for n in turns if (step := pairs[n][side])], run)
-        for side, run in enumerate((old, new))
+    rows = [(_told(old, pairs[n][0]), _told(new, pairs[n][1])) for n in turns]
+    rows = rows[1:] if " object>" in rows[0][0] and rows[1:] else rows
+    if not any(run.was_stopped or run.is_cut for run in (old, new)) and len(rows) <= MAX_STEPS + 1:
+        return tuple(rows)
+    endings = zip(
+        *(_ending(run, [row[side] for row in rows]) for side, run in enumerate((old, new))), strict=True
     )
-    return tuple(zip_longest(left, right, fillvalue=""))
+    return (*rows[: MAX_STEPS - 1], *filter(any, endings))
+
+
+def _paired(old: list[Moment], new: list[Moment]) -> Iterator[tuple[Moment | None, Moment | None]]:
+    """Steps of the same line stand side by side, although one run has steps that the other lacks."""
+    was, now = ([moment.code for moment in steps] for steps in (old, new))
+    same = dict(
+        zip(
+            sorted(set(now) - set(was), key=now.index),
+            sorted(set(was) - set(now), key=was.index),
+            strict=False,
+        )
+    )
+    now = [same.get(code, code) for code in now]  # An edited line stands for the one that it was.
+    i = j = 0
+    while i < len(old) and j < len(new):
+        only_old, only_new = was[i] not in now[j : j + _LOOK_AHEAD], now[j] not in was[i : i + _LOOK_AHEAD]
+        takes_old, takes_new = only_old or not only_new, only_new or not only_old
+        yield old[i] if takes_old else None, new[j] if takes_new else None
+        i, j = i + takes_old, j + takes_new
+    yield from zip_longest(old[i:], new[j:])
+
+
+def _told(run: Run, moment: Moment | None) -> str:
+    return outcome_of_moment(run, moment) if moment else ""
 
 
 def _steps(run: Run) -> list[Moment]:
@@ -150,10 +178,12 @@ def _effect(run: Run, moment: Moment | None) -> str | None:
     return outcome_of_moment(run, replace(moment, code="")) if moment else None
 
 
-def _abridged(steps: list[str], run: Run) -> list[str]:
+def _ending(run: Run, steps: list[str]) -> tuple[str, str]:
+    """What stands for the steps of one side that there is no room for."""
     if run.was_stopped or run.is_cut:
-        return [*steps[: MAX_STEPS - 1], "... and does not end" if run.was_stopped else "... and so on"]
-    return steps if len(steps) <= MAX_STEPS + 1 else [*steps[: MAX_STEPS - 1], "...", steps[-1]]
+        return "... and does not end" if run.was_stopped else "... and so on", ""
+    left_out = list(filter(None, steps[MAX_STEPS - 1 :]))
+    return ("...", left_out[-1]) if len(left_out) > 2 else (*left_out, "", "")[:2]  # type: ignore[return-value]
 
 
 def _data_side_by_side(old: Run, new: Run) -> tuple[tuple[str, str], ...]:

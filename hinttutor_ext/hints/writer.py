@@ -7,7 +7,7 @@ from time import perf_counter
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, last_line, within
 from hinttutor_ext.diagnosis.records import SURE, Region
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
+from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of, told_pattern
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.facts.place import expression_of, is_wide
 from hinttutor_ext.hints.guard import Guard
@@ -34,8 +34,6 @@ _LAST_RESORT = (
     "In your own words, what should happen?",
 )
 """For when a course's `avoid` list rules out every wording."""
-_SEEN_IN_THE_CHECKS = ("wrong_approach", "empty_input", "base_case")
-"""A guess at any other kind of bug is wrong more often than right, and is not told."""
 _OF_THE_RUN = re.compile(r"state|result|passes|taken|runs|change|empty_argument|(?:used|start|made)_\w+")
 """The facts that tell values."""
 
@@ -150,12 +148,9 @@ def _naming_cells_once(text: str, submission: Submission) -> str:
 
 
 def _template(request: HintRequest) -> Template:
-    status = request.diagnosis.status
-    template = template_of(status if status in ("not_started", "syntax_error") else request.diagnosis.pattern)
+    template = template_of(told_pattern(request.diagnosis))
     is_untaught = Prose(". ".join(request.avoid)).mentions_any(template.concepts)
-    is_guessed = request.diagnosis.basis == "guess" and request.diagnosis.pattern not in _SEEN_IN_THE_CHECKS
-    is_far_fetched = is_guessed and not template.stands_alone
-    return template_of(None) if is_untaught or is_far_fetched else template
+    return template_of(None) if is_untaught else template
 
 
 def _wordings(template: Template, level: int) -> Wordings:
@@ -169,12 +164,7 @@ def _caveat(request: HintRequest, template: Template, facts: Facts, response: Re
         kind = "several"
     elif request.submission.is_doubted and not request.diagnosis.outcome.failed and not is_answered:
         kind = "doubted"
-    elif basis in SURE or template.stands_alone or request.level > CLASS_LEVEL:
-        return None
-    elif request.level == CLASS_LEVEL:
-        is_news = template is not template_of(None) and basis == "rule" and response.warmth != "warm"
-        kind = "unsure_kind" if is_news else ""
-    elif is_answered:
+    elif basis in SURE or template.stands_alone or request.level >= CLASS_LEVEL or is_answered:
         return None
     else:
         kind = basis or "guess"

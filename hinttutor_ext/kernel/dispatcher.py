@@ -65,6 +65,7 @@ class Dispatcher:
         """The file whose setup and inputs the latest `%%tutor` cell got."""
         self._last: Conversation | Answer | None = None
         """What `%tutor` is about. An answer is one that the tutor could not be told of yet."""
+        self._why_none = _NOTHING_RAN
         self._unexplained: Conversation | None = None
         self._waiting: set[Exercise] = set()
         """Those for which even a run with no asserts would be news."""
@@ -106,14 +107,18 @@ class Dispatcher:
                 return
         if run.failed:
             self.forget_last()
-        for answer in answers_in(run, self._roles(run.cell)):
-            if run.cell.header or run.failed:
-                self._last = answer
-            self._submit(answer, fail if run.cell.header else lambda _: None)
+        try:
+            for answer in answers_in(run, self._roles(run.cell)):
+                if run.cell.header or run.failed:
+                    self._last = answer
+                self._submit(answer, fail if run.cell.header else lambda _: None)
+        except StandsBack as reason:
+            self._why_none = describe_fault(reason)
+            raise
 
     def forget_last(self) -> None:
         """A hint must never be about an exercise before the one last run."""
-        self._last = None
+        self._last, self._why_none = None, _NOTHING_RAN
 
     def hint(self, text: str) -> None:
         last = self._conversation()
@@ -131,7 +136,7 @@ class Dispatcher:
             self._waiting.add(status.exercise)  # The student may state a check in the panel.
             self._panels.show(last, status, Outlet())
         else:
-            print(_NOTHING_RAN)
+            print(self._why_none)
 
     def skip(self) -> None:
         self._print(
@@ -164,7 +169,7 @@ class Dispatcher:
         if as_json:
             print(json.dumps(views.status_json(status)))
         else:
-            print(views.status_text(status) if status else _NOTHING_RAN)
+            print(views.status_text(status) if status else self._why_none)
 
     def weak_spots(self) -> None:
         self._errands.finish()
@@ -379,7 +384,7 @@ class Dispatcher:
         to: Conversation | None = None,
     ) -> None:
         if not (last := to or self._conversation()):
-            print(_NOTHING_RAN)
+            print(self._why_none)
             return
         reply = request(last)
         print(reply.refusal or word(reply.status))

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 
 from hinttutor_ext.notebook.names import DRAWS, root_name, surely_changed
@@ -14,6 +15,9 @@ _SHOWS = re.compile(
     r"|is\w+|\w*score|\w+_report|save\w*|to_(?:csv|excel|json|parquet|pickle|sql)"
 )
 _PLOTTERS = re.compile(r"plt|plots?|sns|px|ax\w*|fig\w*")
+FILES = ("open", "StringIO")
+_ITERATORS = ("map", "filter", "zip", "enumerate", "reversed", "iter", "reader", "DictReader", "finditer")
+_ALIKE = 0.8
 _SHORT = 3
 _VIEWS = ("T", "values", "reshape", "ravel", "view", "to_numpy")
 _MAKES_A_GENERATOR = re.compile(r"\b(default_rng|RandomState|Random)\(")
@@ -38,7 +42,7 @@ class Sharing:
     def __init__(self, name: str) -> None:
         self._name, self.names = name, {name}
         self._draws: re.Pattern[str] | None = None
-        """Once it is a seeded source of chance, each draw decides what the next one gives."""
+        """Once it is a seeded source of chance or an iterator, each draw decides what the next one gives."""
 
     def is_changed_by(self, statement: Statement) -> bool:
         """Takes each statement in turn."""
@@ -55,7 +59,8 @@ class Sharing:
         return is_changed or is_drawn_from
 
     def _note_seed(self, statement: Statement) -> None:
-        if self._name in statement.binds and _MAKES_A_GENERATOR.search(statement.text):
+        is_one_pass = any(is_gone_through_once(getattr(node, "value", None)) for node in statement.nodes)
+        if self._name in statement.binds and (is_one_pass or _MAKES_A_GENERATOR.search(statement.text)):
             self._draws = re.compile(rf"\b{self._name}\b")
         elif seeded := re.search(rf"\b({re.escape(self._name)}(\.random)?\.)seed\(", statement.text):
             self._draws = re.compile(rf"\b{re.escape(seeded[1])}")
@@ -72,6 +77,16 @@ class Sharing:
                 self.names = {self._name} | (
                     set() if self._name in statement.binds else self.names - statement.binds
                 )
+
+
+def is_gone_through_once(source: ast.expr | None) -> bool:
+    """Whether the expression makes a file or an iterator."""
+    match source:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in FILES:
+            return True
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(value=ast.Name(id="csv" | "re"), attr=name)):
+            return name in _ITERATORS
+    return isinstance(source, ast.GeneratorExp)
 
 
 def has_local(statement: Statement, name: str) -> bool:
@@ -104,6 +119,17 @@ def meant_as_globals(statements: Iterable[Statement]) -> set[str]:
 
 def may_branch(statement: Statement) -> bool:
     return not statement.is_definition and any(isinstance(node, ast.If) for node in statement.walk())
+
+
+def spelt_like(name: str, others: Iterable[str]) -> set[str]:
+    """The other names that differ from it in a letter or so, in capitals, or in the order of their words."""
+
+    def spelling(one: str) -> str:
+        return "_".join(sorted(one.casefold().split("_")))
+
+    known = {one: spelling(one) for one in others if one != name}
+    near = get_close_matches(spelling(name), set(known.values()), cutoff=_ALIKE)
+    return {one for one in known if known[one] in near}
 
 
 def may_abbreviate(name: str, statement: Statement) -> bool:

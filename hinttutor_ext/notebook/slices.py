@@ -14,6 +14,7 @@ from hinttutor_ext.notebook.intentions import (
     has_local,
     may_abbreviate,
     may_branch,
+    spelt_like,
     worked_on_in_vain,
 )
 from hinttutor_ext.notebook.names import changed_in_place
@@ -80,10 +81,11 @@ class Slice(Generic[AnyCell]):
         self._follow(names, self._end)
 
     def keep_near_misses(self, name: str, offers: Callable[[Statement], bool]) -> None:
-        """For a missing name: functions with such a local, their calls, branches that set it, and imports."""
+        """For a missing name: what sets it in a function or on a branch, imports, and names spelt like it."""
         functions: set[str] = set()
+        alike = spelt_like(name, {word for cell in self._cells for word in re.findall(r"\w+", cell.text)})
         for cell in self._cells:
-            if not any(word in cell.text for word in (name, "import", *functions)):
+            if not any(word in cell.text for word in (name, "import", *functions, *alike)):
                 continue
             owners = [statement for statement in cell.done if has_local(statement, name)]
             functions |= binds_of(owners)
@@ -94,6 +96,7 @@ class Slice(Generic[AnyCell]):
                 *owners,
                 *calls,
                 *branches,
+                *(s for s in cell.done if s.binds & alike),
                 *(s for s in imports if offers(s) or may_abbreviate(name, s)),
             ]:
                 self.keep(cell, found)

@@ -8,7 +8,8 @@ from hinttutor_ext.diagnosis.changes import changes_between
 from hinttutor_ext.diagnosis.records import Place
 from hinttutor_ext.exercises.identity import Exercise
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.catalog import title_of
+from hinttutor_ext.hints.catalog import template_of, title_of
+from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.records import CLASS_LEVEL
 from hinttutor_ext.tutor.events import UNCLASSIFIED, Ran
 from hinttutor_ext.tutor.history import Episode, History
@@ -135,7 +136,8 @@ def _pattern_named_in(history: History) -> str | None:
     """The pattern of the open bug, once the ladder has told the student."""
     hint = history.ladder.latest
     found = history.diagnoses.get(hint.run) if hint and hint.level >= CLASS_LEVEL else None
-    return found.pattern if found else None
+    is_named = hint and found and Prose(hint.text).mentions_any(template_of(found.pattern).names)
+    return found.pattern if found and is_named else None
 
 
 def _past_bugs(met: list[tuple[Exercise, Bug]]) -> Iterator[PastBug]:

@@ -76,7 +76,7 @@ def answer_to_follow_up(text: str, asked: Explained, now: float) -> Explained | 
         at=now,
         id=uuid4().hex,
         score="explained" if is_right else asked.score,
-        reply=f"{verdict} {question.fact}.",
+        reply=f"{verdict} {question.fact}. Check your own sentence against what follows.",
         follow_up=None,
         answer=text.strip(),
     )

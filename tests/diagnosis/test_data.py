@@ -55,13 +55,13 @@ def test_a_mistake_gets_its_line_and_kind(look_at, name):
 
 
 def test_an_edit_that_only_stops_a_crash_is_a_lead(look_at):
-    found = look_at("total = sales.Units.sum()\nprint('Sold: ' + total)")
+    found = look_at("table = np.zeros(6, 2)")
     assert found.fix
     assert found.basis == "rule"
 
 
 def test_a_cell_that_only_calls_proves_no_fix(diagnose):
-    code = "def last(xs):\n    return xs[len(xs)]"
+    code = "def last(xs):\n    return xs[2]"
     assert diagnose(code, checks=(Check("last([4, 7])", is_call=True),)).basis == "rule"
 
 

@@ -132,7 +132,7 @@ def test_a_line_is_judged_in_any_language(respond, theory, pointed, warmth, word
 def test_a_right_guess_at_the_fix_gets_the_same_answer_as_a_wrong_one(respond, guess):
     right, wrong = (respond(SUM, guess.format(stop)) for stop in ("n + 1", "n * 2"))
     assert right == wrong
-    assert "I will not say whether" in right.text
+    assert "for a run to judge" in right.text
 
 
 def test_a_guess_at_the_right_label_gets_the_same_answer_as_a_wrong_one(respond):

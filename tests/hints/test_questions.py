@@ -50,8 +50,8 @@ def test_the_reply_tells_a_misreading_from_a_plan_that_is_off(case):
         == "For that call, what do you expect `lowest` to hold after the second pass of that loop?"
     )
     assert "you read your code rightly" in as_run
-    assert as_fixed.startswith("A version that passes the checks agrees with you")
-    assert other.startswith("Not quite")
+    assert as_fixed.startswith("Your plan is sound")
+    assert other.startswith("Your run says otherwise")
     assert all(
         "`lowest` is `15`" in reply and "is `12`" not in reply for reply in (as_run, as_fixed, other, shrug)
     )
@@ -72,7 +72,7 @@ def test_a_table_is_asked_about_and_a_hidden_value_is_not_confirmed(case):
         "How many rows do you expect `weekend` to have once that part has run?",
         "1",
     )
-    assert reply.startswith("A version that passes the checks agrees with you")
+    assert reply.startswith("Your plan is sound")
     hidden = Check("assert len(weekend) == 3", hidden=True)
     assert len(set(exchange(case(*cells, checks=(shown, hidden)), "2", "3", "4")[1])) == 1
 

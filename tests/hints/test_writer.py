@@ -59,14 +59,14 @@ def test_a_region_of_one_line_is_given_without_its_number(short_sum, kind):
     submission, diagnosis = short_sum
     narrow = replace(diagnosis, place=replace(diagnosis.place, region=Region(kind, 5, 5, "sum_to_n")))
     given = asked_again(submission, narrow, level=1, times=6)
-    assert "of `sum_to_n`" in given[0]
+    assert "`sum_to_n`" in given[0]
     assert not any("5" in text for text in given)
 
 
 @pytest.mark.parametrize(
     ("basis", "opening", "naming"),
     [
-        ("rule", "I have not confirmed", "I could not confirm the kind of bug"),
+        ("rule", "I have not confirmed", "This could be"),
         ("guess", "I could not pin", "I cannot name the kind of bug"),
     ],
 )

@@ -180,9 +180,9 @@ def test_the_line_is_found_in_the_cell_that_holds_it(watched, cells, exercise, l
     assert (watched.status()["exercise"], *bug_of(watched)) == (exercise, "proven", line)
 
 
-def test_a_call_that_crashes_gets_a_lead_in_the_function(watched):
+def test_a_call_that_crashes_gets_a_hint_in_the_function(watched):
     run_all(watched, "def last(xs):\n    return xs[len(xs)]", "print(last([1, 2]))")
-    assert (watched.status()["exercise"], *bug_of(watched)) == ("last", "rule", "return xs[len(xs)]")
+    assert (watched.status()["exercise"], *bug_of(watched)) == ("last", "observed", "return xs[len(xs)]")
 
 
 def test_a_line_that_was_meant_to_change_the_answer_stays_in_it(watched):
@@ -324,3 +324,31 @@ def test_a_hint_is_rated_by_text(watched):
     assert "no hint to rate" in run_all(watched, BUGGY, HARD, "%tutor hint --helpful").printed
     run_all(watched, "%tutor hint the range stops early", "%tutor hint --unhelpful")
     assert [rating["helpful"] for rating in watched.events("rated")] == [False]
+
+
+@pytest.mark.parametrize(
+    ("cells", "line"),
+    [
+        (
+            ["import numpy as np\nmarks = np.array([7, 8])", "marks[1] = 7.5", "assert marks.sum() == 14.5"],
+            "marks = np.array([7, 8])",
+        ),
+        (["legs = zip([58, 56], 'ab')", "for leg in legs:\n    print(leg)", "min(legs)"], "min(legs)"),
+        (["height = 2.4", "area = 3 * hieght"], "area = 3 * hieght"),
+    ],
+    ids=["a value stored in an array", "an iterator used up", "a misspelt name"],
+)
+def test_an_earlier_cell_that_explains_a_failure_is_part_of_the_replay(watched, cells, line):
+    run_all(watched, *cells)
+    basis, found = bug_of(watched)
+    assert (basis in ("proven", "observed"), found) == (True, line)
+
+
+def test_a_print_after_the_last_assert_is_no_check(watched):
+    run_all(watched, "left = 1500 - 2 * 650", "assert left == 850\nprint(left)", "left = 1500 - 650")
+    assert "(1 of 1)" in watched.run("assert left == 850\nprint(left)").panel
+
+
+def test_a_hint_on_a_cell_that_the_tutor_stands_back_from_gives_the_reason(watched):
+    run_all(watched, "choice = 'b'", "assert choice == 'c'")
+    assert "has no working" in watched.run("%tutor hint is it the letter").printed

@@ -12,7 +12,7 @@ def test_a_hint_names_a_function_in_another_cell_once(kernel):
     kernel.run("def last(items):\n    size = len(items)\n    return items[size]")
     kernel.run("%%tutor\nassert last([2, 3]) == 3\nassert last([1, 5, 7]) == 7")
     hint = first_hint(kernel)
-    assert re.search(r"the (body|\w+ part) of `last`", hint), hint
+    assert re.search(r"the (function|\w+ part of) `last`", hint), hint
     assert hint.count("`last`") == 1, hint
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from hinttutor_ext.diagnosis.code.patches import Patch
+from hinttutor_ext.diagnosis.code.patches import Patch, operand
 from hinttutor_ext.diagnosis.code.phrases import SYMBOLS, integer
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Costing, Rows
@@ -34,6 +34,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield context.replace("extra_step", COST.last_term_dropped, node, context.text(node.left))
         yield context.replace("extra_step", COST.first_term_dropped, node, context.text(node.right))
         yield from _regrouped(context, node)
+        yield from _rounded_up(context, node)
         for symbol in "-&|^" if context.types_of(node) == {set} else ():
             yield context.edit("wrong_operator", COST.of_sets, node, operator(node.left, node.right, symbol))
         if isinstance(node.left, ast.Name) and context.types_of(node.left) == {list}:
@@ -63,6 +64,15 @@ def _others(operator: ast.operator) -> Iterator[tuple[str, Costing]]:
         (other, COST.confused_operator + COST.less_confused * rank) for rank, other in enumerate(near)
     )
     yield from ((other, COST.other_operator) for other in _COMMON if other != symbol and other not in near)
+
+
+def _rounded_up(context: EditContext, node: ast.BinOp) -> Iterator[Edit]:
+    """A division that drops what is left over, where that should count as one more."""
+    if isinstance(node.op, ast.FloorDiv) and isinstance(
+        context.listing.parent[node], ast.Return | ast.Assign
+    ):
+        left, right = (operand(context.text(side)) for side in (node.left, node.right))
+        yield context.replace("wrong_operator", COST.rounded_up, node, f"-(-{left} // {right})")
 
 
 def _signs_reversed(context: EditContext, assignment: ast.Assign) -> Iterator[Edit]:

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from math import isclose
+from math import isclose, tau
 
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.code.patches import operand
@@ -14,6 +14,7 @@ from hinttutor_ext.notebook.names import RETURNS_NONE
 
 COST = Rows("conversions")
 
+_ORDERING = ("max", "min", "sorted", "sort")
 _NUMBER = (int, float)
 _COLLECTION = (list, tuple, set, range, dict)
 _WRAPPINGS: tuple[tuple[str, tuple[type, ...], str, Costing], ...] = (
@@ -48,8 +49,28 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for node, cost in _values(context):
         if cost.total < RARE:
             yield from _wrapped(context, node, cost)
+    for call in context.find(ast.Call):
+        if called_name(call) in ("sin", "cos", "tan") and call.args and "radians" not in context.text(call):
+            angle = f"{operand(context.text(call.args[0]))} * {tau / 360}"
+            yield context.replace("missing_step", COST.degrees, call.args[0], angle)
     for node in context.find(ast.List, ast.Tuple):
         yield from _other_brackets(context, node)
+    if any(called_name(call) in _ORDERING for call in context.find(ast.Call)):
+        yield from _digits_as_numbers(context)
+
+
+def _digits_as_numbers(context: EditContext) -> Iterator[Edit]:
+    """Texts that are put in order letter by letter, converted where they are made or compared."""
+    for call in context.find(ast.Call):
+        if called_name(call) == "split" and isinstance(context.listing.parent[call], ast.Assign):
+            numbers = f"[float(text) for text in {context.text(call)}]"
+            yield context.replace("type_mismatch", COST.digits_where_made, call, numbers)
+        elif called_name(call) == "append" and call.args and context.may_be(call.args[0], str):
+            number = f"float({context.text(call.args[0])})"
+            yield context.replace("type_mismatch", COST.digits_where_made, call.args[0], number)
+        elif called_name(call) in _ORDERING and len(call.args) == 1 and not call.keywords:
+            by_value = f"{context.text(call)[:-1]}, key=float)"
+            yield context.replace("type_mismatch", COST.digits_where_compared, call, by_value)
 
 
 def propose_rare(context: EditContext) -> Iterator[Edit]:

@@ -36,6 +36,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
     yield from _progress(context)
     for loop in context.loops():
         yield from _for_the_last(context, loop)
+        yield from _resets(context, loop)
 
 
 def propose_rare(context: EditContext) -> Iterator[Edit]:
@@ -102,6 +103,16 @@ def _for_the_last(context: EditContext, loop: Loop) -> Iterator[Edit]:
             steps += [re.sub(rf"\b{item}\b", lambda _: last, context.patch.lifted(one)) for one in uses]
     for code in steps:
         yield context.edit("missing_step", COST.for_the_last, shown, context.patch.after(loop, code))
+
+
+def _resets(context: EditContext, loop: Loop) -> Iterator[Edit]:
+    """A run of items that is counted, and that an item of the other kind never ends."""
+    starts = [one for one in own(context.listing.scope(loop), ast.Assign) if one.lineno < loop.lineno]
+    for branch in (one for one in loop.body if isinstance(one, ast.If) and not one.orelse):
+        raised = {name for step in own(branch, ast.AugAssign) for name in assigns(step)}
+        for start in (one for one in starts if raised & set(assigns(one)) & set(reads(loop))):
+            other_case = context.patch.after(branch, f"else:\n{context.patch.step}{context.text(start)}")
+            yield context.edit("missing_case", COST.else_that_resets, branch, other_case)
 
 
 def _links(context: EditContext, function: Function) -> Iterator[Edit]:

@@ -7,7 +7,8 @@ from hinttutor_ext.diagnosis.code.listing import Function, Located
 from hinttutor_ext.diagnosis.code.names import called_name, changed_names, parameters, reads
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Rows
-from hinttutor_ext.diagnosis.rules.used_up import FILES, one_pass_values
+from hinttutor_ext.diagnosis.rules.used_up import one_pass_values
+from hinttutor_ext.notebook.intentions import FILES
 
 COST = Rows("sharing")
 

@@ -103,15 +103,18 @@ def _declared(context: EditContext, function: Function) -> Iterator[Edit]:
 
 
 def _parameters_passed_over(context: EditContext, function: Function) -> Iterator[Edit]:
-    """A variable of the notebook, where a parameter that nothing reads was meant."""
-    unread = sorted(context.unread(function.body[0]).intersection(parameters(function)) - {"self"})
+    """A variable of the notebook, where a parameter was meant: most likely one that nothing reads."""
+    meant = sorted(set(parameters(function)) - {"self"})
     outer: dict[str, list[ast.Name]] = defaultdict(list)
-    for name in own(function, ast.Name) if unread else ():
+    for name in own(function, ast.Name) if meant else ():
         is_a_value = not (context.listing.is_callee(name) or name.id in BUILTINS)
         if is_a_value and name.id not in context.variables(name):
             outer[name.id].append(name)
-    for uses, parameter in product(outer.values(), unread):
-        yield context.rename("scope", COST.parameter_passed_over, uses[0], uses, parameter)
+    for uses, parameter in product(outer.values(), meant):
+        is_unread = parameter in context.unread(function.body[0])
+        if is_unread or any(f"({uses[0].id}" in check for check in context.profile.checks):
+            cost = COST.parameter_passed_over if is_unread else COST.argument_for_parameter
+            yield context.rename("scope", cost, uses[0], uses, parameter)
 
 
 def _overwritten_parameters(context: EditContext, function: Function) -> Iterator[Edit]:

@@ -40,7 +40,11 @@ def record_both(versions: Versions, trials: Trials) -> list[Comparison]:
     profile = take_baseline(before, old) if old and new else None
     if not (old and new and profile):
         return []
-    for _, test, twin in sorted(failing_tests(old, profile, new), key=lambda found: len(found[0])):
+    inputs = failing_tests(old, profile, new)
+    # A check that is run alone need not give what it gave after the ones before it.
+    for _, test, twin in sorted(
+        inputs, key=lambda one: (not one.was_seen_in(versions.before), len(one.label))
+    ):
         if twin is None:
             continue
         first = whole_run(before, old, test, in_the_editor(versions.before))

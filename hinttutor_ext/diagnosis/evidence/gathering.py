@@ -26,6 +26,8 @@ from hinttutor_ext.exercises.submission import Submission
 
 MAX_TRACE_ROWS = 40
 _INPUTS_TRIED = 6
+_WORTH_OF_BEING_SEEN = 4
+"""By how many characters a check has to be shorter to be taken before the one on the screen."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class Input(NamedTuple):
     label: str
     test: Test
     twin: Test | None
+
+    def was_seen_in(self, submission: Submission) -> bool:
+        """Whether the student saw it fail. Their cell stops at the first failure."""
+        seen = submission.observed.failures if submission.observed else ()
+        return any(self.label.startswith(f"assert {check.call} ==") for check in seen)
 
 
 def gather_evidence(
@@ -126,7 +133,11 @@ def _on_the_best(
 ) -> tuple[Evidence, Run | None]:
     harness, own, submission = experiments.harness, experiments.own, experiments.harness.submission
     is_about_empty, line = suspect.pattern == "empty_input", _first_line(own.listing, suspect.line)
-    inputs.sort(key=lambda found: (is_empty_call(found.label) != is_about_empty, len(found.label)))
+
+    def size(found: Input) -> int:
+        return len(found.label) - _WORTH_OF_BEING_SEEN * found.was_seen_in(submission)
+
+    inputs.sort(key=lambda found: (is_empty_call(found.label) != is_about_empty, size(found)))
     found: list[tuple[int, Input, Evidence, Run | None]] = []
     for tried in inputs[:_INPUTS_TRIED]:
         recording, other = record(harness, own, tried.test, in_the_editor(submission)), None

@@ -159,12 +159,17 @@ class _Watcher:
             values=tuple(self._table.values),
             moments=tuple(self._moments),
             was_stopped=verdict.was_stopped,
+            returned=None if self._is_foreign_to(verdict) else self._run.returned,
             visits=tuple((self._locate(line), count) for line, count in self._counts.items()),
             loops=tuple(loops),
             last=tuple(last.items()),
             printed=_printed_since(0),
         )
         return Recording(run, self._visits, verdict)
+
+    def _is_foreign_to(self, verdict: Verdict) -> bool:
+        """Whether the check's own call failed before it got in, so that the main call is an earlier one."""
+        return verdict.exception is not None and not self._is_main_tested
 
     def _enter(self, frame: FrameType) -> None:
         self._globals = frame.f_globals

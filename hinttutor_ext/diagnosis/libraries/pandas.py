@@ -30,6 +30,7 @@ def _propose(context: DataContext) -> Iterator[Edit]:
         if owner and package_of(owner.type) == "pandas" and isinstance(access.ctx, ast.Load):
             yield from _brackets(context, access)
     yield from _accessors(context)
+    yield from _members(context)
     for slip in context.slips:
         if slip.pattern == "changed_a_copy" and isinstance(slip.node, ast.Subscript):
             yield from _through_loc(context, slip.node)
@@ -59,6 +60,14 @@ def _accessors(context: DataContext) -> Iterator[Edit]:
     if isinstance(failed, ast.Attribute) and context.sketch(failed.value).kind == "column":
         for accessor in "str", "dt":
             yield context.wrap("type_mismatch", GRADE.plain, failed.value, f"{{}}.{accessor}")
+
+
+def _members(context: DataContext) -> Iterator[Edit]:
+    """`in` on a column, which looks through its labels."""
+    for test in context.ran(ast.Compare):
+        column = test.comparators[0]
+        if isinstance(test.ops[0], ast.In | ast.NotIn) and context.sketch(column).kind == "column":
+            yield context.wrap("label_or_position", GRADE.plain, column, "{}.to_numpy()")
 
 
 def _brackets(context: DataContext, access: ast.Subscript) -> Iterator[Edit]:
@@ -248,6 +257,10 @@ def _is_renumbered(value: Any) -> bool:
     return list(value.index[:50]) != list(range(min(len(value), 50)))
 
 
+def _has_old_numbers(value: Any) -> bool:
+    return _is_renumbered(value) and not value.index.name
+
+
 def _is_untidy(value: Any) -> bool:
     return _is_column(value) and any(text != text.strip() for text in contents.texts_in(value))
 
@@ -320,10 +333,11 @@ LIBRARY = Library(
         "fill_value": Option("missing_values", ("0",), GRADE.uncommon),
         "errors": Option("wrong_dtype", ("'coerce'",), GRADE.occasional),
         "numeric_only": Option("wrong_dtype", cost=GRADE.occasional),
-        "dayfirst": Option("wrong_dtype", cost=GRADE.occasional),
+        "dayfirst": Option("wrong_arguments", cost=GRADE.likely),
         "drop": Option("label_or_position"),
         "ignore_index": Option("label_or_position", cost=GRADE.uncommon),
         "as_index": Option("label_or_position", cost=GRADE.uncommon),
+        "header": Option("misread_file", ("None",), GRADE.occasional),
         "index_col": Option("label_or_position", ("0",), GRADE.rare),
         "inplace": Option("in_place_result"),
         "keep": Option("wrong_arguments", ("False",), GRADE.common),
@@ -340,14 +354,14 @@ LIBRARY = Library(
             "{}.reset_index(drop=True)",
             "label_or_position",
             GRADE.occasional,
-            lambda v: not _is_column(v) and _is_renumbered(v) and not v.index.name,
+            lambda v: not _is_column(v) and _has_old_numbers(v),
         ),
         # A column that is numbered anew no longer lines up with its table, and may pass a check by luck.
         Step(
             "{}.reset_index(drop=True)",
             "label_or_position",
             GRADE.rare,
-            lambda v: _is_column(v) and _is_renumbered(v) and not v.index.name,
+            lambda v: _is_column(v) and _has_old_numbers(v),
         ),
         Step("{}.reset_index()", "label_or_position", GRADE.occasional, lambda v: any(v.index.names)),
         Step("{}.to_numpy()", "label_or_position", GRADE.rare, lambda v: _is_column(v) and _is_renumbered(v)),

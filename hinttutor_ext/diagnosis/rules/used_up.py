@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from hinttutor_ext.diagnosis.code.listing import Listing, own
 from hinttutor_ext.diagnosis.code.names import called_name
 from hinttutor_ext.diagnosis.findings import Finding
+from hinttutor_ext.notebook.intentions import is_gone_through_once
 
-FILES = ("open", "StringIO")
-_ITERATORS = ("map", "filter", "zip", "enumerate", "reversed", "iter", "reader", "DictReader", "finditer")
 _DRAINING = ("list", "tuple", "set", "dict", "sorted", "sum", "max", "min", "join", "Counter")
 _READING_ALL = ("read", "readlines")
 
@@ -33,8 +32,7 @@ def one_pass_values(listing: Listing) -> Iterator[tuple[ast.Name, ast.expr]]:
     given = [(one.targets[0], one.value) for one in listing.find(ast.Assign)]
     opened = [(item.optional_vars, item.context_expr) for item in listing.find(ast.withitem)]
     for name, source in (*given, *opened):
-        is_one_pass = isinstance(source, ast.GeneratorExp) or called_name(source) in FILES + _ITERATORS
-        if isinstance(name, ast.Name) and is_one_pass:
+        if isinstance(name, ast.Name) and is_gone_through_once(source):
             yield name, source
 
 

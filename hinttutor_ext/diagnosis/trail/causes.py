@@ -7,7 +7,7 @@ from functools import partial
 
 from hinttutor_ext.diagnosis.library import gathered, meaning_of
 from hinttutor_ext.diagnosis.suspects import Suspect
-from hinttutor_ext.diagnosis.trail import losses, misfits
+from hinttutor_ext.diagnosis.trail import lookups, losses, misfits, wrong_types
 from hinttutor_ext.diagnosis.trail.crash import Crash, checked, is_data
 from hinttutor_ext.diagnosis.trail.lineage import Lineage, Link
 from hinttutor_ext.diagnosis.trail.unset_names import unset_name
@@ -20,19 +20,39 @@ _EXPLANATIONS = (
     misfits.missing_file,
     misfits.nothing,
     misfits.stray_comma,
+    wrong_types.overwritten,
     misfits.not_called,
     misfits.not_callable,
     misfits.unfit_call,
     misfits.unreadable_file,
     misfits.many_truths,
     misfits.unfit_format,
+    lookups.two_keys,
     losses.columns_for_rows,
     losses.missing_column,
     losses.no_rows,
+    lookups.past_the_end,
+    lookups.value_for_label,
     losses.missing_label,
+    wrong_types.other_container,
     misfits.missing_attribute,
+    wrong_types.no_such_method,
     losses.missing_values,
     losses.text_for_numbers,
+    lookups.missing_key,
+    lookups.unsplit,
+    lookups.item_for_position,
+    lookups.keys_for_pairs,
+    lookups.no_room,
+    wrong_types.pair,
+    wrong_types.column_names,
+    wrong_types.nested,
+    lookups.used_up,
+    wrong_types.fraction,
+    wrong_types.caret,
+    wrong_types.unchangeable,
+    wrong_types.number_as_text,
+    wrong_types.number_in_a_text,
     losses.unequal_lengths,
     losses.too_few_items,
     losses.too_few_places,

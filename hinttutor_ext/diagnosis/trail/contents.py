@@ -38,6 +38,10 @@ def texts_in(column: Any) -> list[str]:
     return [str(value) for value in first_values(column) if isinstance(value, str)]
 
 
+def is_a_number_as_text(value: object) -> bool:
+    return isinstance(value, str) and bool(_NUMBER.fullmatch(value))
+
+
 def is_numbers_as_text(column: Any) -> bool:
     return _mostly_match(_NUMBER, texts_in(column))
 

@@ -2,11 +2,12 @@
 
 import ast
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from hinttutor_ext.diagnosis.code.listing import Listing, Located, within
 from hinttutor_ext.diagnosis.code.names import reads
-from hinttutor_ext.diagnosis.records import Basis
+from hinttutor_ext.diagnosis.records import Basis, Detail
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail.lineage import Lineage, Link, line_of
 from hinttutor_ext.diagnosis.trail.replay import Trail
@@ -49,6 +50,12 @@ class Crash:
         begun = (call for call in self.listing.find(ast.Call) if self.trail.of(call.func))
         return [call for call in begun if not self.trail.of(call)]
 
+    @property
+    def steps(self) -> list[Link | Located]:
+        """The operation that raised, and all that went into what it was given."""
+        behind = (link for given in self.operands for link in self.lineage.history(given))
+        return [*filter(None, [self.node]), *behind]
+
     def says(self, wording: str) -> bool:
         return bool(re.search(wording, f"{type(self.error).__name__}: {self.error}"))
 
@@ -70,6 +77,21 @@ class Crash:
         variable = next(filter(None, [getattr(step, "name", None), *targets, *self._variables(node)]), None)
         expression = self.listing.of(node) if isinstance(node, ast.expr) else None
         return Suspect(pattern, line_of(node), basis, _WEIGHTS[basis], expression, variable, sought)
+
+    def between(
+        self,
+        step: Link | Located | None,
+        others: Iterable[Link | Located],
+        pattern: str,
+        detail: Detail | None = None,
+        sought: str | None = None,
+    ) -> Suspect | None:
+        """Blames a step that is seen not to fit some others, any of which may be the one to change."""
+        if step is None:
+            return None
+        suspect = self.blame(step, pattern, sought=sought)
+        lines = {one.line if isinstance(one, Link) else line_of(one) for one in others} - {suspect.line}
+        return replace(suspect, detail=detail, partners=tuple(sorted(lines)))
 
     def literal(self, text: str) -> ast.Constant | None:
         """Where the student typed a text that the operation was given."""

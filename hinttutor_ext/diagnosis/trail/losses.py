@@ -104,9 +104,9 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
         step = given[0]
     if suspect := _not_kept(crash, table, has_it, name):
         return suspect
-    if suspect := _not_made(crash, table, name):
+    if suspect := _not_made(crash, table, name) or _made_as_an_attribute(crash, name):
         return suspect
-    if _is_misread(step, name):
+    if _is_misread(step, name) or _is_left_unread(step, name):
         return crash.blame(step, "misread_file", sought=name)
     if not _is_near(name, table.sketch.columns) and (loss := _loss_of_its_like(crash, table, name)):
         return crash.blame(loss, "lost_column", "rule", name)
@@ -133,6 +133,21 @@ def _not_made(crash: Crash, table: Link, name: str) -> Suspect | None:
                 old = next((node for node in typed if node.value == olds[0]), step.node)
                 return crash.blame(old, "wrong_label", sought=str(olds[0]))
     return None
+
+
+def _made_as_an_attribute(crash: Crash, name: str) -> Suspect | None:
+    """`table.total = ...`, which makes no column."""
+    stores = (one for one in crash.listing.find(ast.Attribute) if isinstance(one.ctx, ast.Store))
+    made = (one for one in stores if one.attr == name and crash.trail.sketch(one.value).kind == "table")
+    return crash.between(next(made, None), (), "lost_column", "made_as_attribute", name)
+
+
+def _is_left_unread(source: Link, name: str) -> bool:
+    """Whether the reader was told to leave lines or columns out, or to make row labels of this one."""
+    told = {keyword.arg for keyword in getattr(source.node, "keywords", ())}
+    if meaning_of(source.node) != "misread_file" or _is_near(name, source.sketch.columns):
+        return False
+    return name in source.sketch.index or not told.isdisjoint(("skiprows", "usecols", "header"))
 
 
 def _loss_of_its_like(crash: Crash, table: Link, name: str) -> Link | None:
@@ -203,8 +218,13 @@ def missing_label(crash: Crash) -> Suspect | None:
     name = str(key)
     if suspect := _not_kept(crash, data, lambda s: s.index != data.sketch.index or name in s.labels, name):
         return suspect
+    if name in data.sketch.index:
+        return crash.between(crash.lineage.unnamed(data), [crash.node], "lost_column", sought=name)
     if isinstance(key, int) or name in data.sketch.columns:
-        return crash.here("label_or_position", "observed" if is_table(data) else "rule", name)
+        is_a_position = isinstance(key, int) and -1 <= key <= 0 and bool(data.sketch.rows)
+        return crash.here(
+            "label_or_position", "observed" if is_table(data) or is_a_position else "rule", name
+        )
     cells = (contents.column_of(data.seen.value, column) for column in data.sketch.columns)
     if any(name in contents.texts_in(column) for column in cells):
         return crash.here("label_or_position", "rule", name)
@@ -243,8 +263,28 @@ def text_for_numbers(crash: Crash) -> Suspect | None:
     if texts and crash.says("convert|numeric|dtype|reduction|agg function"):
         is_handed_over = (is_table(texts[0]) and texts[0] != crash.data[0]) or not is_data(crash.operands[0])
         step = _selection(crash, texts[0]) if is_handed_over and is_table(texts[0]) else None
+        column = _column_refused(crash, texts[0]) if is_table(texts[0]) else None
+        if column:
+            return crash.between(step or crash.node, crash.steps, "wrong_dtype", sought=column)
         return crash.blame(step, "wrong_dtype", "rule") if step else crash.here("wrong_dtype", "rule")
     return None
+
+
+def _column_refused(crash: Crash, table: Link) -> str | None:
+    """The column of words whose value the error quotes, or else the first that is no key of a grouping."""
+    steps = (link.node for given in crash.operands for link in (given, *crash.lineage.history(given)))
+    keys = {
+        typed.value
+        for step in steps
+        if called_name(step) == "groupby"
+        for typed in within(step, ast.Constant)
+    }
+    texts = [name for name in table.sketch.columns if table.sketch.contents_of(name) == "text"]
+    for name in texts:
+        if any(map(crash.mentions, contents.texts_in(contents.column_of(table.seen.value, name))[:1])):
+            return name if name not in keys else None
+    is_a_summary = crash.says("agg function|reduction|does not support operation")
+    return next((name for name in texts if name not in keys), None) if is_a_summary else None
 
 
 def _columns_involved(crash: Crash, data: Link) -> list[str | None]:
@@ -268,7 +308,8 @@ def _where_text(crash: Crash, data: Link, name: str | None) -> Suspect | None:
     is_made_so = is_read or any(is_converted(link.sketch) for link in given) or crash.node is None
     steps = () if is_a_conversion else crash.lineage.history(data)
     cleaning = next((link for link in steps if name in stored_columns(link.node)), None)
-    return crash.blame(cleaning or (step if is_made_so else crash.node or step), "wrong_dtype", sought=name)
+    blamed = cleaning or (step if is_made_so else crash.node or step)
+    return crash.between(blamed, crash.steps, "wrong_dtype", sought=name)
 
 
 def _selection(crash: Crash, table: Link) -> Link | None:
@@ -286,13 +327,22 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
     if crash.says("features") and (step := _step_to_its_width(crash)):
         return crash.blame(step, "shape_mismatch", "rule")
     sized = [link for link in crash.operands if link.sketch.shape and not isinstance(link.node, ast.Tuple)]
+    counted = (crash.lineage.unnamed(link) for link in sized)
+    for step in (one for one in counted if called_name(one.node) in ("arange", "range")):
+        if not reads(step.node)[1:] and any(
+            abs(e.sketch.shape[0] - step.sketch.shape[0]) == 1 for e in sized
+        ):
+            return crash.blame(step, "shape_mismatch", "rule")
     for one, other in permutations(sized, 2):
         history = [one, *crash.lineage.history(one)]
         has_changed = other.sketch.rows in {link.sketch.rows for link in history} - {one.sketch.rows}
         if has_changed and (step := crash.lineage.step_to_its_rows(one)):
             # What was taken from the old data once there was newer is the likelier slip.
             newer = max(step, crash.lineage.unnamed(other), key=attrgetter("line"))
-            return crash.blame(newer, "shape_mismatch", "rule")
+            is_across = step.sketch.shape in {
+                link.sketch.shape[1:] for link in history
+            }  # One for each column.
+            return crash.blame(step if is_across else newer, "shape_mismatch", "rule")
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
     lists = [link for link in made if link.seen.type is list or _is_typed_in(link)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None

@@ -11,6 +11,7 @@ from hinttutor_ext.diagnosis.code.listing import own, within
 from hinttutor_ext.diagnosis.code.names import (
     called_name,
     defined_functions,
+    parameters,
     receiver,
     value_returns,
 )
@@ -66,16 +67,18 @@ def nothing(crash: Crash) -> Suspect | None:
             if function and not value_returns(function):
                 last = function.body[-1]
                 is_printed = called_name(getattr(last, "value", last)) == "print"
-                return crash.blame(last, "print_for_return" if is_printed else "missing_return", "rule")
+                return crash.between(last, [made], "print_for_return" if is_printed else "missing_return")
     return None
 
 
 def stray_comma(crash: Crash) -> Suspect | None:
-    """A value that a comma at the end of its line has made a tuple."""
+    """A value that a comma has made a tuple: at the end of its line, or among the digits of a number."""
     for link in crash.operands if crash.mentions("tuple") else ():
         made = crash.lineage.unnamed(link).node
         if isinstance(made, ast.Tuple) and crash.listing.of(made).endswith(","):
             return crash.blame(made, "type_mismatch")
+        if isinstance(made, ast.Tuple) and re.fullmatch(r"\d+(,\d{2,3})+(\.\d+)?", crash.listing.of(made)):
+            return crash.between(made, (), "type_mismatch", "comma_in_a_number")
     return None
 
 
@@ -105,7 +108,7 @@ def not_called(crash: Crash) -> Suspect | None:
         step = crash.lineage.unnamed(link)
         if not isinstance(step.node, ast.Attribute | ast.Name | ast.stmt):
             continue
-        if link.sketch.kind == "function" and crash.mentions(link.sketch.type):
+        if link.sketch.kind == "function" and crash.says("function|method"):
             if isinstance(step.node, ast.Attribute):
                 return crash.blame(step, "missing_call")
         elif link.sketch.kind == "class" and position == 0 and _needs_an_object(crash, link):
@@ -127,6 +130,9 @@ def not_callable(crash: Crash) -> Suspect | None:
     if not isinstance(crash.node, ast.Call) or not crash.says("object is not callable"):
         return None
     callee = crash.listing.of(crash.node.func)
+    owner = crash.lineage.link(receiver(crash.node) or crash.node.func)
+    if owner and owner.sketch.kind == "module" and (suspect := _wrong_module(crash, owner, "__call__")):
+        return suspect
     for statement in reversed(crash.listing.find(ast.Assign)):
         is_target = statement in crash.trail.after and callee in map(crash.listing.of, statement.targets)
         if is_target and (
@@ -149,13 +155,23 @@ def unfit_call(crash: Crash) -> Suspect | None:
     for keyword in call.keywords if is_from_a_library(callee) else ():
         if keyword.arg and crash.says(f"(keyword|argument|property).* '{keyword.arg}'"):
             return crash.here("wrong_arguments", sought=keyword.arg)
-    if _fits(callee, call):
+    if _fits(callee, call) and not crash.says("takes 0 positional"):  # Such a method has no signature.
         return None
     if is_from_a_library(callee):
         return crash.here("wrong_arguments")
     if inspect.isfunction(callee) and not call.args and _is_handed_over(crash, call):
         return crash.here("missing_call")
-    return _misspelt_constructor(crash, callee)
+    return _misspelt_constructor(crash, callee) or _unfit_definition(crash, call, callee)
+
+
+def _unfit_definition(crash: Crash, call: ast.Call, callee: object) -> Suspect | None:
+    """A call of the student's own function. A method with no `self` is the definition's slip."""
+    function = defined_functions(crash.listing).get(getattr(callee, "__name__", ""))
+    if function is None or not crash.mentions(function.name):
+        return None
+    if inspect.ismethod(callee) and parameters(function)[:1] not in (["self"], ["cls"]):
+        return crash.between(function, [call], "missing_self")
+    return crash.between(call, [function], "wrong_arguments")
 
 
 def _fits(callee: object, call: ast.Call) -> bool:
@@ -184,7 +200,7 @@ def _misspelt_constructor(crash: Crash, callee: object) -> Suspect | None:
     for owner in crash.listing.find(ast.ClassDef):
         for method in own(owner, ast.FunctionDef) if owner.name == callee.__name__ else ():
             if get_close_matches(method.name.strip("_").lower(), ["init"], 1, _CLOSE):
-                return crash.blame(method, "wrong_name", sought=method.name)
+                return crash.blame(method, "method_name", sought=method.name)
     return None
 
 
@@ -207,7 +223,7 @@ def missing_attribute(crash: Crash) -> Suspect | None:
     name, owner = crash.node.attr, next(iter(crash.operands), None)
     if owner is None or hasattr(owner.seen.type, name):
         return None
-    if owner.sketch.kind == "module" and (suspect := _wrong_module(crash, owner)):
+    if owner.sketch.kind == "module" and (suspect := _wrong_module(crash, owner, name)):
         return suspect
     step = crash.lineage.unnamed(owner)
     items = owner.seen.value if owner.seen.type is tuple else contents.first_values(owner.seen.value)
@@ -225,14 +241,16 @@ def missing_attribute(crash: Crash) -> Suspect | None:
     return None
 
 
-def _wrong_module(crash: Crash, module: Link) -> Suspect | None:
-    """An import that gave a well-known short name to another module."""
+def _wrong_module(crash: Crash, module: Link, sought: str) -> Suspect | None:
+    """An import that gave a well-known short name to another module, or brought in a class's namesake."""
     nickname = getattr(module.node, "id", "")
-    if nicknames().get(nickname, module.seen.value.__name__) == module.seen.value.__name__:
+    is_taken_for_its_part = hasattr(getattr(module.seen.value, nickname, None), sought)
+    is_another = nicknames().get(nickname, module.seen.value.__name__) != module.seen.value.__name__
+    if not (is_another or is_taken_for_its_part):
         return None
     imports: list[ast.Import | ast.ImportFrom] = crash.listing.find(ast.Import, ast.ImportFrom)
     statement = next((one for one in reversed(imports) if nickname in bound_by(one)), None)
-    return crash.blame(statement, "missing_import", sought=nickname) if statement else None
+    return crash.between(statement, [module], "missing_import", sought=nickname)
 
 
 def _columns_have(table: Link, name: str) -> bool:
@@ -240,6 +258,6 @@ def _columns_have(table: Link, name: str) -> bool:
 
 
 def _has_one_like(owner: Link, name: str) -> bool:
-    offered = dir(owner.seen.value if owner.sketch.kind in ("module", "class") else owner.seen.type)
+    offered = dir(owner.seen.type if is_data(owner) else owner.seen.value)
     is_part = any(other.endswith(f"_{name}") or other.startswith(f"{name}_") for other in offered)
     return is_part or bool(get_close_matches(name.lower(), map(str.lower, offered), 1, _CLOSE))

@@ -32,6 +32,7 @@ _ONLY_SHOWN = {"head", "tail", "sample", "describe", "show", "take", "print", "d
 
 def find_slips(lineage: Lineage) -> list[Finding]:
     finders = [_unkept, _nothing_kept, _compared, _spread, _rows_changed, _values_lost, _stored, _shared]
+    finders += [_means_of_means] if lineage.trail.verdict.failed_reading else []  # It is often meant.
     return list(gathered([*finders, *(library.find_slips for library in libraries())], lineage))
 
 
@@ -61,6 +62,19 @@ def _unkept(lineage: Lineage) -> Iterator[Finding]:
             if _could_replace(made, link.sketch) and (is_used_on or is_checked):
                 is_plain = called_name(value) and called_name(value) not in defined_functions(listing)
                 yield Finding("discarded_result", value, PLAIN if is_plain else 0.5, name)
+
+
+def _means_of_means(lineage: Lineage) -> Iterator[Finding]:
+    """An average of averages or of rates, in which a small group counts as much as a large one."""
+    for call in lineage.trail.listing.find(ast.Call):
+        if called_name(call) != "mean" or lineage.trail.sketch(call).is_data:
+            continue
+        for column in (link for link in lineage.data_given_to(call)[:1] if link.sketch.kind == "column"):
+            made = lineage.worked_out(lineage.unnamed(column), lineage.trail.listing.of(call)).node
+            divisions = (one for one in within(made, ast.BinOp) if isinstance(one.op, ast.Div))
+            is_a_rate = any(lineage.trail.sketch(one.right).is_data for one in divisions)
+            if is_a_rate or (made is not call and called_name(made) == "mean"):
+                yield Finding("wrong_aggregate", call, 0.55, root_name(call))
 
 
 def _nothing_kept(lineage: Lineage) -> Iterator[Finding]:

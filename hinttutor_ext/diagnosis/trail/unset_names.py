@@ -2,23 +2,42 @@
 
 import ast
 import sys
-from difflib import get_close_matches
+from dataclasses import replace
 
 from hinttutor_ext.diagnosis.code.listing import own
-from hinttutor_ext.diagnosis.code.names import assigns, bindings, called_name, defined_functions, variables
+from hinttutor_ext.diagnosis.code.names import (
+    BUILTINS,
+    assigns,
+    bindings,
+    called_name,
+    defined_functions,
+    variables,
+)
 from hinttutor_ext.diagnosis.library import nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect
+from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.crash import Crash
-
-_ALIKE = 0.8
+from hinttutor_ext.notebook.intentions import spelt_like
 
 
 def unset_name(crash: Crash) -> Suspect | None:
+    if isinstance(crash.node, ast.AugAssign):
+        crash = replace(crash, node=crash.node.target)
     if not isinstance(crash.error, NameError) or not isinstance(crash.node, ast.Name):
         return None
     name, is_target = crash.node.id, isinstance(crash.node.ctx, ast.Store)
-    explanations = [_never_started] if is_target else [_not_imported, _local, _on_no_branch, _a_column]
+    readings = [_not_imported, _local, _on_no_branch, _a_column, _a_value, _misspelt]
+    explanations = [_hidden_by_a_local, *([_never_started] if is_target else readings)]
     return next(filter(None, (explain(crash, name) for explain in explanations)), None)
+
+
+def _hidden_by_a_local(crash: Crash, name: str) -> Suspect | None:
+    """A variable from outside a function, which the function makes its own by assigning to it."""
+    if not isinstance(crash.error, UnboundLocalError):
+        return None
+    outer = [one for one in own(crash.listing.tree, ast.Assign) if name in assigns(one)]
+    is_outside = bool(outer) or name in crash.trail.given
+    return crash.between(crash.node, outer, "scope", sought=name) if is_outside else None
 
 
 def _never_started(crash: Crash, name: str) -> Suspect | None:
@@ -31,17 +50,26 @@ def _not_imported(crash: Crash, name: str) -> Suspect | None:
     for statement in crash.listing.find(ast.ImportFrom):
         if hasattr(sys.modules.get(statement.module or ""), name):
             return crash.blame(statement, "missing_import", sought=name)
+    assert crash.node
+    outer, is_called = crash.listing.parent[crash.node], crash.listing.is_callee(crash.node)  # type: ignore[arg-type]
+    is_used_as_such = is_called or isinstance(outer, ast.Attribute)
     for plain in crash.listing.find(ast.Import):
         if any(alias.name == nicknames().get(name) for alias in plain.names):
-            return crash.blame(plain, "missing_import", sought=name)
+            return crash.between(plain, [crash.node], "missing_import", sought=name)
+        if is_used_as_such and any(_offers(alias.name, name) for alias in plain.names):
+            return crash.between(crash.node, [plain], "missing_import", sought=name)
     own_names = [one.casefold() for one in bindings(crash.listing.tree)]
-    if name in nicknames() and name not in own_names:
+    is_misspelt = spelt_like(name, bindings(crash.listing.tree))
+    is_a_module = isinstance(outer, ast.Attribute) and name in sys.stdlib_module_names and not is_misspelt
+    if is_a_module or (name in nicknames() and name not in own_names):
         return crash.here("missing_import", sought=name)
-    is_a_class = (
-        name[0].isupper() and isinstance(crash.node, ast.Name) and crash.listing.is_callee(crash.node)
-    )
-    is_misspelt = get_close_matches(name.casefold(), own_names, 1, _ALIKE)
+    is_a_class = name[0].isupper() and is_called
     return crash.here("missing_import", "rule", name) if is_a_class and not is_misspelt else None
+
+
+def _offers(module: str, name: str) -> bool:
+    """Whether the name is that of the module, which goes by a nickname, or that of a function in it."""
+    return name == module.partition(".")[0] or callable(getattr(sys.modules.get(module), name, None))
 
 
 def _local(crash: Crash, name: str) -> Suspect | None:
@@ -74,3 +102,26 @@ def _a_column(crash: Crash, name: str) -> Suspect | None:
     return (
         crash.here("wrong_name", sought=name) if is_one and name not in bindings(crash.listing.tree) else None
     )
+
+
+def _a_value(crash: Crash, name: str) -> Suspect | None:
+    """A key of a dictionary or a value in a column, typed without its quotes."""
+    assert crash.node
+    beside = [link.seen.value for link in crash.lineage.operands(crash.listing.parent[crash.node])]
+    is_one = any(name in (one if isinstance(one, dict) else contents.texts_in(one)) for one in beside)
+    return crash.between(crash.node, (), "wrong_name", "bare_word", name) if is_one else None
+
+
+def _misspelt(crash: Crash, name: str) -> Suspect | None:
+    """A name that is nearly one which has a value. Either of the two may be the one that was mistyped."""
+    assert crash.node
+    scopes = crash.listing.tree, crash.listing.scope(crash.node)
+    bound = [one for scope in scopes for one in bindings(scope)]
+    near = spelt_like(name, (*BUILTINS, *bound))
+    if name in bound or not near:
+        return None
+    makers = [
+        one for one in crash.listing.find(ast.Name) if isinstance(one.ctx, ast.Store) and one.id in near
+    ]
+    functions = [one for called, one in defined_functions(crash.listing).items() if called in near]
+    return crash.between(crash.node, [*makers, *functions], "wrong_name", sought=name)

@@ -14,6 +14,7 @@ _LINE_SHAPES = {
     "on_while": r"^while\b",
     "on_condition": r"^(?:if|elif|while)\b",
     "on_return": r"^return\b",
+    "sets_an_attribute": r"^[\w.]+\.\w+ ?=[^=]",
     "on_definition": r"^(?:async )?def\b",
 }
 _FOCUS_SHAPES = {
@@ -26,6 +27,8 @@ _FOCUS_SHAPES = {
     "has_text": r"['\"]",
     "has_logic": r"\b(?:and|or)\b|[&|]",
     "is_annotation": r"^[\w.]+ ?:[^=]*$",
+    "asks_for_a_member": r"^(?!.*\bfor\b).*\bin\b",
+    "is_a_mean": r"\.mean\(\)$",
     "has_print": r"\bprint\(",
 }
 
@@ -102,7 +105,7 @@ def _region(submission: Submission, place: Place) -> str:
         "branches": f"the `if` statement on {span}" if has_numbers else None,
         "start": f"the first part of {owner}",
         "end": f"the last part of {owner}",
-    }.get(region.kind) or (f"the body of {owner}" if region.function else owner)
+    }.get(region.kind) or (f"the function {owner}" if region.function else owner)
     names_the_cell = label in phrase or (owner in phrase and owner in label)
     return phrase if names_the_cell else f"{phrase} in {label}"
 

@@ -13,6 +13,7 @@ from hinttutor_ext.hints.wording import Facts, quoted
 
 _EMPTY = frozenset(("[]", "()", "{}", "''", '""', "set()"))
 _RELATION = re.compile(r"(?:about|anything but|(?:less|more) than|at (?:most|least)|(?:one|none) of) ")
+_NO_NUMBER = re.compile(r"""(?:for int\(\) with base 10:|string to float:|parse string) (['"].*['"])""")
 _ERRORS = {
     "name_error": ("NameError",),
     "unbound": ("UnboundLocalError",),
@@ -84,7 +85,13 @@ def _message_facts(message: str) -> Facts:
     """What Python's own message is about: a value of some type, or the arguments of a function."""
     odd = re.match(r"'(\w+)' object (?:is not|has no|cannot|does not)", message)
     callee = re.match(r"(?:[\w<>]+\.)*(\w+)\(\) (?:missing|takes|got)", message)
+    lacking = re.search(r"object has no attribute '(\w+)'", message)
+    text = _NO_NUMBER.search(message)
     return {
+        "lacking": lacking and quoted(lacking[1]),
+        "no_number": text and quoted(text[1]),
+        "unpacking": "values to unpack" in message or message.startswith("cannot unpack"),
+        "unchangeable": "does not support item assignment" in message,
         "odd_type": odd and ("`None`" if odd[1] == "NoneType" else f"a value of the type `{odd[1]}`"),
         "callee": quoted(callee[1]) if callee and callee[1] != "__init__" else None,
         "given_twice": "got multiple values" in message,
@@ -158,6 +165,9 @@ def run_facts(submission: Submission, diagnosis: Diagnosis) -> Facts:
     raised_on = error.line if error else None
     return {
         "runs": _times(runs) if runs else None,
+        "sets_the_loop_variable": bool(
+            place and evidence.loop and re.match(rf"{evidence.loop.variable} ?[-+*/]?=[^=]", place.code)
+        ),
         "tracked": _tracked(evidence.run, place) if evidence.run and place else None,
         "never_runs": runs == 0,
         "raised_here": bool(line and raised_on == line),

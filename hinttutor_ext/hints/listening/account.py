@@ -120,7 +120,9 @@ class Account:
     def is_borne_out(self) -> bool:
         """Whether all that it says is a claim that the run confirms, and that describes the cause."""
         claim = self.confirmed
-        return claim is not None and claim.statement in self.stated(Fit.CLOSE) and self.is_all_about(claim)
+        if claim is None or any(finding.is_passing for _, finding in claim.findings):
+            return False
+        return claim.statement in self.stated(Fit.CLOSE) and self.is_all_about(claim)
 
     @property
     def states_the_cause(self) -> bool:

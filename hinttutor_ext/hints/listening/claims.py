@@ -3,6 +3,7 @@
 A claim is tested only where it is plain what it is about: a wrong guess at that would deny something true.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from hinttutor_ext.hints.prose import stem
 
 _REACH = 3
 """How many words may stand between a claim and its subject."""
+_IN_A_PHRASE = re.compile(r"\w (?:in|of|from|inside) (?:the|my)$")
+"""As in "one figure in the array is wrong", which claims nothing of the array."""
 _BY_POSITION = {"outer": slice(1), "first": slice(1), "second": slice(1, 2), "inner": slice(-1, None)}
 _TYPES_BY_NOUN = {
     "list": ("list",),
@@ -100,6 +103,8 @@ def _is_linked(words: list[str], mention: Mention, claim: range) -> bool:
     if mention.span.start in claim:
         return mention.span.start not in (claim.start, claim.stop - 1)
     is_before = mention.span.start < claim.start
+    if is_before and _IN_A_PHRASE.search(" ".join(words[: mention.span.start])):
+        return False
     between = words[mention.span.stop : claim.start] if is_before else words[claim.stop : mention.span.start]
     links = set(map(stem, wordings_of("links_back" if is_before else "links_ahead")))
     return len(between) <= _REACH and links.issuperset(map(stem, between))

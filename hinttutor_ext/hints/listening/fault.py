@@ -89,16 +89,13 @@ class Fault:
         signs = {f"pattern:{diagnosis.pattern}", f"error:{error and key_of(error)}"}
         cause = diagnosis.cause if diagnosis.status == "failed" else None
         if diagnosis.pattern == "stale_state" or cause:  # Its errors are those of any bug, and say nothing.
-            lapses = [cause.key.removesuffix("_as_saved")] if cause else ["never_ran", "ran_twice"]
+            lapses = [cause.reason] if cause else ["never_ran", "ran_twice"]
             signs = {"edit:lapse", *(f"lapse:{lapse}" for lapse in lapses)}
+        if diagnosis.pattern and diagnosis.evidence.detail:
+            signs.add(f"detail:{diagnosis.evidence.detail}")
         signs.update(signs_of_changes(self.changes))
         signs.update(signs_of_runs(self.run, self.mended_run, diagnosis))
         return frozenset(signs)
-
-    @property
-    def is_a_crash(self) -> bool:
-        error = self.diagnosis.outcome.first_error
-        return error is not None and error.kind != "AssertionError"
 
     def fit(self, idea: Idea) -> Fit:
         if any(f"{kind}:{name}" in self.signs for name in idea.unless for kind in ("edit", "run")):
@@ -148,7 +145,8 @@ class Fault:
 
     @cached_property
     def _other_fixes_lines(self) -> set[int]:
-        return changed_lines(self._other_fixes)
+        partners = () if self.is_over else self.diagnosis.evidence.partners
+        return changed_lines(self._other_fixes).union(partners)
 
     @cached_property
     def _other_fixes_signs(self) -> set[str]:
@@ -233,7 +231,8 @@ def mended_fault(
 ) -> Fault:
     """A bug that the student has mended. The diagnosis counts only if their change bears it out."""
     changes, place = own_changes(before, after), diagnosis.place
-    if place and not place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis):
+    is_touched = not place or place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis)
+    if not is_touched and changed_lines(changes).isdisjoint(diagnosis.evidence.partners):
         diagnosis = replace(diagnosis, pattern=None, place=None)
     elif not changes and (
         before.lapses or not changes_between(before.with_cells_not_run, after.with_cells_not_run)

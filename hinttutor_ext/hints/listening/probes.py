@@ -35,6 +35,11 @@ class Finding:
     """Names a sentence of `replies.toml`, for which `slots` has the values."""
     slots: dict[str, str | None] = field(default_factory=dict, hash=False)
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether it is so at one point of the run, and not later."""
+        return self.fact.endswith("_once")
+
 
 def _found(holds: bool, fact: str, subject: Term | None = None, **slots: str | None) -> Finding:
     return Finding(holds, fact, {"subject": quoted(subject.text) if subject else None, **slots})
@@ -112,7 +117,7 @@ def _is_text(seen: Observed, subject: Term | None) -> Finding | None:
             lambda value: value.sketch.type.startswith("str") or "text" in value.sketch.contents,
         )
     held = [table.contents_of(subject.text) for table in seen.tables_with(subject)]
-    if not held or "other" in held or ("text" in held and held[-1] != "text"):
+    if not held or "other" in held or ("text" in held and len(set(held)) > 1):
         return None if "text" not in held else _found(True, "held_once", subject, value="text")
     return _found("text" in held, "holds", subject, value=held[-1])
 
@@ -126,7 +131,7 @@ def _has_gaps(seen: Observed, subject: Term | None) -> Finding | None:
     if most := max(sketch.missing_in(column) for sketch in data):
         return _found(
             True,
-            "gaps" if data[-1].missing_in(column) else "gaps_once",
+            "gaps" if all(sketch.missing_in(column) for sketch in data) else "gaps_once",
             subject,
             value=count_of(most, "missing value"),
         )
@@ -266,10 +271,11 @@ def _is_not_fitted(seen: Observed, _: Term | None) -> Finding | None:
 
 def _does_not_work(seen: Observed, subject: Term | None) -> Finding | None:
     """Where nothing crashes, "does not work" may well mean that the result is wrong."""
-    if subject is None or seen.error is None or not seen.fault.is_a_crash or not seen.pieces(subject):
+    if not (subject and seen.error and seen.fault.diagnosis.is_a_crash and seen.pieces(subject)):
         return None
-    line, finished = seen.error.line, {piece.at for piece in seen.pieces(subject)}
-    if line and line in subject.lines and seen.at(line) not in finished:
+    calls = [piece for piece in seen.pieces(subject) if piece.code.endswith(")")]
+    line, finished = seen.error.line, {piece.at for piece in calls}
+    if not calls or (line and line in subject.lines and seen.at(line) not in finished):
         return None
     return _found(False, "gets_through", subject)
 

@@ -28,7 +28,6 @@ class Limits:
     plainly_right: float
     right: float
     explained: float
-    stated: float
     near: float
     refuted: float
     wrong: float
@@ -57,8 +56,6 @@ def weigh(account: Account) -> Weight:
     for_it = _total(clues, fitted().right)
     if account.is_borne_out:
         return Weight(max(for_it, limits().plainly_right), -inf)
-    if account.states_the_cause and for_it >= limits().stated:
-        for_it = max(for_it, limits().right)
     is_ruled_out = account.is_backwards or not account.is_understood
     return Weight(min(for_it, limits().near) if is_ruled_out else for_it, _total(clues, fitted().vague))
 

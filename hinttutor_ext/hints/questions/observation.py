@@ -50,6 +50,11 @@ class Observation:
     def key(self) -> str:
         return " ".join(map(str, (self.topic, *self.about)))
 
+    def is_of_the_same_thing(self, other: "Observation") -> bool:
+        """Whether one with the same key, from another run, is of the same call and the same loop variable."""
+        compared = ("call", "name") if self.topic == "taken" else ("call",)
+        return all(self.facts.get(fact) == other.facts.get(fact) for fact in compared)
+
     def is_like(self, other: "Observation") -> bool:
         """Whether to ask both is to ask one thing twice, and so give a second guess at the fixed run."""
         topic, other_topic = (_KIN.get(one.topic, one.topic) for one in (self, other))

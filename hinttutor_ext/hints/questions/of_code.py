@@ -119,6 +119,8 @@ class _Call:
         facts = self._facts(again=is_reentered)
         yield from self._passes(inside[0], facts)
         names = [name for name in self.focus.names_in_loop if name != self._loop_variable(inside[0])]
+        changing = {name for moment in inside for name in moment.changed}
+        names.sort(key=lambda name: name not in changing)
         if self.run.was_stopped:  # Only what the loop tests can say why it goes on.
             names = [name for name in names if name in self.focus.names_on(inside[0].at)]
         elif start:

@@ -10,6 +10,7 @@ from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.hints.catalog import told_pattern
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard.quoting import squeezed
 from hinttutor_ext.hints.guard.secret import secret_of
@@ -50,7 +51,7 @@ class Runs:
     @property
     def pattern(self) -> str:
         """A guess is too weak to steer a question."""
-        return "" if self.diagnosis.basis == "guess" else self.diagnosis.pattern or ""
+        return "" if self.diagnosis.basis == "guess" else told_pattern(self.diagnosis) or ""
 
     @cached_property
     def own(self) -> list[Observation]:
@@ -160,10 +161,11 @@ class Runs:
     @cached_property
     def _others(self) -> dict[str, str]:
         observed = list(self._observe(self.other, is_own=False)) if self.other else []
-        calls = {one.key: one.facts.get("call") for one in self.own}
+        own = {one.key: one for one in self.own}
         # A line that the other code has moved would seem never to run.
         observed = [one for one in observed if (one.topic, one.answer) != ("visits", "0")]
-        return {one.key: one.answer for one in observed if calls.get(one.key) == one.facts.get("call")}
+        alike = (one for one in observed if one.key in own and own[one.key].is_of_the_same_thing(one))
+        return {one.key: one.answer for one in alike}
 
     def _differs(self, observed: Observation) -> bool:
         return self._others.get(observed.key, observed.answer) != observed.answer

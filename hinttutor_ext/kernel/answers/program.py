@@ -12,6 +12,7 @@ from functools import cached_property, partial
 
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.files.spec import ExerciseSpec, names_asked_by
+from hinttutor_ext.exercises.shown import listed
 from hinttutor_ext.exercises.submission import RESULTS, Cell, DataChange, Submission, key_of
 from hinttutor_ext.kernel.answers.replays import Replays
 from hinttutor_ext.kernel.answers.roles import Roles
@@ -26,7 +27,7 @@ from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, nee
 from hinttutor_ext.notebook.text import parse, tokens
 
 _MAX_RECIPE_CHARACTERS, _MAX_WHOLE_CHARACTERS = 30_000, 4000
-_MAX_LABEL_CHARACTERS = 40
+_MAX_LABEL_CHARACTERS, _NAMES_IN_A_LABEL = 40, 2
 _FROM_IPYTHON = {"get_ipython", "open"}
 """It puts these among the notebook's globals."""
 _DOCTEST_PROMPT = re.compile(r"^(\s*)>>>", re.MULTILINE)
@@ -214,10 +215,9 @@ def label_of(name: str, kept: set[Statement]) -> str:
     if not name and kept and all(statement.is_import for statement in kept):
         imported = min((one for statement in kept for one in statement.binds), default=None)
         return f"the cell that imports `{imported}`" if imported else "the cell with the imports"
+    in_order = sorted(kept, key=lambda statement: statement.lines.start)
     if not name:
-        used = [
-            one for s in sorted(kept, key=lambda s: s.lines.start) for one in tokens(s.text) if one in s.needs
-        ]
+        used = [one for s in in_order for one in tokens(s.text) if one in s.needs]
         return f"the earlier cell that uses `{used[-1]}`" if used else "an earlier cell"
     own = [statement for statement in kept if name in statement.binds | statement.changes]
     match [node for statement in own for node in statement.nodes]:
@@ -225,6 +225,10 @@ def label_of(name: str, kept: set[Statement]) -> str:
             if "`" not in (text := ast.unparse(part)) and len(text) < _MAX_LABEL_CHARACTERS:
                 return f"the cell that sets `{text}`"
     is_a_change = bool(own) and all(name in s.needs and not s.is_definition for s in own)
+    is_one_variable = is_a_change or any(statement.is_definition for statement in kept)
+    names = dict.fromkeys(one for s in in_order if not s.is_import for one in sorted(s.binds & s.results))
+    if not is_one_variable and name in names and len(names) <= _NAMES_IN_A_LABEL:
+        return f"the cell that defines {listed([f'`{one}`' for one in names])}"
     return f"the cell that {'works on' if is_a_change else 'defines'} `{name}`"
 
 

@@ -189,7 +189,11 @@ def find_subject(roles: Roles, test: TestCell) -> Subject | None:
         if not cell.has_finished(cell.binding(name)[-1]):
             return _unfinished(roles, test, name, cell)
         answers = [(one, own) for one in in_failure if (own := roles.answer_cell_of(one))]
-        is_bare = all(signs.is_bare(statement) for one, own in answers for statement in own.binding(one))
+        is_bare = all(
+            signs.is_bare(statement) and not is_data(roles.namespace.get(one))
+            for one, own in answers
+            for statement in own.binding(one)
+        )
         is_its_input = callable(roles.namespace.get(name)) and any(
             {name, one} <= statement.needs for statement in roles.current.statements for one, _ in answers
         )

@@ -29,7 +29,7 @@ from hinttutor_ext.tutor.stated import StatedCheck
 
 CARRY_ON = Say("Run the cell again to carry on. Your progress is kept.", is_aside=True)
 WHICH = "Which do you mean?"
-_LEVELS = {1: "where to look", 2: "which line", 3: "what kind of bug", 4: "the edge case"}
+_LEVELS = {1: "where to look", 2: "which line", 3: "what kind of bug", 4: "in your own words"}
 _SOURCES = {"template": "from a template", "model": "worded by a model"}
 _SCORES = {
     "explained": "Explained",
