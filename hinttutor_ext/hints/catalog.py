@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from hinttutor_ext.diagnosis.records import Diagnosis
+from hinttutor_ext.diagnosis.records import SURE, Diagnosis
 from hinttutor_ext.hints.lexicon import Phrases, read_data
 
 FALLBACK = "unclassified"
@@ -15,6 +15,13 @@ _SEEN_IN_THE_CHECKS = ("wrong_approach", "empty_input", "base_case")
 _OF_EDITS_THAT_FIT_ANYWHERE = frozenset(
     ("missing_step", "extra_step", "initial_value", "off_by_one", "index_vs_element", "wrong_condition")
 ).union(f"wrong_{part}" for part in ("function", "index", "name", "operator", "value"))
+_ERRORS_THAT_SHOW = {
+    "wrong_name": ("NameError", "AttributeError"),
+    "missing_step": ("NotFittedError",),
+    "initial_value": ("UnboundLocalError",),
+    "off_by_one": ("IndexError",),
+    "wrong_index": ("IndexError",),
+}
 
 Wordings = tuple[str, ...]
 
@@ -76,13 +83,14 @@ def told_pattern(diagnosis: Diagnosis) -> str | None:
     """
     if diagnosis.status in ("not_started", "syntax_error"):
         return diagnosis.status
-    pattern, is_a_crash = diagnosis.pattern, diagnosis.is_a_crash
-    if pattern in TOLD_OUTRIGHT or (pattern in _SEEN_IN_THE_CHECKS and not is_a_crash):
+    pattern, error = diagnosis.pattern, diagnosis.outcome.first_error
+    if diagnosis.basis in SURE or pattern in TOLD_OUTRIGHT:
         return pattern
     if diagnosis.basis == "guess":
         return pattern if pattern in _SEEN_IN_THE_CHECKS and diagnosis.outcome.checks else None
-    is_an_unproven_edit = diagnosis.basis == "rule" and diagnosis.fix and not is_a_crash
-    return None if is_an_unproven_edit and pattern in _OF_EDITS_THAT_FIT_ANYWHERE else pattern
+    is_in_the_error = error is not None and error.kind in _ERRORS_THAT_SHOW.get(pattern or "", ())
+    may_be_luck = diagnosis.fix is not None and pattern in _OF_EDITS_THAT_FIT_ANYWHERE
+    return None if may_be_luck and not is_in_the_error else pattern
 
 
 def title_of(pattern: str) -> str:

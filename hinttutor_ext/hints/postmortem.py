@@ -10,6 +10,7 @@ from hinttutor_ext.exercises.outcome import ENDLESS
 from hinttutor_ext.exercises.shown import count_of, in_words, listed_names
 from hinttutor_ext.exercises.submission import Submission
 from hinttutor_ext.hints.catalog import Wordings, lesson_of
+from hinttutor_ext.hints.causes import explain_cause
 from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.fault import Fault, mended_fault
 from hinttutor_ext.hints.listening.ideas import wordings_of
@@ -115,6 +116,7 @@ def _change_facts(fault: Fault) -> Facts:
         "changed": _changed_line(fault),
         "changed_any": bool(fault.changes),
         "is_state": fault.diagnosis.pattern == "stale_state",
+        "lapse": explain_cause(fault.diagnosis),
         "cell_had_failed": "lapse:cell_failed" in fault.signs,
         "old": was,
         "new": now,

@@ -109,7 +109,9 @@ def _place(submission: Submission, change: Change) -> str:
     """An added line has no place in the old code, and may even be in a new cell."""
     cell, line = submission.locate(change.line)
     label = submission.cells[cell].label.replace("`", "")
-    return "added" if not change.before else f"line {line} of {label}" if label else f"line {line}"
+    if not change.before:
+        return "in the new run only"
+    return f"line {line} of {label}" if label else f"line {line}"
 
 
 def _excerpts(change: Change) -> tuple[str, str]:
@@ -219,7 +221,9 @@ def _details(value: Value, other: Value) -> Iterator[str]:
     for column in mine.columns:
         if mine.contents_of(column) != theirs.contents_of(column):
             yield f"{mine.contents_of(column)} under {column}".replace("other under", "other values under")
-    for label, row, other_row in zip(mine.labels or count(), value.rows, other.rows, strict=False):
+    are_alike = mine.labels == theirs.labels  # Otherwise a label would not say where the row stands.
+    labels = mine.labels if mine.labels and are_alike else (f"{n} from the top" for n in count(1))
+    for label, row, other_row in zip(labels, value.rows, other.rows, strict=False):
         for column, cell, other_cell in zip(mine.columns, row, other_row, strict=False):
             if cell != other_cell:
                 yield f"{rounded(cell)} under {column} in row {label}"

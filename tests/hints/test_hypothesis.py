@@ -132,7 +132,7 @@ def test_a_line_is_judged_in_any_language(respond, theory, pointed, warmth, word
 def test_a_right_guess_at_the_fix_gets_the_same_answer_as_a_wrong_one(respond, guess):
     right, wrong = (respond(SUM, guess.format(stop)) for stop in ("n + 1", "n * 2"))
     assert right == wrong
-    assert "for a run to judge" in right.text
+    assert "I do not judge code" in right.text
 
 
 def test_a_guess_at_the_right_label_gets_the_same_answer_as_a_wrong_one(respond):
@@ -236,3 +236,19 @@ def test_an_empty_text_in_the_code_is_not_denied(respond):
     code = "def tidy(plate):\n    return plate.replace('-', '')\nassert tidy('ab-12') == 'ab 12'"
     assert "nothing is empty" not in respond(code, "it is empty").text
     assert "nothing is empty" in respond(code.replace("''", "'_'"), "it is empty").text
+
+
+@pytest.mark.parametrize(
+    ("code", "theory", "untruth"),
+    [
+        ("legs = zip([5], 'a')\nprint(list(legs))\nprint(min(legs))", "it is empty", "nothing is empty"),
+        (GOALS.replace('["Goal"]', '["Team", "Goals"]'), "Goals isnt a column", "finds nothing called"),
+        (GOALS.replace('["Goal"].sum()', ".shape()"), "shape does not work", "finishes with no error"),
+    ],
+)
+def test_a_fact_is_told_only_of_what_the_run_has_seen(respond, code, theory, untruth):
+    assert untruth not in respond(code, theory).text
+
+
+def test_only_a_theory_that_the_run_bears_out_gets_a_plain_yes(respond):
+    assert respond(SUM, "range stops early, so the last number is never added").text.startswith("If I read")

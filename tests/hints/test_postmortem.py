@@ -155,3 +155,12 @@ def test_the_error_of_a_check_that_never_ran_is_not_said_to_have_stopped_the_cod
 def test_no_line_is_given_for_a_recursion_error(fixed):
     code = "def dolls(n):\n    if n == 0:\n        return 0\n    return 1 + dolls(n)\nassert dolls(2) == 2"
     assert "stopped with `RecursionError`." in cause_in_own_code(*fixed(code, "+ dolls(n)", "+ dolls(n - 1)"))
+
+
+def test_a_call_that_never_got_in_is_not_said_to_have_given_anything(fixed):
+    pet = "class Pet:\n    def __init__(self):\n        self.fed = 0\n    def feed(n):\n        return n\n"
+    cause = cause_in_own_code(
+        *fixed(f"{pet}pet = Pet()\nassert pet.feed(5) == 5", "feed(n)", "feed(self, n)")
+    )
+    assert "stopped with `TypeError`" in cause
+    assert "gave" not in cause

@@ -200,3 +200,15 @@ def test_a_hint_does_not_ask_what_its_reply_has_just_said(case):
     text = write_hint(HintRequest(*found, 1, "the fares are strings")).text
     assert "holds text" in text
     assert "numbers, text or dates" not in text
+
+
+def test_a_question_names_the_checks_call_only_if_that_runs_the_line(case):
+    card = (
+        "class Card:\n    def __init__(self):\n        self.balance = 0\n"
+        "    def top_up(self, amount):\n        balance = self.balance + amount\n"
+        "    def covers(self, fare):\n        return self.balance >= fare\n"
+        "card = Card()\ncard.top_up(10)\nassert card.covers(3)"
+    )
+    question, _ = exchange(case(card))
+    assert "`top_up`" in question.text
+    assert "call" not in question.text

@@ -139,3 +139,20 @@ def test_a_syntax_error_gets_its_line_and_explanation_at_once(short_sum):
     typo = Diagnosis("syntax_error", "syntax_error", "rule", diagnosis.place, cause=Cause("missing_colon"))
     hints = ladder(submission, typo)
     assert all(hint.line == 5 and "it must end with a colon." in hint.text for hint in hints)
+
+
+def test_an_unproven_edit_that_could_fit_any_line_names_no_kind(short_sum):
+    submission, diagnosis = short_sum
+    vague, particular = (
+        ladder(submission, replace(diagnosis, basis="rule", pattern=pattern))[2].text
+        for pattern in ("wrong_value", "aliasing")
+    )
+    assert "I cannot name the kind of bug" in vague
+    assert "This could be aliasing" in particular
+
+
+def test_a_proof_on_one_check_is_only_most_likely(short_sum):
+    submission, diagnosis = short_sum
+    on_one = replace(diagnosis, outcome=Outcome(diagnosis.outcome.failures))
+    told = [" ".join(asked_again(submission, one, level=1, times=3)) for one in (diagnosis, on_one)]
+    assert ["is most likely in" in text for text in told] == [False, True]

@@ -1,6 +1,7 @@
 """A function, method or error in place of a related one, and a call that should not be there."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -8,6 +9,7 @@ from hinttutor_ext.diagnosis.code.listing import last_line
 from hinttutor_ext.diagnosis.code.names import called_name, defined_functions, receiver
 from hinttutor_ext.diagnosis.context import Edit, EditContext
 from hinttutor_ext.diagnosis.costs import Rows
+from hinttutor_ext.notebook.names import RESIZING_METHODS
 
 COST = Rows("other_functions")
 
@@ -68,6 +70,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
             yield from _renamed(context, use, namesakes, group)
     for call in context.find(ast.Call):
         yield from _other_end(context, call)
+        yield from _misread_methods(context, call)
         if not isinstance(context.listing.parent[call], ast.Expr):
             for inner in [*call.args[:1], *filter(None, [receiver(call)])]:
                 yield context.replace("extra_step", COST.call_dropped, call, context.text(inner))
@@ -93,6 +96,19 @@ def _other_end(context: EditContext, call: ast.Call) -> Iterator[Edit]:
         case ast.Call(func=ast.Attribute(value=items, attr="insert"), args=[ast.Constant(value=0), item]):
             appended = f"{context.text(items)}.append({context.text(item)})"
             yield context.replace("wrong_function", COST.other_end, call, appended)
+
+
+def _misread_methods(context: EditContext, call: ast.Call) -> Iterator[Edit]:
+    """A strip that is handed a word, and a default that is added to although nothing stores it."""
+    match call:
+        case ast.Call(func=ast.Attribute(attr="lstrip" | "rstrip" | "strip") as use, args=[word]):
+            for other in ("removeprefix", "removesuffix") if re.search(r"\w\w", context.text(word)) else ():
+                yield context.edit("wrong_function", COST.misread, use, context.patch.rename(use, other))
+        case ast.Call(func=ast.Attribute(attr="get") as use, args=[_, ast.List() | ast.Dict() | ast.Call()]):
+            if getattr(context.listing.parent[call], "attr", None) in RESIZING_METHODS:
+                yield context.edit(
+                    "wrong_function", COST.misread, use, context.patch.rename(use, "setdefault")
+                )
 
 
 def _other_idioms(context: EditContext) -> Iterator[Edit]:

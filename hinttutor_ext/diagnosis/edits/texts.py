@@ -26,6 +26,7 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for node in literals:
         yield from _unquoted(context, node, str(node.value))
         yield from _reworded(context, node, str(node.value))
+        yield from _parted(context, node)
     for text in [*literals, *context.find(ast.JoinedStr)]:
         yield from _as_expected(context, text)
     yield from _ignoring_case(context)
@@ -36,6 +37,14 @@ def propose(context: EditContext) -> Iterator[Edit]:
                 yield context.replace(
                     "missing_step", COST.separator, added, f"{context.text(added)} + {separator!r}"
                 )
+
+
+def _parted(context: EditContext, node: ast.Constant) -> Iterator[Edit]:
+    """Two items of a list with no comma between them, which Python joins into one."""
+    if isinstance(context.listing.parent[node], ast.List | ast.Set):
+        parted, count = re.subn(r"""(?<=\S)(['"])(\s+['"])""", r"\1,\2", context.text(node))
+        if count:
+            yield context.replace("wrong_value", COST.comma_between, node, parted)
 
 
 def _other_keys(context: EditContext, literals: list[ast.Constant]) -> Iterator[Edit]:

@@ -44,6 +44,7 @@ def _propose(context: DataContext) -> Iterator[Edit]:
     for call, callee in context.library_calls():
         if package_of(callee) == "pandas":
             yield from _summaries(context, call)
+            yield from _out_of_line(context, call)
             yield from _narrowed_drops(context, call)
             yield from _converted_first(context, call)
     for share in context.ran(ast.BinOp):
@@ -228,6 +229,17 @@ def _summaries(context: DataContext, call: ast.Call) -> Iterator[Edit]:
                 )
     if name == "merge" and owner and call.args and context.sketch(owner).kind == "table":
         yield context.exchange("wrong_join", GRADE.uncommon, call, owner, call.args[0])
+
+
+def _out_of_line(context: DataContext, call: ast.Call) -> Iterator[Edit]:
+    """Values that do not line up with a grouping: its keys are sorted, and it has one row for each."""
+    name, owner = called_name(call), receiver(call)
+    if name == "unique":
+        yield context.wrap("sort_order", GRADE.likely, call, "sorted({})")
+    match context.listing.parent[call]:
+        case ast.Assign(targets=[ast.Subscript()]) if owner and name in _AGGREGATES.split():
+            if "groupby" in (groups := context.text(owner)):
+                yield context.replace("label_or_position", GRADE.plain, call, f"{groups}.transform({name!r})")
 
 
 def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:

@@ -76,7 +76,7 @@ LIBRARY = Library(
             r"Expected (a )?2|inconsistent numbers of samples|is expecting \d+ features|1d array",
             "shape_mismatch",
         ),
-        (r"feature names should match", "wrong_label"),
+        (r"feature names should match", "shape_mismatch"),
         (r"Input \w* ?contains NaN", "missing_values"),
         (r"Unknown label type|mix of|could not convert string", "wrong_dtype"),
         (r"^InvalidParameterError", "wrong_arguments"),

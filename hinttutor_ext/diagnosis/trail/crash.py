@@ -74,7 +74,9 @@ class Crash:
         node = step.node if isinstance(step, Link) else step
         statement = self.listing.statement(node)
         targets = [root_name(target) for target in getattr(statement, "targets", ())]
-        variable = next(filter(None, [getattr(step, "name", None), *targets, *self._variables(node)]), None)
+        itself = self._variables(node) if isinstance(node, ast.Name) else []
+        names = [getattr(step, "name", None), *itself, *targets, *self._variables(node)]
+        variable = next(filter(None, names), None)
         expression = self.listing.of(node) if isinstance(node, ast.expr) else None
         return Suspect(pattern, line_of(node), basis, _WEIGHTS[basis], expression, variable, sought)
 

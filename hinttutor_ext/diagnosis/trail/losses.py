@@ -240,7 +240,8 @@ def no_rows(crash: Crash) -> Suspect | None:
     for data in filter(is_empty, crash.data):
         step, given = crash.lineage.origin(data, is_data, is_empty)
         if given and isinstance(step.node, ast.expr):
-            return crash.blame(_mask_of(crash, step), meaning_of(step.node) or "row_filter")
+            sources = [crash.lineage.origin(link, is_data, is_data)[0] for link in given]
+            return crash.between(_mask_of(crash, step), sources, meaning_of(step.node) or "row_filter")
     return None
 
 

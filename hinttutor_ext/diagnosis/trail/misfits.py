@@ -77,7 +77,7 @@ def stray_comma(crash: Crash) -> Suspect | None:
         made = crash.lineage.unnamed(link).node
         if isinstance(made, ast.Tuple) and crash.listing.of(made).endswith(","):
             return crash.blame(made, "type_mismatch")
-        if isinstance(made, ast.Tuple) and re.fullmatch(r"\d+(,\d{2,3})+(\.\d+)?", crash.listing.of(made)):
+        if isinstance(made, ast.Tuple) and re.fullmatch(r"\d+(,\d+)+(\.\d+)?", crash.listing.of(made)):
             return crash.between(made, (), "type_mismatch", "comma_in_a_number")
     return None
 
@@ -139,6 +139,10 @@ def not_callable(crash: Crash) -> Suspect | None:
             isinstance(crash.node.func, ast.Attribute) or callee in vars(sys.modules["builtins"])
         ):
             return crash.blame(statement, "shadowed_name", sought=callee)
+    for store in crash.listing.find(ast.Attribute):
+        is_a_method = store.attr == called_name(crash.node) and store.attr in defined_functions(crash.listing)
+        if is_a_method and isinstance(store.ctx, ast.Store):
+            return crash.blame(crash.listing.statement(store), "shadowed_name", sought=store.attr)
     is_of_a_library = isinstance(crash.node.func, ast.Attribute) and is_from_a_library(
         crash.trail.value(crash.node.func.value)
     )

@@ -11,6 +11,8 @@ from hinttutor_ext.hints.facts.run import failure_facts, run_facts
 from hinttutor_ext.hints.wording import Facts
 
 _IS = {"proven": "is", "observed": "is", "rule": "seems to be"}
+_KIND_IS = {"proven": "is most likely", "rule": "could be"}
+"""The checks prove that a change works. What kind of bug it mends is only read off that change."""
 _LAPSES = {
     "cell_failed": ("cell_failed",),
     "not_run": ("never_ran", "set_further_down"),
@@ -26,12 +28,17 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     run = run_facts(submission, diagnosis)
     # With nothing but the error to go by, the line that stops may only be where an earlier slip shows.
     is_open = verb != "is" and not diagnosis.fix and bool(submission.cells[1:])
-    may_be_earlier = is_open or any(line <= submission.offset(-1) for line in diagnosis.evidence.partners)
+    partners = diagnosis.evidence.partners
+    may_be_earlier = is_open or any(line <= submission.offset(-1) for line in partners)
     if may_be_earlier and run["raised_here"] and place["is_this_cell"]:
         place = {**place, "region": "this cell or an earlier one that it builds on"}
+    elif diagnosis.place and any(n <= submission.offset(diagnosis.place.cell) for n in partners):
+        place = {**place, "region": f"{place['region']}, or in what that builds on"}
+    # One check can be met by a change in another place than the one that was meant.
+    rests_on_one = diagnosis.basis == "proven" and len(diagnosis.outcome.checks) == 1
     return {
-        "is": verb,
-        "kind_is": _kind_is(diagnosis) or verb,
+        "is": "is most likely" if rests_on_one else verb,
+        "kind_is": _KIND_IS.get(diagnosis.basis or "", verb) if diagnosis.status == "failed" else verb,
         **{detail: detail == diagnosis.evidence.detail for detail in get_args(Detail)},
         "proven": diagnosis.basis == "proven",
         "explanation": explanation,
@@ -42,12 +49,3 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
         **run,
         **data_facts(diagnosis, raised_here=bool(run["raised_here"])),
     }
-
-
-def _kind_is(diagnosis: Diagnosis) -> str | None:
-    """The checks prove that a change works. What kind of bug it mends is only read off that change."""
-    if diagnosis.status != "failed":
-        return None
-    if diagnosis.basis == "rule":
-        return "is, going by the error," if diagnosis.is_a_crash else "could be"
-    return "is most likely" if diagnosis.basis == "proven" else None

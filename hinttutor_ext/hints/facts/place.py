@@ -44,8 +44,8 @@ def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -
     focus, value = part or code, part or _value_of(place.code)
     if on_data and value and len(tokens(value)) > 1 and not place.code.endswith(":"):
         focus = value  # Nearly every line of data work is an assignment, and its target is not the point.
-    if sum(map(focus.count, "([{")) > sum(map(focus.count, ")]}")) and not parse(focus):
-        focus = value = ""  # It goes on in the next line.
+    if sum(map(focus.count, "([{")) != sum(map(focus.count, ")]}")) and not parse(focus):
+        focus = value = ""  # It goes on in another line.
     return {
         "line": line,
         "this_line": f"line {place.line}" if known else None,
@@ -69,6 +69,7 @@ def place_facts(submission: Submission, known: Place | None, *, on_data: bool) -
         "is_whole_body": place.region.kind == "function",
         "is_this_cell": bool(known) and _region(submission, place) == "this cell",
         "tests_a_name": bool(_USES_A_NAME.search(_value_of(place.code) or "")),
+        "calls_own": calls_own_function(focus, submission.code),
         "recursive": bool(function) and _calls_itself(submission.code, function),
         **{name: bool(re.search(shape, place.code)) for name, shape in _LINE_SHAPES.items()},
         **{name: bool(re.search(shape, focus)) for name, shape in _FOCUS_SHAPES.items()},
@@ -82,6 +83,10 @@ def expression_of(place: Place) -> str | None:
         calls = (part + rest[: found.end()] for found in re.finditer(r"\)", rest))
         return next((call for call in calls if parse(call)), part)
     return part
+
+
+def calls_own_function(expression: str, program: str) -> bool:
+    return any(f"def {name}(" in program for name in re.findall(r"(\w+)\(", expression))
 
 
 def line_in_cell(submission: Submission, place: Place, line: int) -> str:
@@ -106,7 +111,8 @@ def _region(submission: Submission, place: Place) -> str:
         "start": f"the first part of {owner}",
         "end": f"the last part of {owner}",
     }.get(region.kind) or (f"the function {owner}" if region.function else owner)
-    names_the_cell = label in phrase or (owner in phrase and owner in label)
+    is_a_function = f"\ndef {region.function}(" in "\n" + submission.cells[place.cell].source  # No method.
+    names_the_cell = label in phrase or (owner in phrase and (owner in label or is_a_function))
     return phrase if names_the_cell else f"{phrase} in {label}"
 
 

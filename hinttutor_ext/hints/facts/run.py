@@ -8,7 +8,7 @@ from hinttutor_ext.diagnosis.records import Departure, Diagnosis, Evidence, Loop
 from hinttutor_ext.exercises.outcome import ENDLESS, PRINTED, CheckResult, Raised
 from hinttutor_ext.exercises.shown import listed
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.facts.place import line_in_cell
+from hinttutor_ext.hints.facts.place import calls_own_function, line_in_cell
 from hinttutor_ext.hints.wording import Facts, quoted
 
 _EMPTY = frozenset(("[]", "()", "{}", "''", '""', "set()"))
@@ -104,9 +104,9 @@ def _call(check: CheckResult | None, code: str, *, on_data: bool) -> str | None:
     found = re.fullmatch(r"(?:await )?([\w.]+)\(.*\)", check.call) if check else None
     if found is None:
         return None
-    called = [found[1].rpartition(".")[2]] if on_data else re.findall(r"(\w+)\(", found[0])
-    only_looks = on_data or all(hasattr(builtins, name) for name in called)
-    return quoted(found[0]) if not only_looks or any(f"def {name}(" in code for name in called) else None
+    only_looks = on_data or all(hasattr(builtins, name) for name in re.findall(r"(\w+)\(", found[0]))
+    is_own = calls_own_function(f"{found[1]}(" if on_data else found[0], code)
+    return quoted(found[0]) if is_own or not only_looks else None
 
 
 def _symptom(diagnosis: Diagnosis, check: CheckResult | None, error: Raised | None) -> str | None:

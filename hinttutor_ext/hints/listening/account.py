@@ -140,7 +140,10 @@ class Account:
         return False
 
     def is_all_about(self, claim: Claim) -> bool:
-        return len(self.sentence.prose.words) <= len(claim.statement.span) + _WORDS_IN_A_CLAIM
+        return self.is_all_in(claim.statement)
+
+    def is_all_in(self, statement: Statement) -> bool:
+        return len(self.sentence.prose.words) <= len(statement.span) + _WORDS_IN_A_CLAIM
 
     def stated(self, fit: Fit) -> list[Statement]:
         """Its plain statements of the causes that fit so well. To name a piece of the code states nothing."""

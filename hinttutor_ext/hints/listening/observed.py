@@ -6,6 +6,7 @@ import re
 from hinttutor_ext.diagnosis.code.names import called_name, defined_functions
 from hinttutor_ext.diagnosis.evidence.run import At, Passes, Piece, Run, Value
 from hinttutor_ext.exercises.sketches import Sketch
+from hinttutor_ext.hints.facts.place import calls_own_function
 from hinttutor_ext.hints.listening.fault import Fault
 from hinttutor_ext.hints.listening.sentence import Sentence
 from hinttutor_ext.hints.listening.terms import Term
@@ -24,7 +25,7 @@ def is_one_call(code: str, fault: Fault) -> bool:
 def case_of(fault: Fault) -> str | None:
     """What the run was on, as code, if that calls one of the student's functions."""
     call = fault.run.call if fault.run else ""
-    return quoted(call) if any(f"{name}(" in call for name in defined_functions(fault.listing)) else None
+    return quoted(call) if calls_own_function(call, fault.listing.text) else None
 
 
 class Observed:
@@ -42,7 +43,7 @@ class Observed:
 
     def pieces(self, term: Term) -> list[Piece]:
         """The calls of a function or method that finished."""
-        call = re.compile(rf"[\w.]*\b{re.escape(term.text)}\b(?!\.)")
+        call = re.compile(rf"[\w.]*\b{re.escape(term.text)}[(\[]")
         return [piece for piece in self.run.pieces if not piece.name and call.match(piece.link or piece.code)]
 
     def values(self, term: Term | None) -> list[Value]:

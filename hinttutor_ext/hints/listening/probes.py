@@ -55,6 +55,8 @@ def _of_values(seen: Observed, subject: Term, is_so: Callable[[Value], bool]) ->
     if match := next(filter(is_so, values), None):
         is_lasting = is_so(values[-1])
         return _found(True, fact if is_lasting else f"{fact}_once", subject, value=_what(match))
+    is_repeated = subject.kind != "variable" and any((seen.visits(line) or 0) > 1 for line in subject.lines)
+    fact += "_once" * is_repeated  # Of a call, the run keeps only what it gave last.
     return _found(False, fact, subject, value=_what(values[-1])) if values and seen.is_whole else None
 
 
@@ -99,7 +101,9 @@ def _is_empty(seen: Observed, subject: Term | None) -> Finding | None:
         return found
     if any(_EMPTY.search(check.call) for check in seen.fault.diagnosis.outcome.failures):
         return None
-    if not {"''", '""'}.isdisjoint(tokens(seen.fault.submission.code)):  # A run keeps no literal's value.
+    # A run keeps no literal's value, and cannot look into an iterator.
+    has_a_literal = not {"''", '""'}.isdisjoint(tokens(seen.fault.submission.code))
+    if has_a_literal or any(value.text.startswith("<") for value in values):
         return None
     has_none = seen.is_whole and (seen.run.arguments or seen.run.pieces) and not any(map(is_so, values))
     return _found(False, "nothing_empty") if has_none else None
@@ -149,7 +153,8 @@ def _is_unknown(seen: Observed, subject: Term | None) -> Finding | None:
     if subject is None or not seen.run.values:
         return None
     if seen.error and re.search(rf"""['"`]{re.escape(subject.text)}['"`]""", seen.error.message):
-        return _found(True, "not_found", subject) if not seen.values(subject) else None
+        is_there = seen.values(subject) or seen.tables_with(subject)
+        return None if is_there else _found(True, "not_found", subject)
     if subject.kind == "label":
         return _found(False, "column_is_there", subject) if seen.tables_with(subject) else None
     return _found(False, "is_known", subject) if seen.values(subject) else None
@@ -273,9 +278,8 @@ def _does_not_work(seen: Observed, subject: Term | None) -> Finding | None:
     """Where nothing crashes, "does not work" may well mean that the result is wrong."""
     if not (subject and seen.error and seen.fault.diagnosis.is_a_crash and seen.pieces(subject)):
         return None
-    calls = [piece for piece in seen.pieces(subject) if piece.code.endswith(")")]
-    line, finished = seen.error.line, {piece.at for piece in calls}
-    if not calls or (line and line in subject.lines and seen.at(line) not in finished):
+    line, finished = seen.error.line, {piece.at for piece in seen.pieces(subject)}
+    if line and line in subject.lines and seen.at(line) not in finished:
         return None
     return _found(False, "gets_through", subject)
 

@@ -10,6 +10,7 @@ import msgspec
 from hinttutor_ext.hints.lexicon import read_data
 from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.clues import Clues, clues_in
+from hinttutor_ext.hints.listening.fault import Fit
 
 Weights = dict[str, dict[str, float]]
 """What each clue is worth, grouped as `Clues` are."""
@@ -28,6 +29,7 @@ class Limits:
     plainly_right: float
     right: float
     explained: float
+    stated: float
     near: float
     refuted: float
     wrong: float
@@ -56,6 +58,8 @@ def weigh(account: Account) -> Weight:
     for_it = _total(clues, fitted().right)
     if account.is_borne_out:
         return Weight(max(for_it, limits().plainly_right), -inf)
+    if for_it >= limits().stated and any(map(account.is_all_in, account.stated(Fit.CLOSE))):
+        for_it = max(for_it, limits().right)
     is_ruled_out = account.is_backwards or not account.is_understood
     return Weight(min(for_it, limits().near) if is_ruled_out else for_it, _total(clues, fitted().vague))
 

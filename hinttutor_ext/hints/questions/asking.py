@@ -83,7 +83,7 @@ def respond_to_answer(request: HintRequest, question: Question) -> str | None:
         return None
     observed = runs and next((one for one in runs.own if one.key == question.key), None)
     if not (runs and observed):
-        told: Facts = {"fact": question.fact, "matters": False, "otherwise": None}
+        told: Facts = {"fact": question.fact, "matters": False}
         return first_of(wordings().replies["foreseen" if is_right else "shrug"], told)
     intended = runs.intended(observed)
     if is_shrug(text):
@@ -95,8 +95,7 @@ def respond_to_answer(request: HintRequest, question: Question) -> str | None:
         verdict = "plan_is_sound" if is_sound else "unforeseen"
     topic, facts = wordings().topics[observed.topic], runs.facts_for(observed, request.level)
     guard = Guard(request.submission, request.diagnosis, request.level, points_at_bug=False)
-    otherwise = first_of(wordings().replies["otherwise"], {"is_a_test": observed.topic == "truth"})
-    facts = {**facts, "fact": question.fact, "matters": intended is not None, "otherwise": otherwise}
+    facts = {**facts, "fact": question.fact, "matters": intended is not None}
     of_pattern = wordings().onward.get(runs.pattern, ())
     of_topic = topic.foreseen if is_right else topic.unforeseen
     onward = (*topic.onward, *of_pattern, *of_topic, *wordings().replies["onward"])

@@ -120,7 +120,6 @@ class _Call:
         yield from self._passes(inside[0], facts)
         names = [name for name in self.focus.names_in_loop if name != self._loop_variable(inside[0])]
         changing = {name for moment in inside for name in moment.changed}
-        names.sort(key=lambda name: name not in changing)
         if self.run.was_stopped:  # Only what the loop tests can say why it goes on.
             names = [name for name in names if name in self.focus.names_on(inside[0].at)]
         elif start:
@@ -131,7 +130,7 @@ class _Call:
         ends = [inside[n - 1] for n, moment in enumerate(inside) if n and moment.at == head]
         for ordinal, end in zip(ORDINALS, ends, strict=False):
             for name in names:
-                told = {**facts, "when": "after_a_pass", "ordinal": ordinal}
+                told = {**facts, "when": "after_a_pass", "ordinal": ordinal, "is_still": name not in changing}
                 yield from self._value(end, name, ("pass", ordinal), told, is_telling=self.run.was_stopped)
 
     def at_the_end(self) -> Iterator[Observation]:
@@ -175,7 +174,7 @@ class _Call:
             ):
                 continue
             when = "last_time" if is_repeated else "there"
-            facts = {"call": self.focus.call, "name": quoted(piece.code), "when": when}
+            facts = {"call": self._checked_call, "name": quoted(piece.code), "when": when}
             suspect = self.focus.place.expression or ""
             is_suspect = piece.code == suspect or (
                 piece.code in suspect and not piece.code.startswith("len(")
@@ -198,6 +197,14 @@ class _Call:
                 yield Observation("part", (piece.code,), value.text, told, True, is_suspect)
             elif kind:
                 yield Observation("kind", (piece.code,), kind, {**facts, "shown": kind}, True)
+
+    @property
+    def _checked_call(self) -> str | None:
+        """The check's call, unless this one was made before it, by the cells."""
+        stack = self.moments[0].stack if self.moments else ()
+        outermost = next((frame.function for frame in stack if frame.function), None)
+        is_known = outermost and self.moments[0].depth <= len(stack) and not outermost.startswith("__")
+        return None if is_known and f"{outermost}(" not in (self.focus.call or "") else self.focus.call
 
     @property
     def _has_ended(self) -> bool:
@@ -260,6 +267,6 @@ class _Call:
         calls = {m.stack[-1].number for m in self.run.moments if m.stack[-1].function == frame.function}
         is_only = len(calls) == 1 and not self.run.is_cut
         if frame.function is None or (is_only and self.focus.call):
-            return {"call": self.focus.call if frame.function else None, **facts}
+            return {"call": self._checked_call if frame.function else None, **facts}
         call = quoted(frame.call)
         return {"call": call, "is_vague": not (call or is_only), **facts}

@@ -112,7 +112,7 @@ def _contents(value: Value, column: str | None) -> Iterator[tuple[str, object, s
     sketch = value.sketch
     contents, gaps = sketch.contents_of(column), sketch.missing_in(column)
     is_mixed = len({item[0] in "'\"" for item in value.items if item != "nan"}) > 1  # As a row is.
-    if contents and contents != "other" and not is_mixed:
+    if contents and contents not in ("other", "truth values") and not is_mixed:
         yield "contents", contents.removeprefix("whole "), contents
     if sketch.kind == "array" and contents in ("whole numbers", "numbers"):
         yield (

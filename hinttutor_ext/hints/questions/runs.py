@@ -201,7 +201,8 @@ class Runs:
         """The way that a call takes is worth a question. With no other run, so is a loop's course."""
         if observed.topic == "last_line":
             return self.focus.may_end_early and self.focus.place.region.kind != "loop"
-        return self.other is None and ("pass" in observed.about or observed.topic in ("taken", "truth"))
+        is_of_a_pass = "pass" in observed.about and not observed.facts.get("is_still")
+        return self.other is None and (is_of_a_pass or observed.topic in ("taken", "truth"))
 
     def _observe(self, run: Run, *, is_own: bool) -> Iterator[Observation]:
         focus, data = self.focus, data_of(self.diagnosis)
