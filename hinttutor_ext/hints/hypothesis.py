@@ -93,12 +93,12 @@ def _judge(account: Account, weight: Weight) -> _Verdict | None:
     if not account.is_english:
         return _judge_line(account)
     is_a_lead = basis == "rule" and told_pattern(account.fault.diagnosis)
-    if (basis in SURE or is_a_lead) and weight.reaches(limits().right):
+    if (basis in SURE or is_a_lead) and weight.reaches(limits().of_a_lead if is_a_lead else limits().right):
         sureness = "likely" if weight.reaches(limits().plainly_right) else "possible"
         reply = "lead" if is_a_lead else "warm" if account.is_borne_out else sureness
         return _Verdict("warm", reply, confirmed)
     if refuted and weight.for_it <= limits().refuted:
-        return _Verdict("cold", "refuted", refuted)
+        return _Verdict("cold", "refuted" if account.is_all_about(refuted) else "refuted_in_part", refuted)
     if refuted and account.is_all_about(refuted):
         return _Verdict(None, "untrue", refuted)
     if account.lines and not account.states_the_cause:
@@ -108,7 +108,8 @@ def _judge(account: Account, weight: Weight) -> _Verdict | None:
     if basis in SURE and account.is_in_place and (weight.is_vague or weight.reaches(limits().near)):
         return _Verdict("partly", "in_place", confirmed)
     if confirmed:
-        return _Verdict(None, "true" if account.is_all_about(confirmed) else "true_in_part", confirmed)
+        is_plain = account.is_all_about(confirmed) and not confirmed.is_passing
+        return _Verdict(None, "true" if is_plain else "true_in_part", confirmed)
     return None if weight.is_vague or basis not in SURE else _Verdict(None, "open")
 
 

@@ -49,9 +49,13 @@ def _on_lines(run: Run, lines: set[str], submission: Submission) -> Run:
 
 
 def follow_up(
-    before: Submission, after: Submission, diagnosis: Diagnosis, runs: Comparison | None
+    before: Submission,
+    after: Submission,
+    diagnosis: Diagnosis,
+    runs: Comparison | None,
+    asked: frozenset[str] = frozenset(),
 ) -> Question | None:
-    """A question with an answer about the old code, at the place that the student changed."""
+    """A question about the old code, at the place that the student changed. It is none of those `asked`."""
     changes, place = own_changes(before, after), diagnosis.place
     old = runs.old if runs else diagnosis.evidence.run
     if not changes or diagnosis.status != "failed":
@@ -61,9 +65,8 @@ def follow_up(
         place = place_of(before, Suspect("unclassified", line, "rule", 1), Listing(before.code))
         diagnosis = replace(diagnosis, place=place, pattern=None, fix=None)
     if runs is None:  # The search's own fix then stands in for the student's.
-        return question_on_old_code(
-            before, diagnosis, old or Run(), diagnosis.fix.run if diagnosis.fix else None
-        )
+        mended = diagnosis.fix.run if diagnosis.fix else None
+        return question_on_old_code(before, diagnosis, old or Run(), mended, asked)
     check = diagnosis.evidence.check
     if check and check.call != runs.old.call:  # The two runs are on another input than the hints were.
         check = next(
@@ -71,7 +74,7 @@ def follow_up(
             CheckResult(runs.old.call, False),
         )
         diagnosis = replace(diagnosis, evidence=replace(diagnosis.evidence, check=check, departure=None))
-    return question_on_old_code(before, diagnosis, runs.old, _in_old_lines(runs.new, before, after))
+    return question_on_old_code(before, diagnosis, runs.old, _in_old_lines(runs.new, before, after), asked)
 
 
 def _in_old_lines(run: Run, before: Submission, after: Submission) -> Run:

@@ -165,7 +165,10 @@ class LocalTutor:
         diagnosis = (search and search.wait()) or recall_diagnosis(history, failure)
         self._record(exercise, failure, diagnosis)
         before = search.work.submission if search else submission_of(failure)
-        bug = FixedBug(before, submission_of(episode.fixed_by), diagnosis, compare(failure, episode.fixed_by))
+        told = (hint for hint in history.hints if hint.run == failure.id and hint.id in history.answers)
+        asked = frozenset(hint.question.key for hint in told if hint.question)
+        after, runs = submission_of(episode.fixed_by), compare(failure, episode.fixed_by)
+        bug = FixedBug(before, after, diagnosis, runs, asked)
         verdict = self._coach().score_explanation(text, bug.before, bug.after, diagnosis, bug.runs)
         return self._store.add(exercise, explanation_of(text, verdict, bug, episode, self._clock()))
 

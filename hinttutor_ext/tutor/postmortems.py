@@ -30,6 +30,8 @@ class FixedBug:
     after: Submission
     diagnosis: Diagnosis
     runs: Comparison | None
+    asked: frozenset[str] = frozenset()
+    """The keys of the questions whose answers the student has been told."""
 
 
 def runs_around(work: Work, before: tuple[Cell, ...], after: tuple[Cell, ...]) -> Comparison | None:
@@ -40,6 +42,7 @@ def runs_around(work: Work, before: tuple[Cell, ...], after: tuple[Cell, ...]) -
     if before == after:
         return None
     old, new = (replace(work.submission, cells=cells, observed=None, lapses=()) for cells in (before, after))
+    old = replace(old, observed=work.submission.observed)  # It says which check the student saw fail.
     with Runner() as runner:
         runs = compare_runs(runner, old, new, work.folder)
     # The new code works in the kernel. Where it does not in the worker, neither run can be trusted.
@@ -50,7 +53,7 @@ def explanation_of(text: str, verdict: ScoredReply, bug: FixedBug, episode: Epis
     """A student who has seen the review could read the answer off it, so they get no follow-up."""
     has_seen = any(said.review and not said.follow_up for said in episode.explanations)
     may_ask = verdict.score in _ASKING and not has_seen
-    question = follow_up(bug.before, bug.after, bug.diagnosis, bug.runs) if may_ask else None
+    question = follow_up(bug.before, bug.after, bug.diagnosis, bug.runs, bug.asked) if may_ask else None
     return Explained(
         at=now,
         run=episode.last_failure.id,

@@ -6,7 +6,9 @@ from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.hints.catalog import lesson_of, patterns, shared, template_of, title_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.listening.replies import replies
 from hinttutor_ext.hints.prose import Prose
+from hinttutor_ext.hints.questions.topics import wordings
 from hinttutor_ext.hints.wording import fill
 
 BUGS = [pattern for pattern in patterns() if pattern not in ("not_started", "unclassified")]
@@ -60,3 +62,10 @@ def test_every_reply_and_lesson_gets_past_the_guard(short_sum):
     assert [text for text in texts if Guard(*short_sum, 4, points_at_bug=False).refusal(text)] == []
     after_passing = Guard(submission, Diagnosis("passed"), 4)
     assert [lesson for lesson in map(lesson_of, patterns()) if after_passing.refusal(lesson)] == []
+
+
+def test_every_reply_to_a_theory_or_an_answer_gets_past_the_guard(short_sum):
+    groups = *replies().theories.values(), *wordings().replies.values()
+    guard = Guard(*short_sum, 2, points_at_bug=False)
+    texts = (re.sub(r"\{\w+\}", "`total`", unconditional(one)) for group in groups for one in group)
+    assert [text for text in texts if guard.refusal(text)] == []

@@ -132,7 +132,7 @@ def test_a_line_is_judged_in_any_language(respond, theory, pointed, warmth, word
 def test_a_right_guess_at_the_fix_gets_the_same_answer_as_a_wrong_one(respond, guess):
     right, wrong = (respond(SUM, guess.format(stop)) for stop in ("n + 1", "n * 2"))
     assert right == wrong
-    assert "I do not judge code" in right.text
+    assert "for a run to judge" in right.text
 
 
 def test_a_guess_at_the_right_label_gets_the_same_answer_as_a_wrong_one(respond):
@@ -243,6 +243,8 @@ def test_an_empty_text_in_the_code_is_not_denied(respond):
     [
         ("legs = zip([5], 'a')\nprint(list(legs))\nprint(min(legs))", "it is empty", "nothing is empty"),
         (GOALS.replace('["Goal"]', '["Team", "Goals"]'), "Goals isnt a column", "finds nothing called"),
+        (SUM, "i never ended a streak of numbers", "does come to an end"),
+        (SUM, "add an else that resets total", "doubt it"),
         (GOALS.replace('["Goal"].sum()', ".shape()"), "shape does not work", "finishes with no error"),
     ],
 )

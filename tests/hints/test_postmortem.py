@@ -164,3 +164,9 @@ def test_a_call_that_never_got_in_is_not_said_to_have_given_anything(fixed):
     )
     assert "stopped with `TypeError`" in cause
     assert "gave" not in cause
+
+
+def test_a_fix_in_a_cell_that_is_known_only_by_its_values_is_not_put_down_to_the_order(failing):
+    before, diagnosis = failing("print({1: 'Noor'}[str(1)])")
+    told = [cause_in_own_code(replace(before, variables=given), before, diagnosis) for given in (b"", b"ids")]
+    assert ["which cells had run" in text for text in told] == [True, False]

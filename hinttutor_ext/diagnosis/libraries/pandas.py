@@ -30,7 +30,7 @@ def _propose(context: DataContext) -> Iterator[Edit]:
         if owner and package_of(owner.type) == "pandas" and isinstance(access.ctx, ast.Load):
             yield from _brackets(context, access)
     yield from _accessors(context)
-    yield from _members(context)
+    yield from _like_a_list(context)
     for slip in context.slips:
         if slip.pattern == "changed_a_copy" and isinstance(slip.node, ast.Subscript):
             yield from _through_loc(context, slip.node)
@@ -63,8 +63,13 @@ def _accessors(context: DataContext) -> Iterator[Edit]:
             yield context.wrap("type_mismatch", GRADE.plain, failed.value, f"{{}}.{accessor}")
 
 
-def _members(context: DataContext) -> Iterator[Edit]:
-    """`in` on a column, which looks through its labels."""
+def _like_a_list(context: DataContext) -> Iterator[Edit]:
+    """`in` on a column, which looks through its labels, and `len`, which counts a value each time."""
+    for call in context.ran(ast.Call):
+        if called_name(call) == "len" and call.args and context.sketch(call.args[0]).kind == "column":
+            yield context.replace(
+                "wrong_aggregate", GRADE.common, call, f"{context.text(call.args[0])}.nunique()"
+            )
     for test in context.ran(ast.Compare):
         column = test.comparators[0]
         if isinstance(test.ops[0], ast.In | ast.NotIn) and context.sketch(column).kind == "column":
@@ -99,7 +104,7 @@ def _find_slips(lineage: Lineage) -> Iterator[Finding]:
 
 
 def _misaligned(lineage: Lineage) -> Iterator[Finding]:
-    """A column that is put into a table whose rows have other labels, by which pandas then matches them."""
+    """A column that meets a table or a column with other labels, by which pandas then matches the rows."""
     trail = lineage.trail
     for assignment in trail.listing.find(ast.Assign):
         for target in (one for one in assignment.targets if isinstance(one, ast.Subscript)):
@@ -107,6 +112,10 @@ def _misaligned(lineage: Lineage) -> Iterator[Finding]:
             is_stored = kind_of(table) == "table" and kind_of(column) == "column"
             if is_stored and len(column) == len(table) and not column.index.isin(table.index).all():
                 yield Finding("label_or_position", assignment.value, 0.8, root_name(target))
+    for step in trail.listing.find(ast.BinOp):
+        left, right = trail.value(step.left), trail.value(step.right)
+        if kind_of(left) == kind_of(right) == "column" and not left.index.isin(right.index).any():
+            yield Finding("label_or_position", step.right, 0.8, root_name(step.right))
 
 
 def _labels_for_positions(lineage: Lineage) -> Iterator[Finding]:

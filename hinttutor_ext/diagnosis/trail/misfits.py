@@ -48,7 +48,7 @@ def missing_file(crash: Crash) -> Suspect | None:
     for part in crash.lineage.history(step) if not Path(folder).is_dir() else ():
         if isinstance(part.node, ast.Constant) and str(Path(str(part.node.value))) == folder:
             step = part
-    return crash.blame(step, "missing_file", sought=str(path.seen.value))
+    return crash.between(step, crash.lineage.history(step), "missing_file", sought=str(path.seen.value))
 
 
 def unreadable_file(crash: Crash) -> Suspect | None:

@@ -120,7 +120,7 @@ class Account:
     def is_borne_out(self) -> bool:
         """Whether all that it says is a claim that the run confirms, and that describes the cause."""
         claim = self.confirmed
-        if claim is None or any(finding.is_passing for _, finding in claim.findings):
+        if claim is None or claim.is_passing:
             return False
         return claim.statement in self.stated(Fit.CLOSE) and self.is_all_about(claim)
 

@@ -41,6 +41,11 @@ class Claim:
         answers = {finding.holds for _, finding in self.findings}
         return answers.pop() if len(answers) == 1 else None
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether it is known to be so at only one point of the run."""
+        return any(finding.fact.endswith("_once") for _, finding in self.findings)
+
 
 def claims_in(seen: Observed, lines: set[int]) -> list[Claim]:
     """`lines` are those that the student has given, which may tell two loops apart."""

@@ -234,10 +234,12 @@ def mended_fault(
     is_touched = not place or place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis)
     if not is_touched and changed_lines(changes).isdisjoint(diagnosis.evidence.partners):
         diagnosis = replace(diagnosis, pattern=None, place=None)
-    elif not changes and (
-        before.lapses or not changes_between(before.with_cells_not_run, after.with_cells_not_run)
-    ):
-        # No changes alone prove nothing: an edit can take its own line out of the slice.
+    elif not changes and (before.lapses or _is_the_same_code(before, after)):
         diagnosis = replace(diagnosis, pattern="stale_state")
     old, new = (runs.old, runs.new) if runs else (diagnosis.evidence.run, None)
     return Fault(before, diagnosis, changes, old, new, is_over=True)
+
+
+def _is_the_same_code(before: Submission, after: Submission) -> bool:
+    """An edit can take its own line out of the slice, or be in a cell that is known only by its values."""
+    return not (before.variables or changes_between(before.with_cells_not_run, after.with_cells_not_run))

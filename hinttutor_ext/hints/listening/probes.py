@@ -35,11 +35,6 @@ class Finding:
     """Names a sentence of `replies.toml`, for which `slots` has the values."""
     slots: dict[str, str | None] = field(default_factory=dict, hash=False)
 
-    @property
-    def is_passing(self) -> bool:
-        """Whether it is so at one point of the run, and not later."""
-        return self.fact.endswith("_once")
-
 
 def _found(holds: bool, fact: str, subject: Term | None = None, **slots: str | None) -> Finding:
     return Finding(holds, fact, {"subject": quoted(subject.text) if subject else None, **slots})
@@ -143,9 +138,9 @@ def _has_gaps(seen: Observed, subject: Term | None) -> Finding | None:
     has_marks = any(
         "text" in sketch.contents and (not column or sketch.contents_of(column) == "text") for sketch in data
     )
-    return (
-        None if has_marks and subject else _found(False, "no_gaps" if subject else "no_gaps_at_all", subject)
-    )
+    if (has_marks and subject) or seen.fault.diagnosis.pattern == "missing_values":
+        return None
+    return _found(False, "no_gaps" if subject else "no_gaps_at_all", subject)
 
 
 def _is_unknown(seen: Observed, subject: Term | None) -> Finding | None:

@@ -41,6 +41,7 @@ _DISMISSAL = re.compile(
     re.VERBOSE,
 )
 _NEGATIONS = frozenset(("not", "never", "no", "without"))
+_ORDERS = ("add", "put", "make", "move", "insert")
 _WISHES = frozenset(
     map(
         stem,
@@ -83,7 +84,7 @@ class Statement:
     span: range
     is_denied: bool
     is_supposed: bool
-    """It is wished for, or follows an "if"."""
+    """It is wished for, is part of an order such as "add a line that...", or follows an "if"."""
 
     @property
     def is_asserted(self) -> bool:
@@ -157,7 +158,8 @@ class Sentence:
         around = (
             words[max(span.start - _REACH_OF_A_WISH, 0) : span.start] + words[span.start + 1 : span.stop - 1]
         )
-        return not _WISHES.isdisjoint(map(stem, around))
+        is_an_order = words[0] in _ORDERS and span.start > 0 and "because" not in words[: span.start]
+        return is_an_order or not _WISHES.isdisjoint(map(stem, around))
 
 
 def plain_prose(text: str) -> Prose:

@@ -28,6 +28,7 @@ class Fitted:
 class Limits:
     plainly_right: float
     right: float
+    of_a_lead: float
     explained: float
     stated: float
     near: float
