@@ -7,7 +7,7 @@ from operator import attrgetter
 from hinttutor_ext.diagnosis.changes import changed_lines, changes_between
 from hinttutor_ext.diagnosis.context import Edit
 from hinttutor_ext.diagnosis.costs import GRADE
-from hinttutor_ext.diagnosis.evidence.gathering import Experiments, gather_evidence
+from hinttutor_ext.diagnosis.evidence.gathering import Experiments, failing_tests, gather_evidence
 from hinttutor_ext.diagnosis.evidence.run import Run
 from hinttutor_ext.diagnosis.places import place_of
 from hinttutor_ext.diagnosis.records import SURE, Diagnosis, Fix, RankedFix
@@ -135,7 +135,9 @@ class Investigation:
         fixed = self._harness.version(best.text) if best else None
         experiments = Experiments(self._harness, self._version, profile, self._lineage, self._oracle)
         evidence, fixed_run = gather_evidence(experiments, suspect, fixed)
-        evidence = replace(evidence, detail=suspect.detail, partners=suspect.partners)
+        # A detail would describe the input that was replayed, which is hidden if all that fail are.
+        detail = suspect.detail if failing_tests(self._version, profile, None) else None
+        evidence = replace(evidence, detail=detail)
         if suspect.pattern in GAP_PATTERNS and self._gap:
             evidence = replace(evidence, task_part=self._gap.task_part)
         place = place_of(submission, suspect, listing)

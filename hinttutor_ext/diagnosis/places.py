@@ -44,6 +44,7 @@ def place_of(submission: Submission, suspect: Suspect, listing: Listing | None) 
         replace(region, first=first, last=last),
         suspect.expression if is_part else None,
         suspect.variable,
+        suspect.partners,
     )
 
 

@@ -60,10 +60,12 @@ class Place:
     """The part of the line in question, where that is less than all of it."""
     variable: str | None = None
     """The student's variable that the bug is most about."""
+    partners: tuple[int, ...] = ()
+    """Lines of `Submission.code` that do not fit this one, and could as well be changed."""
 
     def is_touched_by(self, changes: tuple[Change, ...], start: int, basis: Basis | None) -> bool:
         """Whether the student's changes mended this bug, and no other. Its cell follows line `start`."""
-        suspected = {start + self.line}
+        suspected = {start + self.line, *self.partners}
         if basis in SURE:
             suspected.update(range(start + self.region.first, start + self.region.last + 2))
         return not changes or bool(suspected & changed_lines(changes))
@@ -138,8 +140,6 @@ class Evidence:
     It is empty where there is such a step, but the task has no words for it.
     """
     detail: Detail | None = None
-    partners: tuple[int, ...] = ()
-    """Lines of `Submission.code` that do not fit the line of the bug, and could as well be changed."""
 
 
 @dataclass(frozen=True)

@@ -19,4 +19,4 @@ class Suspect:
     """The column, label, file, attribute or keyword that the bug is about."""
     detail: Detail | None = None
     partners: tuple[int, ...] = ()
-    """As `Evidence.partners`."""
+    """As `Place.partners`."""

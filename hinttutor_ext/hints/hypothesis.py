@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hinttutor_ext.diagnosis.records import SURE
-from hinttutor_ext.hints.catalog import told_pattern
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.guard.quoting import squeezed
+from hinttutor_ext.hints.kinds import told_pattern
 from hinttutor_ext.hints.listening.account import Account
 from hinttutor_ext.hints.listening.claims import Claim
 from hinttutor_ext.hints.listening.fault import open_fault

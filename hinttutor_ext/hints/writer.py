@@ -7,11 +7,12 @@ from time import perf_counter
 from hinttutor_ext.diagnosis.code.listing import FUNCTIONS, Function, last_line, within
 from hinttutor_ext.diagnosis.records import SURE, Region
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of, told_pattern
+from hinttutor_ext.hints.catalog import Template, Wordings, shared, template_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.facts.place import expression_of, is_wide
 from hinttutor_ext.hints.guard import Guard
 from hinttutor_ext.hints.hypothesis import Response, respond_to_hypothesis
+from hinttutor_ext.hints.kinds import told_pattern
 from hinttutor_ext.hints.prose import Prose
 from hinttutor_ext.hints.questions.asking import fact_for, question_for
 from hinttutor_ext.hints.questions.topics import wordings

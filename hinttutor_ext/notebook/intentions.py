@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from functools import lru_cache
 
 from hinttutor_ext.notebook.names import DRAWS, root_name, surely_changed
@@ -17,7 +16,6 @@ _SHOWS = re.compile(
 _PLOTTERS = re.compile(r"plt|plots?|sns|px|ax\w*|fig\w*")
 FILES = ("open", "StringIO")
 _ITERATORS = ("map", "filter", "zip", "enumerate", "reversed", "iter", "reader", "DictReader", "finditer")
-_ALIKE = 0.8
 _SHORT = 3
 _VIEWS = ("T", "values", "reshape", "ravel", "view", "to_numpy")
 _MAKES_A_GENERATOR = re.compile(r"\b(default_rng|RandomState|Random)\(")
@@ -89,6 +87,26 @@ def is_gone_through_once(source: ast.expr | None) -> bool:
     return isinstance(source, ast.GeneratorExp)
 
 
+def alters_an_argument(statement: Statement) -> bool:
+    """Whether it defines a function that changes a parameter in place, under that name or a second one."""
+    for function in (node for node in statement.nodes if isinstance(node, ast.FunctionDef)):
+        given = {argument.arg for argument in function.args.args}
+        for step in (node for node in ast.walk(function) if isinstance(node, ast.Assign)):
+            given |= _names(step.targets[0]) if _viewed(step.value, surely=True) in given else set()
+        if any(given & surely_changed(line) for line in function.body):
+            return True
+    return False
+
+
+def is_handed_to(functions: set[str], name: str, statement: Statement) -> bool:
+    """Whether the statement's own work calls one of the functions with that variable."""
+    if statement.is_definition or functions.isdisjoint(statement.needs):
+        return False
+    calls = (node for node in statement.walk() if isinstance(node, ast.Call))
+    own = (call for call in calls if getattr(call.func, "id", None) in functions)
+    return any(getattr(argument, "id", None) == name for call in own for argument in call.args)
+
+
 def has_local(statement: Statement, name: str) -> bool:
     """Whether it defines a function that sets the name for itself."""
     functions = (node for node in statement.nodes if isinstance(node, ast.FunctionDef))
@@ -119,17 +137,6 @@ def meant_as_globals(statements: Iterable[Statement]) -> set[str]:
 
 def may_branch(statement: Statement) -> bool:
     return not statement.is_definition and any(isinstance(node, ast.If) for node in statement.walk())
-
-
-def spelt_like(name: str, others: Iterable[str]) -> set[str]:
-    """The other names that differ from it in a letter or so, in capitals, or in the order of their words."""
-
-    def spelling(one: str) -> str:
-        return "_".join(sorted(one.casefold().split("_")))
-
-    known = {one: spelling(one) for one in others if one != name}
-    near = get_close_matches(spelling(name), set(known.values()), cutoff=_ALIKE)
-    return {one for one in known if known[one] in near}
 
 
 def may_abbreviate(name: str, statement: Statement) -> bool:

@@ -3,8 +3,9 @@
 import ast
 import re
 import symtable
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import lru_cache
 
 DefinitionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -14,6 +15,7 @@ RETURNS_NONE = RESIZING_METHODS - {"pop"} | {"sort", "reverse", "update", "shuff
 
 DRAWS = re.compile(r"\w*plot|hist|scatter|barh?|pie|kde|heatmap|(?:im)?show")
 
+_ALIKE = 0.8
 _CANVAS = re.compile(r"ax(?:e?s|\d*|_\w+)|fig\w*")
 _CHANGES = re.compile(
     "|".join(RETURNS_NONE)
@@ -129,3 +131,14 @@ def surely_changed(code: ast.AST) -> frozenset[str]:
                 targets += [function] if is_in_place and isinstance(function, ast.Attribute) else []
                 targets += node.args[:1] if _CHANGES_ITS_ARGUMENT.fullmatch(name) else []
     return frozenset(filter(None, map(root_name, targets)))
+
+
+def spelt_like(name: str, others: Iterable[str]) -> set[str]:
+    """The other names that differ from it in a letter or so, in capitals, or in the order of their words."""
+
+    def spelling(one: str) -> str:
+        return "_".join(sorted(one.casefold().split("_")))
+
+    known = {one: spelling(one) for one in others if one != name}
+    near = get_close_matches(spelling(name), set(known.values()), cutoff=_ALIKE)
+    return {one for one in known if known[one] in near}

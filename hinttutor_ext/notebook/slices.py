@@ -6,18 +6,20 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from hinttutor_ext.notebook.cells import CodeCell
 from hinttutor_ext.notebook.intentions import (
     Sharing,
+    alters_an_argument,
     has_local,
+    is_handed_to,
     may_abbreviate,
     may_branch,
-    spelt_like,
     worked_on_in_vain,
 )
-from hinttutor_ext.notebook.names import changed_in_place
+from hinttutor_ext.notebook.names import changed_in_place, spelt_like
 from hinttutor_ext.notebook.statements import ANY_NAME, Statement, binds_of, needs_of, text_of
 
 AnyCell = TypeVar("AnyCell", bound=CodeCell)
@@ -192,12 +194,19 @@ class Slice(Generic[AnyCell]):
             for position, statement in enumerate(cell.statements):
                 is_module = statement.is_import if name in statement.binds else is_module
                 is_changed = name in statement.changes or _calls(statement, changers, name)
+                is_changed |= self._with_attempts and is_handed_to(self._alterers, name, statement)
                 if is_changed and is_module:  # `plt.plot(xs)` is no step towards the next use of `plt`.
                     is_changed = bool(_SETS_A_MODULE_UP.search(statement.text))
                 if self._with_attempts and statement in counted:
                     is_changed |= sharing.is_changed_by(statement)
                 if (name in statement.binds or is_changed) and statement in counted:
                     yield _Point(index, position)
+
+    @cached_property
+    def _alterers(self) -> set[str]:
+        """The notebook's functions that change what they are given."""
+        statements = (s for cell in self._cells if "def " in cell.text for s in cell.done)
+        return binds_of(filter(alters_an_argument, statements))
 
     def _functions_that_change(self, name: str) -> set[str]:
         """The notebook's functions that change this global."""

@@ -134,10 +134,12 @@ def _bug_of(history: History, episode: Episode, run: Ran) -> Bug | None:
 
 def _pattern_named_in(history: History) -> str | None:
     """The pattern of the open bug, once the ladder has told the student."""
-    hint = history.ladder.latest
-    found = history.diagnoses.get(hint.run) if hint and hint.level >= CLASS_LEVEL else None
-    is_named = hint and found and Prose(hint.text).mentions_any(template_of(found.pattern).names)
-    return found.pattern if found and is_named else None
+    latest = history.ladder.latest
+    found = history.diagnoses.get(latest.run) if latest and latest.level >= CLASS_LEVEL else None
+    if not (latest and found):
+        return None
+    third = [hint for hint in history.hints if hint.level == CLASS_LEVEL][-1:] or [latest]
+    return found.pattern if Prose(third[0].text).mentions_any(template_of(found.pattern).names) else None
 
 
 def _past_bugs(met: list[tuple[Exercise, Bug]]) -> Iterator[PastBug]:

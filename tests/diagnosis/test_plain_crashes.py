@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.submission import Cell, Submission
 from hinttutor_ext.hints.catalog import template_of
 from hinttutor_ext.hints.facts import facts_of
@@ -50,3 +51,21 @@ def test_the_other_end_of_a_mismatch_is_never_ruled_out(diagnose):
     )
     assert (at_the_keys, elsewhere) == ("partly", "cold")
     assert "this cell or an earlier one" in write_hint(HintRequest(submission, found, 1)).text
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for line in ['ann,3', '']:\n    print(line.split(',')[1])",
+        "import numpy as np\nsteps = np.arange(3)\nlast = min(4, 3)\nprint(steps[last])",
+        "row = ['Ann']\nrow.append([7, 9])\nprint(row['marks'])",
+    ],
+)
+def test_a_crash_that_only_resembles_a_known_one_gets_no_detail(diagnose, code):
+    assert diagnose(code).evidence.detail is None
+
+
+def test_a_hidden_checks_input_gives_no_detail(diagnose):
+    code, check = "def older(age):\n    return age + 1", "assert older('41') == 'one more'"
+    found = [diagnose(code, checks=(Check(check, hidden=hidden),)) for hidden in (False, True)]
+    assert [one.evidence.detail for one in found] == ["number_as_text", None]

@@ -334,9 +334,22 @@ def test_a_hint_is_rated_by_text(watched):
             "marks = np.array([7, 8])",
         ),
         (["legs = zip([58, 56], 'ab')", "for leg in legs:\n    print(leg)", "min(legs)"], "min(legs)"),
+        (
+            [
+                "def pack(base, extra):\n    bag = base\n    bag.append(extra)\n    return bag",
+                "basics = ['map']\nbeach = pack(basics, 'towel')\nski = pack(basics, 'hat')",
+                "assert ski == ['map', 'hat']",
+            ],
+            "bag = base",
+        ),
         (["height = 2.4", "area = 3 * hieght"], "area = 3 * hieght"),
     ],
-    ids=["a value stored in an array", "an iterator used up", "a misspelt name"],
+    ids=[
+        "a value stored in an array",
+        "an iterator used up",
+        "a call that changes its argument",
+        "a misspelt name",
+    ],
 )
 def test_an_earlier_cell_that_explains_a_failure_is_part_of_the_replay(watched, cells, line):
     run_all(watched, *cells)
@@ -352,3 +365,11 @@ def test_a_print_after_the_last_assert_is_no_check(watched):
 def test_a_hint_on_a_cell_that_the_tutor_stands_back_from_gives_the_reason(watched):
     run_all(watched, "choice = 'b'", "assert choice == 'c'")
     assert "has no working" in watched.run("%tutor hint is it the letter").printed
+
+
+def test_a_method_that_was_not_called_does_not_make_the_check_another_exercises(watched):
+    check = "label = f'event: {event}'\nassert label == 'event: jumping'"
+    for work in "event = 'JUMPING'.lower", "event = 'JUMPING'.lower()":
+        watched.run(work, cell="work")
+        panel = watched.run(check, cell="check").panel
+    assert "why did the bug happen" in panel

@@ -49,14 +49,20 @@ def propose(context: EditContext) -> Iterator[Edit]:
     for node, cost in _values(context):
         if cost.total < RARE:
             yield from _wrapped(context, node, cost)
-    for call in context.find(ast.Call):
-        if called_name(call) in ("sin", "cos", "tan") and call.args and "radians" not in context.text(call):
-            angle = f"{operand(context.text(call.args[0]))} * {tau / 360}"
-            yield context.replace("missing_step", COST.degrees, call.args[0], angle)
+    yield from _in_radians(context)
     for node in context.find(ast.List, ast.Tuple):
         yield from _other_brackets(context, node)
     if any(called_name(call) in _ORDERING for call in context.find(ast.Call)):
         yield from _digits_as_numbers(context)
+
+
+def _in_radians(context: EditContext) -> Iterator[Edit]:
+    """An angle in degrees, given to a function that takes radians."""
+    for call in context.find(ast.Call):
+        is_converted = re.search(r"radians|deg2rad|\bpi\b", context.text(call))
+        if called_name(call) in ("sin", "cos", "tan") and call.args and not is_converted:
+            angle = f"{operand(context.text(call.args[0]))} * {tau / 360}"
+            yield context.replace("missing_step", COST.degrees, call.args[0], angle)
 
 
 def _digits_as_numbers(context: EditContext) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """Finds why there is nothing at the key or the position that a line asks for, or nothing left at all."""
 
 import ast
+import re
 from difflib import get_close_matches
 from numbers import Integral
 from typing import NamedTuple
@@ -9,10 +10,11 @@ from hinttutor_ext.diagnosis.code.listing import Loop, within
 from hinttutor_ext.diagnosis.code.names import called_name, reads, receiver, resizings
 from hinttutor_ext.diagnosis.rules.used_up import find as second_readings
 from hinttutor_ext.diagnosis.suspects import Suspect
-from hinttutor_ext.diagnosis.trail.crash import Crash, is_table
+from hinttutor_ext.diagnosis.trail.crash import Crash, is_data, is_table
 from hinttutor_ext.diagnosis.trail.lineage import Link
 
 _ALIKE = 0.8
+_SEPARATORS = re.compile(r"[\s,;:|/-]")
 
 
 class _Lookup(NamedTuple):
@@ -80,7 +82,8 @@ def value_for_label(crash: Crash) -> Suspect | None:
         return None
     keys = (crash.lineage.link(name) for name in within(crash.node.slice, ast.Name, ast.Call))
     made = (crash.lineage.unnamed(key) for key in keys if key and not key.sketch.is_data)
-    extreme = next((step for step in made if called_name(step.node) in ("max", "min")), None)
+    extremes = (step for step in made if called_name(step.node) in ("max", "min"))
+    extreme = next((one for one in extremes if all(map(is_data, crash.lineage.operands(one.node)))), None)
     return crash.between(extreme, [crash.node], "label_or_position", "value_for_label")
 
 
@@ -133,18 +136,18 @@ def no_room(crash: Crash) -> Suspect | None:
 
 
 def unsplit(crash: Crash) -> Suspect | None:
-    """A text that stayed in one piece, as no text that went into it has the separator."""
+    """A text that stayed in one piece, although it has marks that part it."""
     if not crash.says("^IndexError|not enough values to unpack|^ValueError.*(literal|convert)"):
         return None
     links = [link for given in crash.operands for link in (given, *crash.lineage.history(given))]
-    for call in (call for link in links for call in within(link.node, ast.Call)):
-        pieces = crash.lineage.link(call)
-        if called_name(call) == "split" and pieces and pieces.sketch.rows == 1 and not pieces.sketch.is_data:
-            separator = crash.trail.value(call.args[0]) if call.args else " "
-            sources = [link.seen.value for link in (*links, *crash.lineage.history(pieces))]
-            texts = [one for source in sources for one in (source if type(source) is list else [source])]
-            if not any(isinstance(text, str) and text != separator and separator in text for text in texts):
-                return crash.between(call, (), "wrong_value", "unsplit")
+    calls = (call for link in links for call in within(link.node, ast.Call) if called_name(call) == "split")
+    for pieces in (one for one in map(crash.lineage.link, calls) if one and one.seen.type is list):
+        marks = set(_SEPARATORS.findall(pieces.seen.value[0])) if pieces.sketch.rows == 1 else set()
+        sources = [link.seen.value for link in (*links, *crash.lineage.history(pieces))]
+        # Of several texts, one that is unlike the others is a slip in the data.
+        others = [text for source in sources if type(source) is list for text in source]
+        if marks and all(marks & set(text) for text in others if isinstance(text, str)):
+            return crash.between(pieces, (), "wrong_value", "unsplit")
     return None
 
 

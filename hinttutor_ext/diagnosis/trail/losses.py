@@ -106,8 +106,10 @@ def _where_lost(crash: Crash, table: Link, name: str) -> Suspect | None:
         return suspect
     if suspect := _not_made(crash, table, name) or _made_as_an_attribute(crash, name):
         return suspect
-    if _is_misread(step, name) or _is_left_unread(step, name):
+    if _is_misread(step, name):
         return crash.blame(step, "misread_file", sought=name)
+    if _may_be_left_unread(step, name):
+        return crash.blame(step, "misread_file", "observed" if name in step.sketch.index else "rule", name)
     if not _is_near(name, table.sketch.columns) and (loss := _loss_of_its_like(crash, table, name)):
         return crash.blame(loss, "lost_column", "rule", name)
     if isinstance(crash.error, AttributeError) and not _is_near(name, table.sketch.columns):
@@ -142,12 +144,12 @@ def _made_as_an_attribute(crash: Crash, name: str) -> Suspect | None:
     return crash.between(next(made, None), (), "lost_column", "made_as_attribute", name)
 
 
-def _is_left_unread(source: Link, name: str) -> bool:
+def _may_be_left_unread(source: Link, name: str) -> bool:
     """Whether the reader was told to leave lines or columns out, or to make row labels of this one."""
     told = {keyword.arg for keyword in getattr(source.node, "keywords", ())}
     if meaning_of(source.node) != "misread_file" or _is_near(name, source.sketch.columns):
         return False
-    return name in source.sketch.index or not told.isdisjoint(("skiprows", "usecols", "header"))
+    return name in source.sketch.index or not told.isdisjoint(("skiprows", "usecols"))
 
 
 def _loss_of_its_like(crash: Crash, table: Link, name: str) -> Link | None:
@@ -328,25 +330,30 @@ def unequal_lengths(crash: Crash) -> Suspect | None:
     if crash.says("features") and (step := _step_to_its_width(crash)):
         return crash.blame(step, "shape_mismatch", "rule")
     sized = [link for link in crash.operands if link.sketch.shape and not isinstance(link.node, ast.Tuple)]
-    counted = (crash.lineage.unnamed(link) for link in sized)
-    for step in (one for one in counted if called_name(one.node) in ("arange", "range")):
-        if not reads(step.node)[1:] and any(
-            abs(e.sketch.shape[0] - step.sketch.shape[0]) == 1 for e in sized
-        ):
-            return crash.blame(step, "shape_mismatch", "rule")
+    if count := _count_that_is_one_off(crash, sized):
+        return crash.blame(count, "shape_mismatch", "rule")
     for one, other in permutations(sized, 2):
         history = [one, *crash.lineage.history(one)]
         has_changed = other.sketch.rows in {link.sketch.rows for link in history} - {one.sketch.rows}
         if has_changed and (step := crash.lineage.step_to_its_rows(one)):
-            # What was taken from the old data once there was newer is the likelier slip.
+            # What was taken from the old data once there was newer is the likelier slip, unless the step
+            # left one value for each column.
             newer = max(step, crash.lineage.unnamed(other), key=attrgetter("line"))
-            is_across = step.sketch.shape in {
-                link.sketch.shape[1:] for link in history
-            }  # One for each column.
-            return crash.blame(step if is_across else newer, "shape_mismatch", "rule")
+            widths = {link.sketch.shape[1:] for link in history}
+            return crash.blame(step if step.sketch.shape in widths else newer, "shape_mismatch", "rule")
     made = [crash.lineage.unnamed(link) for link in sized if isinstance(link.node, ast.Name)]
     lists = [link for link in made if link.seen.type is list or _is_typed_in(link)]
     return crash.blame(max(lists, key=attrgetter("line")), "shape_mismatch", "rule") if lists else None
+
+
+def _count_that_is_one_off(crash: Crash, sized: list[Link]) -> Link | None:
+    """A range with typed-in bounds, which is one longer or shorter than what it meets."""
+    sizes = {link.sketch.shape[0] for link in sized}
+    for step in map(crash.lineage.unnamed, sized):
+        is_typed_in = all(isinstance(bound, ast.Constant) for bound in getattr(step.node, "args", ()))
+        if called_name(step.node) in ("arange", "range") and is_typed_in:
+            return step if sizes & {step.sketch.shape[0] - 1, step.sketch.shape[0] + 1} else None
+    return None
 
 
 def _step_to_its_width(crash: Crash) -> Link | None:

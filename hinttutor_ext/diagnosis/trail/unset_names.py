@@ -17,7 +17,7 @@ from hinttutor_ext.diagnosis.library import nicknames
 from hinttutor_ext.diagnosis.suspects import Suspect
 from hinttutor_ext.diagnosis.trail import contents
 from hinttutor_ext.diagnosis.trail.crash import Crash
-from hinttutor_ext.notebook.intentions import spelt_like
+from hinttutor_ext.notebook.names import spelt_like
 
 
 def unset_name(crash: Crash) -> Suspect | None:
@@ -26,8 +26,8 @@ def unset_name(crash: Crash) -> Suspect | None:
     if not isinstance(crash.error, NameError) or not isinstance(crash.node, ast.Name):
         return None
     name, is_target = crash.node.id, isinstance(crash.node.ctx, ast.Store)
-    readings = [_not_imported, _local, _on_no_branch, _a_column, _a_value, _misspelt]
-    explanations = [_hidden_by_a_local, *([_never_started] if is_target else readings)]
+    of_a_reading = [_on_no_branch, _hidden_by_a_local, _not_imported, _local, _a_column, _a_value, _misspelt]
+    explanations = [_hidden_by_a_local, _never_started] if is_target else of_a_reading
     return next(filter(None, (explain(crash, name) for explain in explanations)), None)
 
 
@@ -60,7 +60,9 @@ def _not_imported(crash: Crash, name: str) -> Suspect | None:
             return crash.between(crash.node, [plain], "missing_import", sought=name)
     own_names = [one.casefold() for one in bindings(crash.listing.tree)]
     is_misspelt = spelt_like(name, bindings(crash.listing.tree))
-    is_a_module = isinstance(outer, ast.Attribute) and name in sys.stdlib_module_names and not is_misspelt
+    is_of_a_collection = any(hasattr(kind, getattr(outer, "attr", "")) for kind in (list, str, dict, set))
+    is_a_module = isinstance(outer, ast.Attribute) and name in sys.stdlib_module_names
+    is_a_module = is_a_module and not (is_misspelt or is_of_a_collection)
     if is_a_module or (name in nicknames() and name not in own_names):
         return crash.here("missing_import", sought=name)
     is_a_class = name[0].isupper() and is_called

@@ -21,7 +21,8 @@ _JOINS_A_NUMBER = r"only concatenate str|expected str instance|for \+: '(int|flo
 
 def overwritten(crash: Crash) -> Suspect | None:
     """A table's name that a loop has since taken for its own variable."""
-    for name in reads(crash.node) if crash.node else ():
+    is_used_as_data = isinstance(crash.node, ast.Subscript | ast.Attribute)
+    for name in reads(crash.node)[:1] if crash.node and is_used_as_data else ():
         makers = [(one, changed[name]) for one, changed in crash.trail.after.items() if name in changed]
         match makers:
             case [*_, (_, old), (ast.For() as loop, new)] if name in assigns(loop.target):
@@ -76,7 +77,9 @@ def column_names(crash: Crash) -> Suspect | None:
 def nested(crash: Crash) -> Suspect | None:
     """A whole list that was appended to a list of single values."""
     mixed = (link for link in crash.operands if len({type(item) is list for item in _items(link)}) > 1)
-    for name in (name for link in mixed for name in reads(link.node)) if crash.says("^TypeError") else ():
+    for name in (
+        (name for link in mixed for name in reads(link.node)) if crash.says("^TypeError.*'list'") else ()
+    ):
         for call in resizings(crash.listing.tree, name):
             match call:
                 case ast.Call(func=ast.Attribute(attr="append"), args=[item]) if _is_a_list(crash, item):

@@ -28,7 +28,7 @@ def facts_of(submission: Submission, diagnosis: Diagnosis) -> Facts:
     run = run_facts(submission, diagnosis)
     # With nothing but the error to go by, the line that stops may only be where an earlier slip shows.
     is_open = verb != "is" and not diagnosis.fix and bool(submission.cells[1:])
-    partners = diagnosis.evidence.partners
+    partners = diagnosis.place.partners if diagnosis.place else ()
     may_be_earlier = is_open or any(line <= submission.offset(-1) for line in partners)
     if may_be_earlier and run["raised_here"] and place["is_this_cell"]:
         place = {**place, "region": "this cell or an earlier one that it builds on"}

@@ -8,12 +8,13 @@ from functools import cached_property
 from keyword import iskeyword
 from token import EXACT_TOKEN_TYPES
 
-from hinttutor_ext.diagnosis.changes import Change, changed_lines, changes_between
+from hinttutor_ext.diagnosis.changes import Change, changed_lines
 from hinttutor_ext.diagnosis.code.listing import Listing, last_line
 from hinttutor_ext.diagnosis.code.names import changed_names, reads
 from hinttutor_ext.diagnosis.evidence.run import Comparison, Run
 from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.submission import Submission
+from hinttutor_ext.exercises.submission import key_of as key_of_code
 from hinttutor_ext.hints.edits import is_small
 from hinttutor_ext.hints.listening.contrasts import signs_of_runs
 from hinttutor_ext.hints.listening.ideas import Idea, ideas, umbrellas
@@ -145,7 +146,7 @@ class Fault:
 
     @cached_property
     def _other_fixes_lines(self) -> set[int]:
-        partners = () if self.is_over else self.diagnosis.evidence.partners
+        partners = self.diagnosis.place.partners if self.diagnosis.place and not self.is_over else ()
         return changed_lines(self._other_fixes).union(partners)
 
     @cached_property
@@ -231,8 +232,7 @@ def mended_fault(
 ) -> Fault:
     """A bug that the student has mended. The diagnosis counts only if their change bears it out."""
     changes, place = own_changes(before, after), diagnosis.place
-    is_touched = not place or place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis)
-    if not is_touched and changed_lines(changes).isdisjoint(diagnosis.evidence.partners):
+    if place and not place.is_touched_by(changes, before.offset(place.cell), diagnosis.basis):
         diagnosis = replace(diagnosis, pattern=None, place=None)
     elif not changes and (before.lapses or _is_the_same_code(before, after)):
         diagnosis = replace(diagnosis, pattern="stale_state")
@@ -242,4 +242,6 @@ def mended_fault(
 
 def _is_the_same_code(before: Submission, after: Submission) -> bool:
     """An edit can take its own line out of the slice, or be in a cell that is known only by its values."""
-    return not (before.variables or changes_between(before.with_cells_not_run, after.with_cells_not_run))
+    return not before.variables and key_of_code(before.with_cells_not_run) == key_of_code(
+        after.with_cells_not_run
+    )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+from hinttutor_ext.diagnosis.records import Detail
 from hinttutor_ext.hints.catalog import patterns, template_of
 from hinttutor_ext.hints.lexicon import Phrases, read_data
 
@@ -20,6 +21,7 @@ class Idea:
     unless_before: Phrases = ()
     """Words after a claim that make it a narrower one, which the test would not answer."""
     patterns: tuple[str, ...] = ()
+    details: tuple[Detail, ...] = ()
     edits: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
     """With `+` for one that the change puts in, `-` for one that it takes out, and `~` for either."""
@@ -44,6 +46,7 @@ class Idea:
         """Each sign of a fault that this idea describes, as `Fault.signs` writes it."""
         kinds = {
             "pattern": self.patterns,
+            "detail": self.details,
             "edit": self.edits,
             "token": self.tokens,
             "swap": self.swaps,

@@ -7,6 +7,7 @@ from hinttutor_ext.diagnosis.records import SURE
 from hinttutor_ext.hints.catalog import FALLBACK, title_of
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard import Guard
+from hinttutor_ext.hints.kinds import told_pattern
 from hinttutor_ext.hints.models import material
 from hinttutor_ext.hints.models.model import Prompt
 from hinttutor_ext.hints.prose import Prose
@@ -56,7 +57,7 @@ def hint_prompt(request: HintRequest, refusals: Sequence[str]) -> Prompt:
 
 def _aim(request: HintRequest) -> str:
     """Each level is told only what it may say."""
-    place, pattern = request.diagnosis.place, request.diagnosis.pattern
+    place, pattern = request.diagnosis.place, told_pattern(request.diagnosis)
     if not facts_of(request.submission, request.diagnosis)["has_input"] and (request.level == 4 or not place):
         return "Ask them to say in their own words what each step should make. Name no line."
     if request.level == 4:

@@ -10,10 +10,10 @@ from hinttutor_ext.diagnosis.records import Diagnosis
 from hinttutor_ext.exercises.checks import Check
 from hinttutor_ext.exercises.outcome import CheckResult
 from hinttutor_ext.exercises.submission import Submission
-from hinttutor_ext.hints.catalog import told_pattern
 from hinttutor_ext.hints.facts import facts_of
 from hinttutor_ext.hints.guard.quoting import squeezed
 from hinttutor_ext.hints.guard.secret import secret_of
+from hinttutor_ext.hints.kinds import told_pattern
 from hinttutor_ext.hints.questions.focus import Focus
 from hinttutor_ext.hints.questions.observation import Observation
 from hinttutor_ext.hints.questions.of_code import frame_of, observe_code
@@ -182,6 +182,9 @@ class Runs:
             return observed is not first or not ("cell" in self._suits or self._is_respelt(observed))
         if observed.topic == "value" and self.focus.is_literal and self.focus.is_at_top_level:
             return squeezed(observed.answer) in squeezed(self.focus.place.code.replace('"', "'"))
+        if observed.topic == "fractions":
+            check = self.diagnosis.evidence.check
+            return check is not None and "." not in (check.expected or "")
         if observed.facts.get("when") == "last_time":
             return not observed.is_telling and not self.focus.error
         is_seldom = observed.topic in _SELDOM_FORESEEN or (

@@ -168,7 +168,8 @@ def narrowed(keyed: Diagnosis, own: Diagnosis, submission: Submission) -> Diagno
     """
     if not (is_sound(keyed, submission) and keyed.pattern and keyed.basis and keyed.place):
         return own
-    found = replace(own, pattern=keyed.pattern, basis=keyed.basis, fix=keyed.fix)
+    evidence = own.evidence if own.pattern == keyed.pattern else replace(own.evidence, detail=None)
+    found = replace(own, pattern=keyed.pattern, basis=keyed.basis, evidence=evidence, fix=keyed.fix)
     if own.place and (own.place.cell, own.place.line) == (keyed.place.cell, keyed.place.line):
         return found
     if syntax_error(submission.code):
@@ -177,4 +178,4 @@ def narrowed(keyed: Diagnosis, own: Diagnosis, submission: Submission) -> Diagno
     place = place_of(submission, Suspect(keyed.pattern, line, keyed.basis, 1), Listing(submission.code))
     data = own.evidence.data and DataEvidence(own.evidence.data.used)
     about_no_line = replace(own.evidence, line_runs=None, loop=None, departure=None, data=data)
-    return replace(found, place=place, evidence=about_no_line)
+    return replace(found, place=place, evidence=replace(about_no_line, detail=None))

@@ -129,7 +129,7 @@ class Roles:
         running = [statement for statement in cell.statements if not statement.is_definition]
         used = {name for statement in running for name in statement.needs} - binds_of(cell.work)
         outside = {name for name in used if self.answer_cell_of(name) or self.is_undefined(name)}
-        functions = {name for name in outside if callable(self.namespace.get(name, len))}
+        functions = {name for name in outside if self.is_undefined(name) or self._is_function(name)}
         claims = [claim.subject for statement in running for claim in signs.claims_of(statement)]
         is_about_outside = bool(functions) or any(_names(claim) & outside for claim in claims)
         for claim in claims:
@@ -156,6 +156,11 @@ class Roles:
         )
         alike = get_close_matches(name, sorted(free), cutoff=_MISSPELT)
         return next((one for one in alike if self.answer_cell_of(one)), None)
+
+    def _is_function(self, name: str) -> bool:
+        """A variable that holds a method, for want of its brackets, is none."""
+        value = self.namespace.get(name)
+        return callable(value) and not hasattr(value, "__self__")
 
     def _place_of(self, name: str) -> tuple[int, int]:
         cell = self.source_of(name)

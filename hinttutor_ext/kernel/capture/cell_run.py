@@ -113,9 +113,8 @@ class CellRun:
         asserts = [[s] for s in cell.statements if s in cell.checks - in_parts]
         # An assert in a `try` leaves no reading, and a test cell's readings may share a name.
         whole = [*parts, *(part for part in asserts if isinstance(part[0].nodes[0], ast.Try))]
-        whole = [
-            part for part in whole if part[-1] in cell.checks or not cell.checks
-        ]  # Not a closing `print`.
+        # What follows the last assert, such as a `print`, is no check.
+        whole = [part for part in whole if part[-1] in cell.checks or not cell.checks]
         results = [CheckResult(_title(part), passed=True) for part in whole if cell.has_finished(part[-1])]
         stopped_in = next((s for s in cell.statements if not cell.has_finished(s)), None) if error else None
         failed_part = next((part for part in parts if stopped_in in part), None)

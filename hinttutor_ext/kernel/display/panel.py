@@ -194,6 +194,7 @@ class Panel:
         await asyncio.sleep(_SETTLE_SECONDS)
         if not awaits_ta(self._status):
             tutor, exercise = self._conversation.tutor, self._conversation.exercise
+            self._say("Sending your question ...")
             note = await _text_in(self.controls.form)
             self.show(await asyncio.to_thread(tutor.ask_ta, exercise, note))
             self._say("A TA has your question.", is_heard_only=True)
