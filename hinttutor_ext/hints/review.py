@@ -110,7 +110,7 @@ def _place(submission: Submission, change: Change) -> str:
     cell, line = submission.locate(change.line)
     label = submission.cells[cell].label.replace("`", "")
     if not change.before:
-        return "in the new run only"
+        return "new to this result"
     return f"line {line} of {label}" if label else f"line {line}"
 
 

@@ -20,7 +20,7 @@ _MAX_ANSWER_WORDS = 6
 """A longer text is another try at the explanation, even if it holds a number."""
 _ASKING = {
     "unscored": "I cannot tell from those words, so here is one question about your old code.",
-    "partly": "That is part of it. Here is one question about your old code.",
+    "partly": "That may be part of it. Here is one question about your old code.",
 }
 
 

@@ -82,3 +82,22 @@ def test_each_past_bug_keeps_its_own_theory_and_an_open_one_stays_hidden():
         PastBug("off_by_one", "q1", 20, "", "", "", is_explained=False),
         PastBug("off_by_one", "q1", 10, "it stops early", IN_LOOP.code, "the end is left out", True),
     )
+
+
+@pytest.mark.parametrize(
+    ("third", "title"),
+    [("This is an off-by-one error.", "off by one"), ("I cannot name the kind of bug.", "not named yet")],
+)
+def test_an_open_bug_keeps_the_name_that_the_third_hint_gave_it(third, title):
+    run, diagnosed, hinted = hinted_run(IN_LOOP)
+    hints = replace(hinted, level=3, text=third), replace(hinted, id="fourth", level=4, text="Why?")
+    (spot,) = weak_spots_of({Exercise("course", "q1"): History([run, diagnosed, *hints])})
+    assert spot.title.replace("-", " ").startswith(title)
+
+
+@pytest.mark.parametrize(("partners", "pattern"), [((2,), "off_by_one"), ((), "unclassified")])
+def test_a_bug_that_is_mended_at_its_other_end_keeps_its_pattern(partners, pattern):
+    mended = replace(passing(1), cells=(Cell(SOURCE.replace("s = 0", "s = 1")),))
+    events = [*hinted_run(replace(AT_END, partners=partners), basis="observed"), mended]
+    (spot,) = weak_spots_of({Exercise("course", "q1"): History(events)})
+    assert spot.pattern == pattern

@@ -1,6 +1,7 @@
 """What is particular to pandas."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -45,6 +46,7 @@ def _propose(context: DataContext) -> Iterator[Edit]:
         if package_of(callee) == "pandas":
             yield from _summaries(context, call)
             yield from _out_of_line(context, call)
+            yield from _day_for_month(context, call)
             yield from _narrowed_drops(context, call)
             yield from _converted_first(context, call)
     for share in context.ran(ast.BinOp):
@@ -249,6 +251,14 @@ def _out_of_line(context: DataContext, call: ast.Call) -> Iterator[Edit]:
         case ast.Assign(targets=[ast.Subscript()]) if owner and name in _AGGREGATES.split():
             if "groupby" in (groups := context.text(owner)):
                 yield context.replace("label_or_position", GRADE.plain, call, f"{groups}.transform({name!r})")
+
+
+def _day_for_month(context: DataContext, call: ast.Call) -> Iterator[Edit]:
+    """A format for dates with its day and its month the wrong way round."""
+    for typed in within(call, ast.Constant):
+        other = re.sub(r"(%[dm])(\W)(%[dm])", r"\3\2\1", context.text(typed))
+        if other != context.text(typed):
+            yield context.replace("wrong_value", GRADE.likely, typed, other)
 
 
 def _converted_first(context: DataContext, call: ast.Call) -> Iterator[Edit]:

@@ -35,6 +35,7 @@ _EXPLANATIONS = (
     lookups.value_for_label,
     losses.missing_label,
     wrong_types.other_container,
+    wrong_types.whole_column,
     misfits.missing_attribute,
     wrong_types.no_such_method,
     losses.missing_values,

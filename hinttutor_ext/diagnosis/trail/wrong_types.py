@@ -44,13 +44,20 @@ def other_container(crash: Crash) -> Suspect | None:
     return crash.between(made, crash.steps, "type_mismatch", "other_container")
 
 
+def whole_column(crash: Crash) -> Suspect | None:
+    """A method of one text, asked of a column of them."""
+    if not (crash.says("^AttributeError") and isinstance(crash.node, ast.Attribute) and crash.operands):
+        return None
+    column, name = crash.operands[0].sketch, crash.node.attr
+    is_one = column.kind == "column" and column.contents == ("text",) and hasattr(str, name)
+    return crash.between(crash.node, (), "type_mismatch", "whole_column", name) if is_one else None
+
+
 def no_such_method(crash: Crash) -> Suspect | None:
     """A method that a collection lacks. Either the method or the collection is not the one that was meant."""
     if not (crash.says("^AttributeError") and isinstance(crash.node, ast.Attribute) and crash.operands):
         return None
     owner, name = crash.operands[0], crash.node.attr
-    if owner.sketch.kind == "column" and owner.sketch.contents == ("text",) and hasattr(str, name):
-        return crash.between(crash.node, (), "type_mismatch", "whole_column", name)
     if owner.sketch.type not in _COLLECTIONS or not crash.listing.is_callee(crash.node):
         return None
     return crash.between(crash.node, [crash.lineage.unnamed(owner)], "method_name", sought=name)

@@ -212,7 +212,8 @@ def _after_the_reply(said: Explained, status: ExerciseStatus) -> Iterator[Block]
     review = said.review or Review()
     if review.changes:
         rows = tuple(
-            (place, old or "(nothing)", new or "(changed or removed)") for place, old, new in review.changes
+            (place, old or "(no part in it)", new or "(changed or removed)")
+            for place, old, new in review.changes
         )
         yield Table(("Your change", "Before", "After"), rows, "{}, before:\n  {}\nand after:\n  {}")
     if status.follow_up:
