@@ -52,7 +52,7 @@ def follow_up(
     runs: Comparison | None,
     asked: frozenset[str] = frozenset(),
 ) -> Question | None:
-    """A question about the old code, at the place that the student changed. It is none of those `asked`."""
+    """A question about the old code, at the place that the student changed. Those `asked` come last."""
     changes, place = own_changes(before, after), diagnosis.place
     old = runs.old if runs else diagnosis.evidence.run
     if not changes or diagnosis.status != "failed":

@@ -155,6 +155,6 @@ def test_otter_source(open_notebook, graders):
     """Its tests are plain cells, and only those that assert or raise can fail."""
     kernel, cells = open_notebook("otter/source.ipynb")
     kernel.run(cells[2])
-    debug(kernel, (OTTER[0][0], "return result", "return reslt"), [cells[9], cells[10]], "rule")
+    debug(kernel, (OTTER[0][0], "return result", "return reslt"), [cells[9], cells[10]], "observed")
     debug(kernel, OTTER[1], [cells[20], cells[21]], "rule")
     debug(kernel, OTTER[2], [cells[31], cells[32], cells[33]])

@@ -105,7 +105,7 @@ LAPSES = {
         ["limit = 5", "over = [n for n in (4, 7) if n > limit]", "limit = 30", "assert over == [7]"],
         [0, 2, 1, 3],
         "limit = 30",
-        "before a cell above it",
+        "a run from the top would not",
     ),
     "run twice, with the loss below the line that fails": (
         [READ, "ports = df['port']\ndf = df.drop(columns='port')"],

@@ -196,7 +196,7 @@ def test_a_hinted_bug_counts_and_is_asked_about_although_a_slip_came_on_top(kern
     run(TOTAL.format("m + 1") + checks, "a")
     run(RIGHT + checks, "a")
     reply = kernel.run("%tutor explain range stops before its end value, so n was never added").printed
-    assert reply.startswith("Explained. As I read it, that is the cause. ")
+    assert reply.startswith("Explained. If I read you right, that is the cause. ")
     assert "range" in reply.lower()
     assert "off by one: 1 time" in kernel.run("%tutor weak-spots").panel
 

@@ -116,7 +116,7 @@ def question_on_old_code(
     if runs is None:
         return None
     runs = replace(runs, run=old, other=new)
-    for observed in (one for one in runs.ranked(LINE_LEVEL) if one.key not in asked):
+    for observed in sorted(runs.ranked(LINE_LEVEL), key=lambda one: one.key in asked):
         topic, facts = wordings().topics[observed.topic], runs.facts_for(observed, LINE_LEVEL, is_led=False)
         text, fact = first_of(topic.recall, facts), first_of(topic.fact, facts)
         is_fair = observed.topic not in _EASILY_GUESSED and runs.is_foreseeable(observed)

@@ -154,7 +154,9 @@ class Panel:
         pointed = controls.pointer.value if form == HYPOTHESIS else ""
         if not (asker.box.value or pointed) and started - self._answered_at < _DOUBLE_CLICK_SECONDS:
             return
-        text = asker.box.value if pointed else await _text_in(asker)
+        while not (asker.box.value or pointed) and monotonic() - started < _LATE_TEXT_SECONDS:
+            await asyncio.sleep(_SETTLE_SECONDS)
+        text = asker.box.value
         self._say("Thinking about your code ...")
         is_named = pointed and not text.startswith(pointed)
         reply = await self._take(form, ": ".join(filter(None, (pointed, text))) if is_named else text)
@@ -194,9 +196,7 @@ class Panel:
         await asyncio.sleep(_SETTLE_SECONDS)
         if not awaits_ta(self._status):
             tutor, exercise = self._conversation.tutor, self._conversation.exercise
-            self._say("Sending your question ...")
-            note = await _text_in(self.controls.form)
-            self.show(await asyncio.to_thread(tutor.ask_ta, exercise, note))
+            self.show(await asyncio.to_thread(tutor.ask_ta, exercise, self.controls.box.value))
             self._say("A TA has your question.", is_heard_only=True)
             self.controls.focus()
 
@@ -206,14 +206,6 @@ class Panel:
             # It is already on the screen, but a screen reader must be told.
             *_, news = main_part(replace(reply.status, referral=None))
             self._say(reply.refusal or as_text([news]), is_heard_only=True)
-
-
-async def _text_in(asker: Asker) -> str:
-    """What is in the box. The browser may send that a little after the click."""
-    started = monotonic()
-    while not asker.box.value and monotonic() - started < _LATE_TEXT_SECONDS:
-        await asyncio.sleep(_SETTLE_SECONDS)
-    return str(asker.box.value)
 
 
 def beacon(status: ExerciseStatus) -> str:
