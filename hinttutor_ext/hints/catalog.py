@@ -10,7 +10,6 @@ FALLBACK = "unclassified"
 TOLD_OUTRIGHT = ("syntax_error", "not_started", "stale_state", "printed_form")
 """These are no bug of a run, so there is nothing for the student or a model to find."""
 
-
 Wordings = tuple[str, ...]
 
 

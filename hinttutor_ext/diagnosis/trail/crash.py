@@ -51,6 +51,11 @@ class Crash:
         return [call for call in begun if not self.trail.of(call)]
 
     @property
+    def ingredients(self) -> list[Link]:
+        """Each value that the operation was given, followed by all that went into it."""
+        return [link for given in self.operands for link in (given, *self.lineage.history(given))]
+
+    @property
     def steps(self) -> list[Link | Located]:
         """The operation that raised, and all that went into what it was given."""
         behind = (link for given in self.operands for link in self.lineage.history(given))

@@ -139,7 +139,7 @@ def unsplit(crash: Crash) -> Suspect | None:
     """A text that stayed in one piece, although it has marks that part it."""
     if not crash.says("^IndexError|not enough values to unpack|^ValueError.*(literal|convert)"):
         return None
-    links = [link for given in crash.operands for link in (given, *crash.lineage.history(given))]
+    links = crash.ingredients
     calls = (call for link in links for call in within(link.node, ast.Call) if called_name(call) == "split")
     for pieces in (one for one in map(crash.lineage.link, calls) if one and one.seen.type is list):
         marks = set(_SEPARATORS.findall(pieces.seen.value[0])) if pieces.sketch.rows == 1 else set()

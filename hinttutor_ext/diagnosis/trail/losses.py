@@ -275,13 +275,8 @@ def text_for_numbers(crash: Crash) -> Suspect | None:
 
 def _column_refused(crash: Crash, table: Link) -> str | None:
     """The column of words whose value the error quotes, or else the first that is no key of a grouping."""
-    steps = (link.node for given in crash.operands for link in (given, *crash.lineage.history(given)))
-    keys = {
-        typed.value
-        for step in steps
-        if called_name(step) == "groupby"
-        for typed in within(step, ast.Constant)
-    }
+    groupings = (link.node for link in crash.ingredients if called_name(link.node) == "groupby")
+    keys = {typed.value for grouping in groupings for typed in within(grouping, ast.Constant)}
     texts = [name for name in table.sketch.columns if table.sketch.contents_of(name) == "text"]
     for name in texts:
         if any(map(crash.mentions, contents.texts_in(contents.column_of(table.seen.value, name))[:1])):

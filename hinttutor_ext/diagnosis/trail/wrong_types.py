@@ -83,10 +83,10 @@ def column_names(crash: Crash) -> Suspect | None:
 
 def nested(crash: Crash) -> Suspect | None:
     """A whole list that was appended to a list of single values."""
+    if not crash.says("^TypeError.*'list'"):
+        return None
     mixed = (link for link in crash.operands if len({type(item) is list for item in _items(link)}) > 1)
-    for name in (
-        (name for link in mixed for name in reads(link.node)) if crash.says("^TypeError.*'list'") else ()
-    ):
+    for name in (name for link in mixed for name in reads(link.node)):
         for call in resizings(crash.listing.tree, name):
             match call:
                 case ast.Call(func=ast.Attribute(attr="append"), args=[item]) if _is_a_list(crash, item):
@@ -98,10 +98,11 @@ def fraction(crash: Crash) -> Suspect | None:
     """A float where Python counts, back to the division or the literal that made it."""
     if not crash.says("^TypeError.*(indices must be.*float|'float' object cannot be interpreted)"):
         return None
-    for link in (link for link in crash.operands if link.seen.type is float):
-        step, _ = crash.lineage.origin(link, lambda _: True, lambda earlier: earlier.seen.type is float)
-        return crash.between(step, [link], "type_mismatch", "fraction")
-    return None
+    given = next((link for link in crash.operands if link.seen.type is float), None)
+    if given is None:
+        return None
+    step, _ = crash.lineage.origin(given, lambda _: True, lambda earlier: earlier.seen.type is float)
+    return crash.between(step, [given], "type_mismatch", "fraction")
 
 
 def caret(crash: Crash) -> Suspect | None:
